@@ -1,0 +1,153 @@
+//! What runs playouts: the backend trait, and the scalar backend.
+
+use core::{fmt, iter, ops::Range};
+
+use crate::{Batch, Job, Playout, PointTotals, Totals, lanes};
+
+/// Anything that plays a [`Batch`]. All backends give equal totals for equal batches.
+///
+/// ```
+/// use go_core::{Backend, Batch, Job, Position, Scalar, Size};
+///
+/// let jobs = [Job::new(Position::new(Size::NINE), 100)];
+/// let totals = Scalar.run_one(&Batch::new(&jobs)?)?;
+/// assert_eq!(totals.playouts, 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Backend {
+    /// A short name for logs, such as `scalar` or `simd-avx2`.
+    fn name(&self) -> &str;
+
+    /// Plays the batch, and adds each job's results to the same place in `totals`, and in `points`
+    /// unless that is empty. After an error both are as they were.
+    fn run_with_points(
+        &mut self,
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
+    ) -> Result<(), BackendError>;
+
+    /// Plays the batch, and adds each job's results to the same place in `totals`.
+    fn run(&mut self, batch: &Batch<'_>, totals: &mut [Totals]) -> Result<(), BackendError> {
+        self.run_with_points(batch, totals, &mut [])
+    }
+
+    /// Plays a batch of one job, and returns its results.
+    fn run_one(&mut self, batch: &Batch<'_>) -> Result<Totals, BackendError> {
+        let mut totals = [Totals::default()];
+        self.run(batch, &mut totals)?;
+        Ok(totals[0])
+    }
+}
+
+/// A backend that plays on the calling thread, and can show each playout as it ends. Every runner
+/// is a [`Backend`].
+///
+/// ```
+/// use go_core::{Batch, Job, Position, Runner, Scalar, Size};
+///
+/// let jobs = [Job::new(Position::new(Size::NINE), 3)];
+/// Scalar.for_each(&Batch::new(&jobs)?, &mut |playout| {
+///     println!("{} moves\n{}", playout.moves(), playout.board());
+/// });
+/// # Ok::<(), go_core::BatchError>(())
+/// ```
+pub trait Runner {
+    /// The backend's [name](Backend::name).
+    fn runner_name(&self) -> &'static str;
+
+    /// Plays the parts of the batch that `parts` yields, counting from 0 for the batch's first
+    /// playout and ignoring what lies past its last. The next part is asked for only when a lane is
+    /// free, so threads can take parts from one queue. Playouts end in no fixed order.
+    fn for_each_in(
+        &self,
+        batch: &Batch<'_>,
+        parts: &mut dyn Iterator<Item = Range<u64>>,
+        visit: &mut dyn FnMut(&Playout<'_>),
+    );
+
+    /// Plays the whole batch. Playouts end in no fixed order.
+    fn for_each(&self, batch: &Batch<'_>, visit: &mut dyn FnMut(&Playout<'_>)) {
+        self.for_each_in(batch, &mut iter::once(0..batch.playouts()), visit);
+    }
+}
+
+impl<R: Runner> Backend for R {
+    fn name(&self) -> &str {
+        self.runner_name()
+    }
+
+    fn run_with_points(
+        &mut self,
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
+    ) -> Result<(), BackendError> {
+        BackendError::check_lengths(batch.jobs(), totals, points)?;
+        self.for_each(batch, &mut |playout| playout.add_to(totals, points));
+        Ok(())
+    }
+}
+
+/// One game at a time, in ordinary integers. It allocates nothing and runs anywhere.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scalar;
+
+impl Runner for Scalar {
+    fn runner_name(&self) -> &'static str {
+        "scalar"
+    }
+
+    fn for_each_in(
+        &self,
+        batch: &Batch<'_>,
+        parts: &mut dyn Iterator<Item = Range<u64>>,
+        visit: &mut dyn FnMut(&Playout<'_>),
+    ) {
+        lanes::play::<u32, u64>(batch, parts, visit);
+    }
+}
+
+/// Why a backend did not play a batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BackendError {
+    /// The results do not have a place for each job.
+    Length {
+        /// The number of jobs.
+        jobs: usize,
+        /// The number of places.
+        places: usize,
+    },
+    /// The backend cannot play this batch, or its device failed, for the reason given.
+    Failed(&'static str),
+}
+
+impl BackendError {
+    /// The check with which [`Backend::run_with_points`] begins.
+    pub fn check_lengths(
+        jobs: &[Job],
+        totals: &[Totals],
+        points: &[PointTotals],
+    ) -> Result<(), Self> {
+        let check = |places| match jobs.len() {
+            jobs if jobs == places => Ok(()),
+            jobs => Err(Self::Length { jobs, places }),
+        };
+        check(totals.len())?;
+        if points.is_empty() { Ok(()) } else { check(points.len()) }
+    }
+}
+
+impl fmt::Display for BackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length { jobs, places } => {
+                write!(f, "the batch has {jobs} jobs, but there is room for {places} results")
+            }
+            Self::Failed(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl core::error::Error for BackendError {}

@@ -1,0 +1,69 @@
+//! How the rows of a board are packed into words.
+
+use crate::{Point, PointSet, Size};
+
+/// A packing of rows into words.
+///
+/// Rows are dealt to the words in turn, like cards. The row above is then the same bits of the next
+/// word, and only the last word needs a shift to find it. This is 9x9, with a spare bit after each
+/// row:
+///
+/// ```text
+///          bits 0-8    bits 10-18   bits 20-28
+/// word 0    row 0        row 3        row 6
+/// word 1    row 1        row 4        row 7
+/// word 2    row 2        row 5        row 8
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub(crate) words: usize,
+    pub(crate) word_bits: u32,
+}
+
+impl Layout {
+    /// Up to 9x9, with a stride of 10.
+    pub(crate) const SMALL: Self = Self { words: 3, word_bits: 32 };
+    /// Up to 14x14, with a stride of 16.
+    pub(crate) const MEDIUM: Self = Self { words: 7, word_bits: 32 };
+    /// Up to 19x19, with a stride of 21.
+    pub(crate) const LARGE: Self = Self { words: 7, word_bits: 64 };
+
+    /// Each layout is compiled once, and a mask fits it to the smaller boards.
+    pub(crate) const fn of(size: Size) -> Self {
+        match size.get() {
+            ..=9 => Self::SMALL,
+            10..=14 => Self::MEDIUM,
+            _ => Self::LARGE,
+        }
+    }
+
+    /// The distance between the rows that share a word.
+    #[inline(always)]
+    pub(crate) const fn stride(self) -> u32 {
+        let rows_in_word = if matches!(self, Self::MEDIUM) { 2 } else { 3 };
+        self.word_bits / rows_in_word
+    }
+
+    /// The word that holds `row`, and the bit at which the row starts.
+    #[inline(always)]
+    pub(crate) const fn place(self, row: usize) -> (usize, u32) {
+        (row % self.words, (row / self.words) as u32 * self.stride())
+    }
+
+    pub(crate) fn unpack(self, size: Size, words: &[u64]) -> PointSet {
+        PointSet::from_rows(size, |row| {
+            let (word, shift) = self.place(row);
+            (words[word] >> shift) as u32
+        })
+    }
+}
+
+/// The order in which a playout counts its [candidates](crate::Policy#candidates-and-draws): left to
+/// right along each row, with the rows in the order in which the lanes store them. That is every
+/// third row up to 9x9 (1, 4, 7, 2, 5, 8, 3, 6, 9), and every seventh on larger boards. It may change
+/// in a later release.
+pub fn draw_order(size: Size) -> impl Iterator<Item = Point> + Clone {
+    let (side, words) = (size.get(), Layout::of(size).words);
+    let rows = (0..words).flat_map(move |word| (word..side).step_by(words));
+    rows.flat_map(move |row| (0..side).map(move |column| Point::at(column, row)))
+}

@@ -1,0 +1,177 @@
+//! A set of points in each lane.
+
+use core::ops::{Index, IndexMut};
+
+use super::{Lanes, Layout, word_bits};
+use crate::PointSet;
+
+/// Runs `$body` for each word. It is unrolled here, since the optimiser gives up on long bodies,
+/// and a loop would test for the first and the last word on every turn.
+macro_rules! each_word {
+    (|$word:ident| $body:expr) => {
+        each_word!(@ $word, $body, 0 1 2 3 4 5 6)
+    };
+    (rev |$word:ident| $body:expr) => {
+        each_word!(@ $word, $body, 6 5 4 3 2 1 0)
+    };
+    (@ $word:ident, $body:expr, $($index:literal)*) => {{
+        $(if const { $index < W } {
+            let $word: usize = $index;
+            $body;
+        })*
+    }};
+}
+
+/// Builds a set from a formula for each word. A whole formula at once, not an operator at a time,
+/// keeps its steps in registers when a set is too large for them.
+macro_rules! planes {
+    (|$word:ident| $formula:expr) => {{
+        let mut set = Planes::<V, W>::empty();
+        each_word!(|$word| set[$word] = $formula);
+        set
+    }};
+}
+
+pub(crate) use {each_word, planes};
+
+/// A set of points in each lane, packed into `W` words as [`Layout`] says.
+///
+/// The methods that look at neighbours leave stray bits off the board. Their callers mask them.
+#[derive(Clone, Copy)]
+pub(crate) struct Planes<V, const W: usize>(pub(crate) [V; W]);
+
+impl<V: Lanes, const W: usize> Planes<V, W> {
+    const LAYOUT: Layout = Layout { words: W, word_bits: word_bits::<V>() };
+
+    #[inline(always)]
+    pub(crate) fn empty() -> Self {
+        Self([V::splat(0); W])
+    }
+
+    /// The words that hold `set` in one lane.
+    #[inline]
+    pub(crate) fn pack(set: &PointSet) -> [u64; W] {
+        let mut words = [0; W];
+        for row in 0..set.size().get() {
+            let (word, shift) = Self::LAYOUT.place(row);
+            words[word] |= u64::from(set.row(row)) << shift;
+        }
+        words
+    }
+
+    #[inline(always)]
+    pub(crate) fn splat(words: &[u64; W]) -> Self {
+        planes!(|i| V::splat(words[i]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> [u64; W] {
+        let mut words = [0; W];
+        each_word!(|i| words[i] = self[i].lane(lane));
+        words
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_lane(&mut self, lane: usize, words: &[u64; W]) {
+        each_word!(|i| self[i].set_lane(lane, words[i]));
+    }
+
+    /// Word `i` of the points that have a member just above them.
+    #[inline(always)]
+    pub(crate) fn above(&self, i: usize) -> V {
+        if i + 1 < W { self[i + 1] } else { self[0].shift_right(Self::LAYOUT.stride()) }
+    }
+
+    /// Word `i` of the points that have a member just below them.
+    #[inline(always)]
+    pub(crate) fn below(&self, i: usize) -> V {
+        if i > 0 { self[i - 1] } else { self[W - 1].shift_left(Self::LAYOUT.stride()) }
+    }
+
+    /// Word `i` of the points that have a member just to their left.
+    #[inline(always)]
+    pub(crate) fn left(&self, i: usize) -> V {
+        self[i].plus(self[i])
+    }
+
+    /// Word `i` of the points that have a member just to their right.
+    #[inline(always)]
+    pub(crate) fn right(&self, i: usize) -> V {
+        self[i].shift_right(1)
+    }
+
+    /// Word `i` of the points that have a member for a neighbour.
+    #[inline(always)]
+    pub(crate) fn beside(&self, i: usize) -> V {
+        (self.left(i) | self.right(i)) | (self.above(i) | self.below(i))
+    }
+
+    /// The mask of lanes where the set is empty.
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> V {
+        let mut any = V::splat(0);
+        each_word!(|i| any = any | self[i]);
+        any.is_zero()
+    }
+
+    /// The mask of lanes where the set has at most one point.
+    #[inline(always)]
+    pub(crate) fn is_at_most_one(&self) -> V {
+        let (mut once, mut twice) = (V::splat(0), V::splat(0));
+        each_word!(|i| (once, twice) = (once | self[i], twice | (once & self[i])));
+        (twice | (once & once.minus(V::splat(1)))).is_zero()
+    }
+
+    /// The number of points before each word, and the number in all.
+    #[inline(always)]
+    pub(crate) fn ranks(&self) -> (Self, V) {
+        let mut count = V::splat(0);
+        let before = planes!(|i| {
+            let before = count;
+            count = count.plus(self[i].ones());
+            before
+        });
+        (before, count)
+    }
+
+    /// The set of just the `rank`-th point, given the counts `before` each word. An empty set with
+    /// a rank of 0 gives an empty set.
+    #[inline(always)]
+    pub(crate) fn nth(&self, before: &Self, rank: V) -> Self {
+        let earlier = planes!(|i| if i == 0 { V::splat(0) } else { rank.less_than(before[i]) });
+        let (mut word, mut skipped) = (V::splat(0), V::splat(0));
+        each_word!(|i| {
+            word = earlier[i].select(word, self[i]);
+            skipped = earlier[i].select(skipped, before[i]);
+        });
+        let bit = word.nth_one(rank.minus(skipped));
+        planes!(|i| bit & if i + 1 < W { earlier[i + 1] & !earlier[i] } else { !earlier[i] })
+    }
+
+    /// Spreads one step through `within`, and returns the mask of lanes where nothing was added.
+    #[inline(always)]
+    pub(crate) fn grow(&mut self, within: &Self) -> V {
+        let mut added = V::splat(0);
+        each_word!(|i| {
+            let new = self.beside(i) & within[i] & !self[i];
+            (self[i], added) = (self[i] | new, added | new);
+        });
+        added.is_zero()
+    }
+}
+
+impl<V, const W: usize> Index<usize> for Planes<V, W> {
+    type Output = V;
+
+    #[inline(always)]
+    fn index(&self, word: usize) -> &V {
+        &self.0[word]
+    }
+}
+
+impl<V, const W: usize> IndexMut<usize> for Planes<V, W> {
+    #[inline(always)]
+    fn index_mut(&mut self, word: usize) -> &mut V {
+        &mut self.0[word]
+    }
+}

@@ -1,0 +1,43 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod backend;
+mod batch;
+mod board;
+mod color;
+mod diagram;
+#[cfg(feature = "alloc")]
+mod game;
+mod labels;
+pub mod lanes;
+mod playout;
+mod point;
+mod point_set;
+mod policy;
+mod position;
+mod random;
+mod score;
+mod size;
+mod totals;
+
+pub use backend::{Backend, BackendError, Runner, Scalar};
+pub use batch::{Batch, BatchError, Job};
+pub use board::{Board, IllegalMove, SetupError};
+pub use color::{Color, ParseColorError};
+pub use diagram::DiagramError;
+#[cfg(feature = "alloc")]
+pub use game::Game;
+pub use labels::LabelGrid;
+pub use playout::Playout;
+pub use point::{Move, ParsePointError, Point};
+pub use point_set::{PointSet, Points};
+pub use policy::{ParsePolicyError, Policy};
+pub use position::Position;
+pub use random::Generator;
+pub use score::{Komi, KomiError, Ownership, Score};
+pub use size::{Size, SizeError};
+pub use totals::{PointTotals, Totals};

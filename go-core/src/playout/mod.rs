@@ -1,0 +1,15 @@
+//! The playout, written once for any number of lanes.
+//!
+//! Read [`step`] first: it draws one candidate in every lane and plays it. [`survey`] finds the
+//! candidates, [`breath`] finds captures and suicide, and [`driver`] keeps the lanes full.
+
+mod breath;
+mod driver;
+mod ending;
+mod grid;
+mod queue;
+mod step;
+mod survey;
+
+pub use driver::play;
+pub use ending::Playout;

@@ -1,0 +1,194 @@
+//! One step of a playout in every lane: draw a candidate, then play it or strike it off.
+
+use super::breath::Links;
+use super::grid::Grid;
+use super::survey::{self, Liberties};
+use crate::lanes::{Lanes, Planes, each_word, planes};
+use crate::random::Streams;
+use crate::{Generator, PointSet, Policy, Position};
+
+/// A position, packed for a lane.
+pub(super) struct Start<const W: usize> {
+    own: [u64; W],
+    enemy: [u64; W],
+    ko: [u64; W],
+    move_limit: u64,
+}
+
+impl<const W: usize> Start<W> {
+    pub(super) fn new<V: Lanes>(position: &Position) -> Self {
+        let (board, mover) = (position.board(), position.to_move());
+        Self {
+            own: Planes::<V, W>::pack(&board.stones(mover)),
+            enemy: Planes::<V, W>::pack(&board.stones(!mover)),
+            ko: Planes::<V, W>::pack(&PointSet::from_points(board.size(), position.ko())),
+            move_limit: board.size().move_limit().into(),
+        }
+    }
+}
+
+/// A game in each lane, seen from its side to move.
+#[derive(Clone, Copy)]
+pub(super) struct Games<V, const W: usize> {
+    pub(super) own: Planes<V, W>,
+    pub(super) enemy: Planes<V, W>,
+    /// The ko point, and the candidates struck off in this turn.
+    refused: Planes<V, W>,
+    /// The opponent's eyes at the start of its last turn. Its move cannot have spoiled them.
+    enemy_eyes: Planes<V, W>,
+    /// How far an unfinished fill has come.
+    breath: Planes<V, W>,
+    /// Every point played on, and those of them that the side to move played first.
+    pub(super) played: Planes<V, W>,
+    pub(super) own_first: Planes<V, W>,
+    random: Streams<V>,
+    pub(super) moves_left: V,
+    /// The mask of lanes whose last move was a pass.
+    passed: V,
+}
+
+impl<V: Lanes, const W: usize> Games<V, W> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        let (none, zero) = (Planes::empty(), V::splat(0));
+        Self {
+            own: none,
+            enemy: none,
+            refused: none,
+            enemy_eyes: none,
+            breath: none,
+            played: none,
+            own_first: none,
+            random: Streams { counter: zero, key: zero },
+            moves_left: zero,
+            passed: zero,
+        }
+    }
+
+    /// Puts a new game in `lane`.
+    #[inline(always)]
+    pub(super) fn start(&mut self, lane: usize, start: &Start<W>, generator: &Generator) {
+        let none = [0; W];
+        self.own.set_lane(lane, &start.own);
+        self.enemy.set_lane(lane, &start.enemy);
+        self.refused.set_lane(lane, &start.ko);
+        self.enemy_eyes.set_lane(lane, &none);
+        self.breath.set_lane(lane, &none);
+        self.played.set_lane(lane, &none);
+        self.own_first.set_lane(lane, &none);
+        self.random.counter.set_lane(lane, generator.0.counter.into());
+        self.random.key.set_lane(lane, generator.0.key.into());
+        self.moves_left.set_lane(lane, start.move_limit);
+        self.passed.set_lane(lane, 0);
+    }
+
+    /// The first half of a step: draws a candidate in each lane.
+    #[inline(always)]
+    pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {
+        let empty = self.empty_points(grid);
+        let eyes = survey::eyes(grid, &self.enemy, &empty);
+        let liberties = Liberties::new(grid, &self.enemy, &empty);
+        let candidates = planes!(|i| {
+            let open = if policy == Policy::Uniform { empty[i] ^ eyes[i] } else { empty[i] };
+            let suicide = self.enemy_eyes[i] & liberties.two.beside(i);
+            open & !(self.refused[i] | suicide)
+        });
+        let (before, count) = candidates.ranks();
+        let stone = candidates.nth(&before, self.random.peek_below(count));
+        Draw { stone, passes: count.is_zero(), eyes, liberties }
+    }
+
+    /// The second half of a step. Returns the mask of lanes whose game has just ended.
+    ///
+    /// Each lane *moves*, *refuses* its candidate, or stays *unsettled* because the fill has not
+    /// come far enough to tell. Such a lane keeps its breath and its draw, and so goes on where it
+    /// stopped in the next step. No lane waits for another's fill, and there is no loop whose end
+    /// the CPU must guess.
+    #[inline(always)]
+    pub(super) fn play(
+        &mut self,
+        draw: &Draw<V, W>,
+        grid: &Grid<V, W>,
+        policy: Policy,
+        records_first_plays: bool,
+    ) -> V {
+        let Draw { stone, passes, eyes, liberties } = draw;
+        let near = planes!(|i| stone.beside(i));
+        let joined = planes!(|i| self.own[i] | stone[i]);
+        let links = Links::new(grid, &joined);
+        let mut breath =
+            planes!(|i| self.breath[i] | liberties.two[i] | (liberties.one[i] & !near[i]));
+        links.spread(&mut breath);
+        let filled = links.are_filled(&breath);
+
+        let smothered = planes!(|i| self.enemy[i] & !breath[i]);
+        let spares = planes!(|i| smothered[i] & near[i]).is_empty();
+        let breathes = planes!(|i| stone[i] & !breath[i]).is_empty();
+        // Only the groups around the new stone can have lost their last liberty.
+        let settled = filled | (spares & breathes);
+        let mut refuses = settled & spares & !breathes;
+        if policy == Policy::Liberty {
+            let enclosed = planes!(|i| stone[i] & liberties.one[i]).is_empty();
+            let doubtful = enclosed & spares & breathes & !*passes;
+            refuses = refuses | self_atari(stone, &joined, &self.empty_points(grid), doubtful);
+        }
+        let moves = settled & !refuses;
+        let captured = planes!(|i| smothered[i] & filled);
+        let alone = planes!(|i| near[i] & self.own[i]).is_empty();
+        let ko = alone & !breathes & captured.is_at_most_one();
+
+        if records_first_plays {
+            each_word!(|i| {
+                let enemy_first = self.played[i] ^ self.own_first[i];
+                self.own_first[i] = moves.select(enemy_first, self.own_first[i]);
+                self.played[i] = self.played[i] | (stone[i] & moves);
+            });
+        }
+        each_word!(|i| {
+            self.own[i] = moves.select(self.enemy[i] ^ captured[i], self.own[i]);
+            self.enemy[i] = moves.select(joined[i], self.enemy[i]);
+            self.refused[i] =
+                moves.select(captured[i] & ko, self.refused[i] | (stone[i] & refuses));
+            self.enemy_eyes[i] = moves.select(eyes[i], self.enemy_eyes[i]);
+            self.breath[i] = breath[i] & !settled;
+        });
+        self.random.advance(settled & !*passes);
+        // A set mask is -1.
+        self.moves_left = self.moves_left.plus(moves);
+        let ended = (*passes & self.passed) | self.moves_left.is_zero();
+        self.passed = moves.select(*passes, self.passed);
+        ended
+    }
+
+    #[inline(always)]
+    fn empty_points(&self, grid: &Grid<V, W>) -> Planes<V, W> {
+        planes!(|i| grid.points[i] ^ self.own[i] ^ self.enemy[i])
+    }
+}
+
+/// A candidate in each lane, with what was learned in finding it.
+pub(super) struct Draw<V, const W: usize> {
+    /// One point, or none in the lanes that pass.
+    stone: Planes<V, W>,
+    passes: V,
+    eyes: Planes<V, W>,
+    liberties: Liberties<V, W>,
+}
+
+/// The mask of lanes, among `asked`, where the group of `stone` has fewer than two liberties.
+#[inline(always)]
+fn self_atari<V: Lanes, const W: usize>(
+    stone: &Planes<V, W>,
+    joined: &Planes<V, W>,
+    empty: &Planes<V, W>,
+    asked: V,
+) -> V {
+    let (mut group, mut short) = (*stone, asked);
+    let mut growing = asked;
+    while growing.to_bits() != 0 {
+        let whole = group.grow(joined);
+        short = short & planes!(|i| group.beside(i) & (empty[i] ^ stone[i])).is_at_most_one();
+        growing = short & !whole;
+    }
+    short
+}

@@ -1,0 +1,62 @@
+//! The board and the scalar playout equal the naive oracle.
+
+use go_core::{Batch, Color, Job, Position, Scalar, Size, lanes};
+use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::{check_actions, check_position, conformance};
+use proptest::{collection::vec, prelude::*};
+
+#[test]
+fn arbitrary_moves_and_undos_agree() {
+    for size in Size::all() {
+        let actions = vec(any::<[u8; 2]>(), 0..8 * size.area().max(30));
+        for_all(1, 2000 / size.area() as u32, actions, |actions| {
+            check_actions(size, &actions);
+        });
+    }
+}
+
+#[test]
+fn fills_labels_eyes_and_scores_agree() {
+    for size in Size::all() {
+        for_all(2, 12, arbitrary::position(size), |position| check_position(&position));
+    }
+}
+
+#[test]
+fn scalar_playouts_agree() {
+    for_all_batches(6, 3, |batch| conformance::check_runners(&[&Scalar], batch));
+}
+
+#[test]
+fn draw_order_is_as_documented() {
+    for size in Size::all() {
+        assert_eq!(lanes::draw_order(size).collect::<Vec<_>>(), go_oracle::draw_order(size));
+    }
+}
+
+#[test]
+fn arbitrary_positions_include_kos() {
+    let kos = std::cell::Cell::new(0);
+    for_all(3, 300, arbitrary::position(Size::NINETEEN), |position| {
+        kos.set(kos.get() + u32::from(position.ko().is_some()));
+    });
+    assert!(kos.get() > 0);
+}
+
+/// On 9x9 the last point of a row and the first of the row three above are packed two bits apart.
+/// An empty point at A5 must not pass for a liberty of the stones around J2.
+#[test]
+fn a_liberty_does_not_leak_between_packed_rows() {
+    let board = "
+        O O O O O O O O O
+        O . O O O O O O O
+        O O O O O O O O O
+        O O O O O O O O O
+        . O O O O O O O O
+        O O O O O O O O O
+        O O O O O O O X X
+        O O O O O O O X .
+        O O O O O O O X X";
+    let jobs = [Job::new(Position::from_board(board.parse().unwrap(), Color::Black), 4)];
+    conformance::check_runners(&[&Scalar], &Batch::new(&jobs).unwrap());
+}

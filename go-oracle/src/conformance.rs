@@ -1,0 +1,73 @@
+//! The checks that every backend passes. Each panics at the first difference.
+
+use std::collections::BTreeMap;
+
+use go_core::{
+    Backend, Batch, Board, Color, Generator, PointSet, PointTotals, Runner, Scalar, Totals,
+};
+
+use crate::play_out;
+
+/// All that can be seen of a playout but its digest.
+#[derive(Debug, PartialEq)]
+struct Seen {
+    job: usize,
+    board: Board,
+    moves: u32,
+    balance: i32,
+    winner: Option<Color>,
+    first_plays: [PointSet; 2],
+}
+
+/// Each runner plays each playout of `batch` once, and ends it as the oracle does.
+pub fn check_runners(runners: &[&dyn Runner], batch: &Batch<'_>) {
+    let jobs =
+        batch.jobs().iter().enumerate().flat_map(|(at, job)| (0..job.count).map(move |_| at));
+    let indices = (0..).map(|number| batch.first_index().wrapping_add(number));
+    let expected: BTreeMap<_, _> =
+        indices.zip(jobs).map(|(index, job)| (index, ask_oracle(batch, job, index))).collect();
+
+    for runner in runners {
+        let (name, mut unseen) = (runner.runner_name(), BTreeMap::from_iter(&expected));
+        runner.for_each(batch, &mut |playout| {
+            let seen = Seen {
+                job: playout.job(),
+                board: playout.board(),
+                moves: playout.moves(),
+                balance: playout.balance(),
+                winner: playout.winner(),
+                first_plays: Color::BOTH.map(|color| playout.first_plays(color)),
+            };
+            let index = playout.index();
+            assert_eq!(Some(&seen), unseen.remove(&index), "playout {index} on {name}");
+        });
+        assert!(unseen.is_empty(), "{name} left out {:?}", unseen.keys());
+    }
+}
+
+fn ask_oracle(batch: &Batch<'_>, job: usize, index: u64) -> Seen {
+    let generator = Generator::new(batch.seed(), index);
+    let playout = play_out(&batch.jobs()[job].position, batch.policy(), generator);
+    let balance = playout.end.balance();
+    let lead = f64::from(balance) - batch.komi().get();
+    let winner = (lead != 0.0).then_some(if lead > 0.0 { Color::Black } else { Color::White });
+    let first_plays = Color::BOTH.map(|color| {
+        let is_first = |point| playout.first_plays.get(&point) == Some(&color);
+        playout.end.points_where(|point| batch.records_first_plays() && is_first(point))
+    });
+    Seen { job, board: playout.end.board(), moves: playout.moves, balance, winner, first_plays }
+}
+
+/// Each backend gives the scalar backend's totals for `batch`, digests and points included.
+pub fn check_backends(backends: &mut [Box<dyn Backend>], batch: &Batch<'_>) {
+    let run = |backend: &mut dyn Backend| {
+        let mut totals = vec![Totals::default(); batch.jobs().len()];
+        let mut points = vec![PointTotals::default(); batch.jobs().len()];
+        backend.run_with_points(batch, &mut totals, &mut points).expect("the backend works");
+        (totals, points)
+    };
+    let expected = run(&mut Scalar);
+    for backend in backends {
+        assert_eq!(run(backend.as_mut()), expected, "on {}", backend.name());
+    }
+}

@@ -1,0 +1,74 @@
+//! The backend that plays on one thread's vector lanes.
+
+use core::ops::Range;
+
+use go_core::{Batch, Playout, Runner};
+
+#[cfg(target_arch = "x86_64")]
+use crate::x86;
+use crate::{Isa, MissingIsa, portable};
+
+/// Playouts on the vector lanes of the calling thread. For every core, wrap it in `Threaded`.
+///
+/// ```
+/// use go_simd::{Isa, Simd};
+///
+/// assert_eq!(Simd::widest().isa(), Isa::widest());
+/// assert_eq!(Simd::new(Isa::Avx512).is_ok(), Isa::Avx512.is_available());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd {
+    /// Always one that this CPU has: the `unsafe` calls below rest on it.
+    isa: Isa,
+}
+
+impl Simd {
+    /// The backend for `isa`, if this CPU has it.
+    pub fn new(isa: Isa) -> Result<Self, MissingIsa> {
+        if isa.is_available() { Ok(Self { isa }) } else { Err(MissingIsa(isa)) }
+    }
+
+    /// The backend for the widest instruction set that this CPU has.
+    pub fn widest() -> Self {
+        Self { isa: Isa::widest() }
+    }
+
+    /// The instruction set in use.
+    pub const fn isa(&self) -> Isa {
+        self.isa
+    }
+}
+
+impl Default for Simd {
+    fn default() -> Self {
+        Self::widest()
+    }
+}
+
+impl Runner for Simd {
+    fn runner_name(&self) -> &'static str {
+        match self.isa {
+            Isa::Portable => "simd-portable",
+            Isa::Avx2 => "simd-avx2",
+            Isa::Avx512 => "simd-avx512",
+        }
+    }
+
+    #[allow(unsafe_code)]
+    fn for_each_in(
+        &self,
+        batch: &Batch<'_>,
+        parts: &mut dyn Iterator<Item = Range<u64>>,
+        visit: &mut dyn FnMut(&Playout<'_>),
+    ) {
+        match self.isa {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the constructors saw that the CPU has this instruction set.
+            Isa::Avx2 => unsafe { x86::play::<x86::Avx2>(batch, parts, visit) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the constructors saw that the CPU has this instruction set.
+            Isa::Avx512 => unsafe { x86::play::<x86::Avx512>(batch, parts, visit) },
+            _ => portable::play(batch, parts, visit),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Every instruction set that this CPU has plays the oracle's games, on any number of threads.
+
+use std::num::NonZeroUsize;
+
+use go_core::{Backend, Batch, Job, Policy, Position, Runner, Scalar, Size, Totals};
+use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::conformance::{check_backends, check_runners};
+use go_simd::{Isa, MissingIsa, Simd, Threaded};
+
+fn every_simd() -> Vec<Simd> {
+    Isa::available().map(|isa| Simd::new(isa).unwrap()).collect()
+}
+
+#[test]
+fn every_instruction_set_equals_the_oracle() {
+    let simds = every_simd();
+    let runners: Vec<_> = simds.iter().map(|simd| simd as &dyn Runner).collect();
+    for_all_batches(6, 3, |batch| check_runners(&runners, batch));
+}
+
+/// The counts run from none to several times the lanes, so lanes idle, refill and change jobs.
+#[test]
+fn any_count_gives_the_scalar_totals() {
+    for_all_batches(6, 50, |batch| {
+        let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
+        check_backends(&mut boxed.collect::<Vec<_>>(), batch);
+    });
+}
+
+#[test]
+fn any_number_of_threads_gives_the_scalar_totals() {
+    let threaded = |threads| {
+        let threads = NonZeroUsize::new(threads).unwrap();
+        Box::new(Threaded::new(Simd::widest(), threads)) as Box<dyn Backend>
+    };
+    for (side, policy) in [(5, Policy::Liberty), (9, Policy::Uniform), (10, Policy::Uniform)] {
+        for_all(1, 4, arbitrary::case(Size::new(side).unwrap(), policy, 1500), |case| {
+            check_backends(&mut [1, 2, 3, 7, usize::MAX].map(threaded), &case.batch());
+        });
+    }
+}
+
+#[test]
+fn only_what_the_cpu_has_can_be_chosen() {
+    for &isa in Isa::ALL {
+        let expected = if isa.is_available() { Ok(isa) } else { Err(MissingIsa(isa)) };
+        assert_eq!(Simd::new(isa).map(|simd| simd.isa()), expected);
+    }
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(Isa::widest() == Isa::Avx512, is_x86_feature_detected!("avx512bw"));
+}
+
+#[test]
+fn playouts_allocate_nothing() {
+    for size in [Size::NINE, Size::THIRTEEN, Size::NINETEEN] {
+        for &policy in Policy::ALL {
+            let jobs = [Job::new(Position::new(size), 40)];
+            let batch = Batch::new(&jobs).unwrap().with_policy(policy);
+            let (mut simds, mut totals) = (every_simd(), [Totals::default()]);
+            let allocations = allocation_counter::measure(|| {
+                Scalar.run(&batch, &mut totals).unwrap();
+                simds.iter_mut().for_each(|simd| simd.run(&batch, &mut totals).unwrap());
+            });
+            assert_eq!(allocations.count_total, 0);
+            assert_eq!(totals[0].playouts, 40 * (1 + simds.len() as u64));
+        }
+    }
+}

@@ -65,6 +65,11 @@ impl Game {
         self.history.iter().map(|turn| (turn.color, turn.played))
     }
 
+    /// The number of moves so far, passes included.
+    pub fn move_count(&self) -> usize {
+        self.history.len()
+    }
+
     /// The number of stones that `color` has captured.
     pub fn captures(&self, color: Color) -> usize {
         self.history.iter().filter(|turn| turn.color == color).map(|turn| turn.captured).sum()

@@ -21,7 +21,7 @@ pub fn check_actions(size: Size, actions: &[[u8; 2]]) -> Position {
             13 => play(&mut game, &mut history, to_move, Move::Pass, true),
             14 => {
                 assert_eq!(game.undo().is_some(), history.len() > 1);
-                history.truncate(game.moves().len() + 1);
+                history.truncate(game.move_count() + 1);
             }
             _ => play(&mut game, &mut history, to_move, point.into(), true),
         }

@@ -1,0 +1,136 @@
+//! One game, from the first move to the result.
+
+use std::time::{Duration, Instant};
+
+use go_core::{Board, Color, Game, IllegalMove};
+
+use super::remote::Remote;
+use super::{Ending, Foul, Outcome, Terms};
+use crate::gtp::{Client, ClientError};
+use crate::{Choice, Engine, EngineError};
+
+/// Our engine always keeps time for this many more moves, since captures reopen the board.
+const MOVES_IN_RESERVE: u32 = 15;
+
+/// Plays one game with our `engine` as `color`.
+///
+/// The opponent's moves are held to simple ko, since its rules may allow a longer repetition. The
+/// `referee` scores the game, or without one [our engine](Engine::final_score) does.
+pub fn play_game(
+    engine: &mut Engine,
+    color: Color,
+    opponent: &mut Client,
+    referee: Option<&mut Client>,
+    terms: &Terms,
+) -> Result<Outcome, ArenaError> {
+    let opponent = Remote { client: opponent, terms };
+    let (game, clocks) = (Game::new(terms.size), [terms.clock; 2]);
+    let mut contest = Contest { engine, color, opponent, terms, game, clocks };
+    let stop = contest.play().err();
+    let Contest { engine, game, .. } = contest;
+    let ending = match (stop, referee) {
+        (Some(Stop::Ended(ending)), _) => ending,
+        (Some(Stop::Failed(error)), _) => return Err(error),
+        (None, Some(client)) => {
+            Ending::Scored(Remote { client, terms }.score(&game).map_err(ArenaError::Referee)?)
+        }
+        (None, None) => Ending::Scored(engine.final_score(game.board(), terms.komi)?),
+    };
+    Ok(Outcome { color, game, ending })
+}
+
+/// Why a game has no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArenaError {
+    /// Our engine's search failed.
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    /// Our engine chose an illegal move, which is a fault in this crate.
+    #[error("our engine chose an illegal move: {0}")]
+    OwnIllegalMove(IllegalMove),
+    /// The referee gave no score.
+    #[error("the referee {0}")]
+    Referee(ClientError),
+}
+
+/// What stops a game before it can be scored.
+enum Stop {
+    Ended(Ending),
+    Failed(ArenaError),
+}
+
+impl<T: Into<Foul>> From<T> for Stop {
+    fn from(foul: T) -> Self {
+        Self::Ended(Ending::Forfeited(foul.into()))
+    }
+}
+
+struct Contest<'a> {
+    engine: &'a mut Engine,
+    color: Color,
+    opponent: Remote<'a>,
+    terms: &'a Terms,
+    game: Game,
+    clocks: [Option<Duration>; 2],
+}
+
+impl Contest<'_> {
+    fn play(&mut self) -> Result<(), Stop> {
+        self.opponent.start_game()?;
+        if let Some(clock) = self.terms.clock {
+            self.opponent.start_clock(clock)?;
+        }
+        let move_limit = self.terms.size.move_limit() as usize;
+        while !self.game.is_over() && self.game.move_count() < move_limit {
+            if self.game.position().to_move() == self.color {
+                self.own_turn()?;
+            } else {
+                self.opponents_turn()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn own_turn(&mut self) -> Result<(), Stop> {
+        let (color, usual) = (self.color, self.engine.settings().time);
+        let share = self.clocks[color.index()].map(|left| share_of(left, self.game.board()));
+        self.engine.settings_mut().time = usual.into_iter().chain(share).min();
+        let decision = self.engine.choose(&self.game, color, self.terms.komi);
+        self.engine.settings_mut().time = usual;
+
+        let decision = decision.map_err(|error| Stop::Failed(error.into()))?;
+        if let Some(left) = &mut self.clocks[color.index()] {
+            *left = left.checked_sub(decision.elapsed).ok_or(Stop::Ended(Ending::OutOfTime))?;
+        }
+        let Choice::Move(chosen) = decision.choice else {
+            return Err(Stop::Ended(Ending::Resigned(color)));
+        };
+        self.game
+            .play(color, chosen)
+            .map_err(|why| Stop::Failed(ArenaError::OwnIllegalMove(why)))?;
+        Ok(self.opponent.tell(color, chosen)?)
+    }
+
+    fn opponents_turn(&mut self) -> Result<(), Stop> {
+        let color = !self.color;
+        let clock = &mut self.clocks[color.index()];
+        if let Some(left) = *clock {
+            self.opponent.tell_time(color, left)?;
+        }
+        let started = Instant::now();
+        let choice = self.opponent.choose(color, clock.unwrap_or(self.terms.patience))?;
+        *clock = clock.map(|left| left.saturating_sub(started.elapsed()));
+
+        let Choice::Move(chosen) = choice else { return Err(Stop::Ended(Ending::Resigned(color))) };
+        self.game
+            .play_allowing_repetition(color, chosen)
+            .map_err(|why| Foul::Illegal(chosen, why))?;
+        Ok(())
+    }
+}
+
+/// The time for one move: each side may yet fill half of the empty points.
+fn share_of(time_left: Duration, board: &Board) -> Duration {
+    time_left / (board.empty_points().len() as u32 / 2 + MOVES_IN_RESERVE)
+}

@@ -1,0 +1,81 @@
+//! The `go-engine` program.
+
+mod backend;
+mod matches;
+mod options;
+mod play;
+mod playouts;
+mod screen;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use go_engine::gtp::Server;
+
+use options::Options;
+
+/// A Go engine on parallel playouts. Without a command it speaks GTP.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  go-engine play
+  go-engine playouts --size 9 --count 1000000
+  go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9
+  go-engine gtp --seconds 2"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak GTP 2 on stdin and stdout
+    #[command(after_help = "Example:\n  echo 'genmove black' | go-engine gtp --seconds 1")]
+    Gtp,
+    /// Play a game in the terminal, against you or against itself
+    #[command(after_help = "Examples:\n  go-engine play\n  go-engine play --human black --size 13")]
+    Play(play::Play),
+    /// Play out the empty board, and print the totals
+    #[command(after_help = "Example:\n  go-engine playouts --size 9 --count 1000000 --json")]
+    Playouts(playouts::Playouts),
+    /// Play another GTP engine, alternating colours
+    #[command(after_help = "Example:
+  go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9")]
+    Match(matches::Match),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, options } = Arguments::parse();
+    let outcome = match command.unwrap_or(Command::Gtp) {
+        Command::Gtp => serve(&options),
+        Command::Play(play) => play.run(&options),
+        Command::Playouts(playouts) => playouts.run(&options),
+        Command::Match(contest) => contest.run(&options),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            log(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn serve(options: &Options) -> anyhow::Result<()> {
+    let mut server = Server::new(options.engine()?);
+    Ok(server.serve(io::stdin().lock(), io::stdout().lock(), io::stderr())?)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Unlike `eprintln!`, it does not panic when stderr is closed.
+fn log(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,60 @@
+//! The `playouts` command.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use clap::Args;
+use go_core::{Batch, Job, Komi, Position, Size};
+use serde_json::json;
+
+use crate::options::{self, Options};
+
+#[derive(Args)]
+pub(crate) struct Playouts {
+    /// The size of the board, from 2 to 19
+    #[arg(long, value_name = "N", default_value_t = Size::NINE)]
+    size: Size,
+    /// How many playouts to play
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = options::count())]
+    count: u64,
+    /// White's compensation, in points
+    #[arg(long, value_name = "K", default_value_t, allow_negative_numbers = true)]
+    komi: Komi,
+}
+
+impl Playouts {
+    pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
+        let mut backend = options.backend.backend()?;
+        let jobs = [Job::new(Position::new(self.size), self.count)];
+        let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));
+        let batch = batch.with_policy(options.policy.unwrap_or_default());
+        let started = Instant::now();
+        let totals = backend.run_one(&batch)?;
+        let seconds = started.elapsed().as_secs_f64();
+
+        // Text, since many readers of JSON round a 64-bit number.
+        let digest = format!("{:016x}", totals.digest);
+        let mut out = io::stdout().lock();
+        if options.json {
+            let report = json!({
+                "playouts": totals.playouts,
+                "black_wins": totals.black_wins,
+                "mean_score": totals.mean_balance(),
+                "mean_moves": totals.mean_moves(),
+                "digest": digest,
+                "seconds": seconds,
+                "backend": backend.name(),
+            });
+            return Ok(writeln!(out, "{report}")?);
+        }
+        let (Self { size, count, komi }, policy) = (self, batch.policy());
+        let percent = 100.0 * totals.black_wins as f64 / *count as f64;
+        writeln!(out, "playouts    {count} on {size}x{size}, {policy}")?;
+        writeln!(out, "black wins  {} ({percent:.2}%) at komi {komi}", totals.black_wins)?;
+        writeln!(out, "mean score  {:+.2} for Black, before komi", totals.mean_balance())?;
+        writeln!(out, "mean moves  {:.2}", totals.mean_moves())?;
+        writeln!(out, "digest      {digest}")?;
+        let rate = *count as f64 / seconds;
+        Ok(writeln!(out, "time        {seconds:.3} s, {rate:.0} a second on {}", backend.name())?)
+    }
+}

@@ -1,0 +1,67 @@
+//! What a search found.
+
+use std::{fmt, time::Duration};
+
+use go_core::{Color, Move, Totals};
+
+/// A move, or giving up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// A stone or a pass.
+    Move(Move),
+    /// The game is hopeless.
+    Resign,
+}
+
+/// As GTP writes it: `D4`, `pass` or `resign`.
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Move(chosen) => chosen.fmt(f),
+            Self::Resign => f.pad("resign"),
+        }
+    }
+}
+
+/// A legal move, with the results of its playouts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The move.
+    pub play: Move,
+    /// The playouts that began with it.
+    pub totals: Totals,
+}
+
+/// The engine's choice, and the evidence for it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The side that moves.
+    pub color: Color,
+    /// What it does.
+    pub choice: Choice,
+    /// Its share of wins after the chosen move, or after its best one if it resigns.
+    pub win_rate: f64,
+    /// Every legal move and the pass, best first.
+    pub candidates: Vec<Candidate>,
+    /// How long the search took.
+    pub elapsed: Duration,
+}
+
+impl Decision {
+    /// The playouts of all the candidates.
+    pub fn playouts(&self) -> u64 {
+        self.candidates.iter().map(|candidate| candidate.totals.playouts).sum()
+    }
+}
+
+/// One line for a log.
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { color, choice, win_rate, elapsed, .. } = self;
+        let (percent, playouts, seconds) =
+            (100.0 * win_rate, self.playouts(), elapsed.as_secs_f64());
+        write!(f, "{color} {choice:<4} wins {percent:5.1}% ({playouts} playouts in {seconds:.2} s)")
+    }
+}

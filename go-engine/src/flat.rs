@@ -1,0 +1,87 @@
+//! Flat Monte Carlo search: every legal move gets the same number of playouts.
+
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
+
+use go_core::{Backend, Batch, Color, Game, Job, Komi, Move, Totals};
+
+use crate::{Candidate, EngineError, Settings};
+
+/// A timed round is sized to fill this share of the time left, in case the machine slows down.
+const ROUND_SHARE: f64 = 0.5;
+
+/// A timed round is at most this many times all the rounds before it, whose pace may mislead.
+const MAX_GROWTH: u64 = 8;
+
+/// Plays out every legal move of `color`'s and the pass, and returns them best first.
+pub(crate) fn search(
+    backend: &mut dyn Backend,
+    settings: &Settings,
+    game: &Game,
+    color: Color,
+    komi: Komi,
+) -> Result<Vec<Candidate>, EngineError> {
+    let started = Instant::now();
+    let moves = game.board().empty_points().iter().map(Move::Play).chain([Move::Pass]);
+    let job_for = |play| Some((play, Job::new(game.after(color, play).ok()?, 0)));
+    let (moves, mut jobs): (Vec<_>, Vec<_>) = moves.filter_map(job_for).unzip();
+    let mut totals = vec![Totals::default(); jobs.len()];
+
+    // Each move of a game gets other random numbers.
+    let first_index = (game.move_count() as u64) << 40;
+    let (wanted, mut done) = (playouts_for_each(settings, jobs.len() as u64), 0);
+    while done < wanted {
+        let affordable = settings.time.map(|time| timed_round(done, started.elapsed(), time));
+        let round = affordable.unwrap_or(u64::MAX).min(wanted - done);
+        if round == 0 {
+            break;
+        }
+        jobs.iter_mut().for_each(|job| job.count = round);
+        let batch = Batch::new(&jobs)?.with_policy(settings.policy).with_komi(komi);
+        let next_index = first_index.wrapping_add(done * jobs.len() as u64);
+        backend.run(&batch.with_seed(settings.seed).with_first_index(next_index), &mut totals)?;
+        done += round;
+    }
+
+    let mut candidates: Vec<_> =
+        moves.into_iter().zip(totals).map(|(play, totals)| Candidate { play, totals }).collect();
+    candidates.sort_by_key(|candidate| Reverse(merit(&candidate.totals, color)));
+    Ok(candidates)
+}
+
+/// Wins come first. The score breaks ties, which keeps play sensible once the result is certain.
+fn merit(totals: &Totals, color: Color) -> (u64, i64) {
+    let lead = if color == Color::Black { totals.balance } else { -totals.balance };
+    (2 * totals.wins(color) + totals.draws(), lead)
+}
+
+fn playouts_for_each(settings: &Settings, candidates: u64) -> u64 {
+    let limits = [settings.playouts.map(|all| all / candidates), settings.playouts_per_candidate];
+    let unlimited = settings.time.map_or(Settings::DEFAULT_PLAYOUTS / candidates, |_| u64::MAX);
+    let least = limits.into_iter().flatten().min().unwrap_or(unlimited);
+    least.clamp(1, Batch::MAX_PLAYOUTS / candidates)
+}
+
+/// The playouts for each candidate in the next round, when `done` of them have taken `elapsed`.
+fn timed_round(done: u64, elapsed: Duration, time: Duration) -> u64 {
+    if done == 0 {
+        return 1;
+    }
+    let affordable = done as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed);
+    ((ROUND_SHARE * affordable) as u64).min(MAX_GROWTH * done)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timed_rounds_start_small_and_stop_in_time() {
+        let millis = Duration::from_millis;
+        assert_eq!(timed_round(0, millis(9), millis(0)), 1);
+        assert_eq!(timed_round(1, millis(0), millis(1000)), MAX_GROWTH);
+        assert_eq!(timed_round(100, millis(500), millis(1000)), 50);
+        assert_eq!(timed_round(100, millis(999), millis(1000)), 0);
+        assert_eq!(timed_round(100, millis(2000), millis(1000)), 0);
+    }
+}

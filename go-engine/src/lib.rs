@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+pub mod arena;
+mod decision;
+mod engine;
+mod flat;
+pub mod gtp;
+mod outlook;
+mod settings;
+
+pub use decision::{Candidate, Choice, Decision};
+pub use engine::{Engine, EngineError};
+pub use settings::{Search, Settings};

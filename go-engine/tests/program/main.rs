@@ -1,1 +1,52 @@
-//! x
+//! The `go-engine` program, run as its users run it.
+
+mod gnugo;
+#[cfg(unix)]
+mod matches;
+mod options;
+mod play;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_go-engine");
+
+#[derive(Debug)]
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    /// Each line of a run that must have succeeded.
+    fn json(&self) -> Vec<Value> {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// `words` are split at spaces, and `whole` are passed as they are.
+fn start(words: &str, whole: &[&str]) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(words.split_whitespace()).args(whole).env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn run(words: &str) -> Run {
+    finish(start(words, &[]))
+}
+
+fn run_with_input(words: &str, input: &[u8]) -> Run {
+    let mut child = start(words, &[]);
+    child.stdin.as_mut().unwrap().write_all(input).unwrap();
+    finish(child)
+}

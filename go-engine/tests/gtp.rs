@@ -1,0 +1,210 @@
+//! GTP as controllers really send it.
+
+use std::io::{self, BufReader, Read, Write};
+
+use go_core::{Game, Komi};
+use go_engine::gtp::{MAX_LINE, Server};
+use go_engine::{Engine, Settings};
+use go_oracle::arbitrary::for_all;
+use go_simd::Simd;
+use proptest::{collection::vec, sample::select};
+
+/// Black has just taken a ko at C3, and A1 is suicide for White.
+const KO: &str = "boardsize 4\nplay b b4\nplay b a3\nplay b b2\nplay b a2\nplay b b1\n\
+                  play w c4\nplay w b3\nplay w d3\nplay w c2\nplay b c3\n";
+
+fn server(setup: &str) -> Server {
+    let mut settings = Settings::default();
+    settings.playouts_per_candidate = Some(200);
+    let mut server = Server::new(Engine::new(Simd::widest(), settings));
+    assert!(!send(&mut server, setup).contains('?'));
+    server
+}
+
+fn send(server: &mut Server, input: impl AsRef<[u8]>) -> String {
+    let mut output = Vec::new();
+    server.serve(input.as_ref(), &mut output, io::sink()).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+/// The text of a reply that must be a success.
+fn ask(server: &mut Server, command: &str) -> String {
+    let reply = send(server, command);
+    reply.strip_prefix("= ").unwrap_or_else(|| panic!("{command}: {reply}")).trim_end().to_owned()
+}
+
+fn state(server: &Server) -> (Game, Komi) {
+    (server.game().clone(), server.komi())
+}
+
+#[test]
+fn ids_line_ends_tabs_comments_and_blank_lines() {
+    let input =
+        "\u{feff}1 name\r\n\r\n \t \n# note\n\t22\tprotocol_version # why\nna\x07me\n7\n3 name";
+    let replies = "=1 Playout\n\n=22 2\n\n= Playout\n\n?7 unknown command\n\n=3 Playout\n\n";
+    assert_eq!(send(&mut server(""), input), replies);
+    assert_eq!(send(&mut server(""), b"name # caf\xe9\n"), "= Playout\n\n");
+}
+
+#[test]
+fn quit_is_the_last_command_answered() {
+    assert_eq!(send(&mut server(""), "quit\nname\n"), "= \n\n");
+}
+
+#[test]
+fn the_required_commands_are_listed_and_known() {
+    let server = &mut server("");
+    let listed = ask(server, "list_commands");
+    let required = "protocol_version name version known_command list_commands quit boardsize \
+                    clear_board komi play genmove";
+    assert!(required.split(' ').all(|name| listed.lines().any(|line| line == name)));
+    assert!(listed.lines().all(|name| ask(server, &format!("known_command {name}")) == "true"));
+    assert_eq!(ask(server, "known_command fly"), "false");
+    assert!(ask(server, "version").split('.').all(|part| part.parse::<u32>().is_ok()));
+}
+
+#[test]
+fn colours_come_in_any_case_and_order() {
+    let server = &mut server("boardsize 9\nplay W d4\nplay White E5\nplay bLaCk j9\nplay B PaSs\n");
+    assert_eq!(ask(server, "list_stones WHITE"), "E5 D4");
+    ask(server, "genmove B");
+    assert_eq!(ask(server, "list_stones b").split(' ').count(), 2);
+}
+
+#[test]
+fn komi_survives_boardsize_and_clear_board() {
+    let server = &mut server("komi -3\nplay b a1\nboardsize 13\nplay b b2\nclear_board\n");
+    let replies = send(server, "get_komi\nquery_boardsize\nlist_stones b\nundo\n");
+    assert_eq!(replies, "= -3.0\n\n= 13\n\n= \n\n? cannot undo\n\n");
+}
+
+#[test]
+fn undo_follows_a_resignation_and_a_pass() {
+    let server = &mut server("boardsize 5\nkomi 99\nplay b c3\nplay w pass\n");
+    assert_eq!(ask(server, "genmove b"), "resign");
+    assert_eq!(
+        send(server, "undo\nlist_stones b\nundo\nlist_stones b"),
+        "= \n\n= C3\n\n= \n\n= \n\n"
+    );
+}
+
+#[test]
+fn undo_restores_stones_prisoners_and_the_ko() {
+    let server = &mut server(KO);
+    let before = state(server);
+    send(server, "play w d1\nplay b a4\nundo\nundo\n");
+    assert_eq!(state(server), before);
+    assert_eq!(send(server, "captures b\nundo\ncaptures b"), "= 1\n\n= \n\n= 0\n\n");
+}
+
+#[test]
+fn play_takes_a_longer_repetition_that_genmove_never_makes() {
+    let server = &mut server(KO);
+    assert_eq!(ask(server, "is_legal w b3"), "0");
+    assert_eq!(ask(server, "all_legal w"), "D4 D2 C1 D1");
+    send(server, "play w pass\nplay b pass\n");
+    assert_eq!(ask(server, "is_legal w b3"), "1");
+    assert_ne!(ask(server, "reg_genmove w"), "B3");
+    ask(server, "play w b3");
+}
+
+#[test]
+fn reg_genmove_names_the_move_of_genmove_without_playing_it() {
+    let server = &mut server("boardsize 5\n");
+    let (before, proposed) = (state(server), ask(server, "reg_genmove b"));
+    assert_eq!(state(server), before);
+    assert_eq!(ask(server, "genmove b"), proposed);
+    assert_eq!(ask(server, "list_stones b"), proposed);
+}
+
+#[test]
+fn showboard_and_final_score() {
+    let server = &mut server("boardsize 3\nkomi 0.5\nplay b b1\nplay b b2\nplay b b3\n");
+    let board = "\n   A B C\n 3 . X . 3\n 2 . X . 2\n 1 . X . 1\n   A B C\n\
+                 Black (X) has captured 0, and White (O) 0";
+    assert_eq!(ask(server, "showboard"), board);
+    assert_eq!(ask(server, "final_score"), "B+8.5");
+    assert_eq!(send(server, "komi 9\nfinal_score"), "= \n\n= 0\n\n");
+}
+
+#[test]
+fn a_refused_command_names_the_cause_and_changes_nothing() {
+    let server = &mut server(KO);
+    let before = state(server);
+    for (command, cause) in [
+        (&b"fly"[..], "unknown command"),
+        (b"play w e1", "E1 is off the 4x4 board"),
+        (b"is_legal w a5", "A5 is off the 4x4 board"),
+        (b"play w i1", "without I"),
+        (b"play w a99999999999999999999", "a number from 1 to 19"),
+        (b"play red d1", "a colour is"),
+        (b"genmove 1", "a colour is"),
+        (b"play w", "the form is \"play COLOR VERTEX\""),
+        (b"play w d1 d2", "the form is"),
+        (b"clear_board now", "the form is \"clear_board\""),
+        (b"play w b4", "illegal move: white B4: the point is occupied"),
+        (b"play w a1", "illegal move: white A1: the move is suicide"),
+        (b"play w b3", "illegal move: white B3: the move retakes a ko"),
+        (b"komi nan", "komi is a number"),
+        (b"komi -inf", "komi is a number"),
+        (b"komi 1e40", "komi is a number"),
+        (b"boardsize 0", "unacceptable size"),
+        (b"boardsize 25", "unacceptable size: a board size is a whole number from 2 to 19"),
+        (b"boardsize 18446744073709551625", "unacceptable size"),
+        (b"boardsize -9", "syntax error"),
+        (b"play w d1\xff", "not UTF-8"),
+        (b"\xff\xfe", "not UTF-8"),
+    ] {
+        let mut log = Vec::new();
+        let mut reply = Vec::new();
+        server.serve(&[b"5 ", command].concat()[..], &mut reply, &mut log).unwrap();
+        let all = String::from_utf8([reply, log].concat()).unwrap();
+        assert!(all.starts_with("?5 ") && all.contains(cause), "{all}");
+        assert_eq!(state(server), before);
+    }
+}
+
+#[test]
+fn a_line_may_fill_the_limit_and_no_more() {
+    let line = |length: usize, end| format!("9 name{}{end}name\n", " ".repeat(length - 6));
+    let refused = "?9 the line is over the limit of 1 MiB\n\n= Playout\n\n";
+    for end in ["\n", "\r\n"] {
+        assert_eq!(send(&mut server(""), line(MAX_LINE, end)), "=9 Playout\n\n= Playout\n\n");
+        for length in [MAX_LINE + 1, MAX_LINE + 2, 3 * MAX_LINE] {
+            assert_eq!(send(&mut server(""), line(length, end)), refused);
+        }
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused_at_once_and_the_reply_is_flushed() {
+    struct StopAtFlush;
+    impl Write for StopAtFlush {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Err(io::Error::other("flushed"))
+        }
+    }
+    let mut input = BufReader::new(io::repeat(b'x').take(100 * MAX_LINE as u64));
+    let stop = server("").serve(&mut input, StopAtFlush, io::sink()).unwrap_err();
+    assert_eq!(stop.to_string(), "flushed");
+    assert!(input.get_ref().limit() > 98 * MAX_LINE as u64);
+}
+
+#[test]
+fn any_words_get_one_reply_a_line() {
+    let commands = "play genmove undo komi boardsize clear_board is_legal final_score 12 é";
+    let arguments = "b w a1 b2 c3 t19 pass 3 -1 nan # \u{1b} \u{2028}";
+    let words = |text: &'static str| select(text.split(' ').collect::<Vec<_>>());
+    for_all(1, 60, vec((words(commands), vec(words(arguments), 0..3)), 0..40), |lines| {
+        let server = &mut server("boardsize 3\n");
+        for (command, arguments) in lines {
+            let before = state(server);
+            let reply = send(server, format!("{command} {}\n", arguments.join(" ")));
+            assert_eq!(reply.find("\n\n"), Some(reply.len() - 2));
+            assert!(reply.starts_with('=') || (reply.starts_with('?') && state(server) == before));
+        }
+    });
+}

@@ -1,0 +1,103 @@
+//! The rules, the score and whole games, checked against GNU Go.
+
+use std::time::Duration;
+
+use go_core::{Color, Generator, Move, Position, Size};
+use go_engine::gtp::Client;
+
+use crate::{PROGRAM, finish, start};
+
+const GNUGO: &str = "--mode gtp --chinese-rules --capture-all-dead --level 1";
+
+/// Debian installs it outside the usual `PATH`.
+fn gnugo_path() -> &'static str {
+    let debian = "/usr/games/gnugo";
+    if std::fs::exists(debian).unwrap_or(false) { debian } else { "gnugo" }
+}
+
+/// Our engine and GNU Go, sent the same commands.
+struct Twins([Client; 2]);
+
+impl Twins {
+    fn start() -> Self {
+        let ours = Client::start(PROGRAM, &["gtp"]).unwrap();
+        Self([ours, Client::start(gnugo_path(), &GNUGO.split(' ').collect::<Vec<_>>()).unwrap()])
+    }
+
+    /// The reply, which must be the same from both.
+    fn ask(&mut self, command: &str) -> String {
+        let ask = |client: &mut Client| client.ask(command, Duration::from_secs(60)).unwrap();
+        let [ours, theirs] = self.0.each_mut().map(ask);
+        assert_eq!(ours, theirs, "{command}");
+        ours
+    }
+
+    /// Plays moves that GNU Go calls legal, until neither side has one outside its own eyes.
+    fn play_random_game(
+        &mut self,
+        size: Size,
+        seed: u64,
+        mut check: impl FnMut(&mut Self),
+    ) -> Position {
+        self.ask(&format!("boardsize {size}"));
+        self.ask("clear_board");
+        let (mut position, mut random) = (Position::new(size), Generator::new(seed, 0));
+        let mut passes = 0;
+        for _ in 0..size.move_limit() {
+            let (color, eyes) = (position.to_move(), position.board().eyes(position.to_move()));
+            let legal = self.ask(&format!("all_legal {color}"));
+            let points = legal.split_whitespace().map(|point| point.parse().unwrap());
+            let moves: Vec<_> =
+                points.filter(|&point| !eyes.contains(point)).map(Move::Play).collect();
+            let chosen =
+                *moves.get(random.below(moves.len() as u32) as usize).unwrap_or(&Move::Pass);
+            self.ask(&format!("play {color} {chosen}"));
+            position.play(chosen).unwrap();
+            check(self);
+            passes = if chosen == Move::Pass { passes + 1 } else { 0 };
+            if passes == 2 {
+                break;
+            }
+        }
+        position
+    }
+}
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn legal_moves_stones_and_captures_agree_at_every_move() {
+    let mut twins = Twins::start();
+    for size in Size::all() {
+        for seed in 0..(1500 / size.area() as u64).min(30) {
+            twins.play_random_game(size, seed, |twins| {
+                for color in Color::BOTH {
+                    for query in ["all_legal", "list_stones", "captures"] {
+                        twins.ask(&format!("{query} {color}"));
+                    }
+                }
+            });
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn finished_boards_get_the_same_score() {
+    let mut twins = Twins::start();
+    twins.ask("komi 7.5");
+    for seed in 0..40 {
+        let end = twins.play_random_game(Size::NINE, seed, |_| {});
+        assert_eq!(twins.ask("final_score"), end.board().score(Default::default()).to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn twenty_whole_games_end_without_a_fault() {
+    let gnugo = format!("{} {GNUGO} --never-resign", gnugo_path());
+    let words = "match --games 20 --size 9 --backend simd --playouts 20000 --resign-below 0 --json";
+    let run = finish(start(words, &["--seed", "1", "--opponent", &gnugo, "--referee", &gnugo]));
+    let report = run.json().remove(0);
+    assert_eq!((&report["games"], &report["forfeits"]), (&20.into(), &0.into()), "{run:?}");
+    assert_eq!(run.stderr.matches("B+").count() + run.stderr.matches("W+").count(), 20, "{run:?}");
+}

@@ -1,0 +1,75 @@
+//! The `match` command, against itself and against opponents that misbehave.
+
+use serde_json::json;
+
+use crate::{PROGRAM, Run, finish, start};
+
+fn play(opponent: &str, options: &str, more: &[&str]) -> Run {
+    let words = format!("match --games 2 --size 5 --playouts 3000 --seed 1 --json {options}");
+    finish(start(&words, &[&["--opponent", opponent], more].concat()))
+}
+
+/// An engine that runs `action` for commands that match `pattern`, and accepts all others.
+fn scripted(pattern: &str, action: &str) -> String {
+    let cases = format!("{pattern}) {action};; quit) exit;; *) printf '=\\n\\n';;");
+    let script = format!("while read -r command; do case $command in {cases} esac; done");
+    shlex::try_join(["sh", "-c", &script]).unwrap()
+}
+
+fn answering(pattern: &str, reply: &str) -> String {
+    scripted(pattern, &format!("printf '{reply}\\r\\n\\r\\n'"))
+}
+
+fn counts(run: &Run) -> [u64; 5] {
+    let report = run.json().remove(0);
+    ["games", "wins", "losses", "draws", "forfeits"].map(|key| report[key].as_u64().unwrap())
+}
+
+#[test]
+fn colours_alternate_against_a_real_engine() {
+    let itself = shlex::try_join([PROGRAM, "--playouts", "3000", "--seed", "2"]).unwrap();
+    let run = play(&itself, "--komi 30 --time 60", &[]);
+    assert_eq!(counts(&run), [2, 1, 1, 0, 0]);
+    assert!(run.stderr.contains("1/2: lost as black") && run.stderr.contains("2/2: won as white"));
+}
+
+#[test]
+fn an_opponent_that_passes_or_resigns_loses() {
+    for reply in ["= PASS", "\\n= Resign"] {
+        assert_eq!(counts(&play(&answering("genmove*", reply), "", &[])), [2, 2, 0, 0, 0]);
+    }
+}
+
+#[test]
+fn an_opponent_that_misbehaves_forfeits_with_a_message() {
+    for (opponent, options, message) in [
+        ("false".to_owned(), "", "ended before it answered \"boardsize 5\" (exit status: 1)"),
+        (scripted("genmove*", "echo no memory >&2; exit 3"), "", "3, after writing \"no memory\""),
+        (scripted("genmove*", "sleep 600"), "--timeout 1", "did not answer \"genmove"),
+        (scripted("genmove*", "sleep 600"), "--time 1", "did not answer \"genmove"),
+        (scripted("genmove*", "printf '= A1\\n'"), "--timeout 1", "did not answer \"genmove"),
+        (scripted("genmove*", "yes ''"), "--timeout 1", "did not answer \"genmove"),
+        (scripted("genmove*", "yes = $(printf %0999d 0)"), "", "with \"= 000"),
+        (answering("genmove*", "= C3"), "", "the illegal move C3: the point is occupied"),
+        (answering("genmove*", "= J9"), "", "the illegal move J9: the point is off the board"),
+        (answering("genmove*", "= \\033[2J\\377"), "", "with \"\\u{1b}[2J\u{fffd}\""),
+        (answering("genmove*", "thinking"), "", "with \"thinking\""),
+        (answering("genmove*", "? no idea"), "", "refused \"genmove"),
+        (answering("boardsize*", "? unacceptable size"), "", "\"unacceptable size\""),
+    ] {
+        let run = play(&opponent, options, &[]);
+        assert_eq!(counts(&run), [2, 0, 0, 0, 2], "{run:?}");
+        assert_eq!(run.stderr.matches(message).count(), 2, "{run:?}");
+        assert_eq!(run.json()[0]["interval"], json!([0.0, 1.0]));
+    }
+}
+
+#[test]
+fn the_referee_has_the_last_word() {
+    let passer = answering("genmove*", "= pass");
+    let with_referee = |reply| play(&passer, "", &["--referee", &answering("final_score", reply)]);
+    assert_eq!(counts(&with_referee("= 0")), [2, 0, 0, 2, 0]);
+    assert_eq!(counts(&with_referee("= W+1.5")), [2, 1, 1, 0, 0]);
+    let run = with_referee("? cannot score");
+    assert!(run.code == Some(1) && run.stderr.contains("the referee refused"), "{run:?}");
+}

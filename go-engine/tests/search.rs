@@ -1,0 +1,163 @@
+//! What the engine chooses and how it scores, as diagrams.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use go_core::Color::{self, Black, White};
+use go_core::{Board, Game, Komi, Move, Position, Scalar, Size};
+use go_engine::{Choice, Decision, Engine, Settings};
+use go_oracle::arbitrary::{self, for_all};
+use go_simd::{Simd, Threaded};
+
+fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    settings
+}
+
+fn engine(per_candidate: u64) -> Engine {
+    Engine::new(Simd::widest(), settings(|s| s.playouts_per_candidate = Some(per_candidate)))
+}
+
+fn game(diagram: &str) -> Game {
+    Game::from_position(Position::from_board(diagram.parse().unwrap(), Black))
+}
+
+fn choice(diagram: &str, color: Color, komi: f64) -> String {
+    let decision = engine(500).choose(&game(diagram), color, Komi::new(komi).unwrap());
+    decision.unwrap().choice.to_string()
+}
+
+fn score(diagram: &str) -> String {
+    let board: Board = diagram.parse().unwrap();
+    engine(1).final_score(&board, Komi::new(0.5).unwrap()).unwrap().to_string()
+}
+
+fn open_with(settings: Settings) -> Decision {
+    let mut engine = Engine::new(Simd::widest(), settings);
+    engine.choose(&Game::new(Size::new(5).unwrap()), Black, Komi::default()).unwrap()
+}
+
+const SETTLED: &str = "
+    . X X O .
+    X X X O O
+    . X X O .
+    X X X O O
+    . X X O .";
+
+const ONE_DEAD_STONE: &str = "
+    . X X X O O .
+    X X X X O O O
+    . X X X O O .
+    X X X X O O O
+    X . X X O O .
+    X O X X O O O
+    X X X X O O .";
+
+/// The inner groups each have one eye, and share D7.
+const SEKI: &str = "
+    . X X . O . O
+    X X X X O O O
+    O O O O X X X
+    O O O O X . X
+    . O . O X X X
+    O O O O X . .
+    . O O O X . .";
+
+#[test]
+fn it_takes_the_capture_that_decides_the_game() {
+    let race = "
+        . X O . O
+        X X O X O
+        . X O X O
+        X X O X O
+        X X O X O";
+    assert_eq!(choice(race, Black, 0.5), "D5");
+}
+
+#[test]
+fn both_sides_pass_when_the_game_is_settled() {
+    assert_eq!(choice(SETTLED, Black, 0.5), "pass");
+    assert_eq!(choice(SETTLED, White, 0.5), "pass");
+}
+
+#[test]
+fn it_captures_dead_stones_before_it_passes() {
+    assert_eq!(choice(ONE_DEAD_STONE, Black, 0.5), "B3");
+}
+
+#[test]
+fn it_resigns_only_when_the_game_is_hopeless() {
+    let empty = Board::new(Size::NINE).to_string();
+    assert_eq!(choice(&empty, Black, 100.0), "resign");
+    for komi in [-100.0, 7.5, 30.0] {
+        assert!(choice(&empty, Black, komi).parse::<go_core::Point>().is_ok());
+    }
+    let (game, komi) = (game(&empty), Komi::new(100.0).unwrap());
+    assert_ne!(engine(5).choose(&game, Black, komi).unwrap().choice, Choice::Resign);
+    let mut stubborn = engine(500);
+    stubborn.settings_mut().resign_below = 0.0;
+    assert_ne!(stubborn.choose(&game, Black, komi).unwrap().choice, Choice::Resign);
+}
+
+#[test]
+fn the_score_leaves_out_dead_stones_and_keeps_a_seki() {
+    assert_eq!(score(SETTLED), "B+4.5");
+    assert_eq!(score(ONE_DEAD_STONE), "B+6.5");
+    assert_eq!(score(SEKI), "W+4.5");
+    assert_eq!(score(&Board::new(Size::NINE).to_string()), "W+0.5");
+}
+
+#[test]
+fn every_legal_move_gets_the_same_share_of_the_budget() {
+    let each = |decision: Decision| {
+        assert_eq!(decision.candidates.len(), 26);
+        let first = decision.candidates[0].totals.playouts;
+        assert!(decision.candidates.iter().all(|candidate| candidate.totals.playouts == first));
+        first
+    };
+    assert_eq!(each(open_with(settings(|s| s.playouts = Some(2610)))), 100);
+    assert_eq!(each(open_with(settings(|s| s.playouts = Some(0)))), 1);
+    assert_eq!(each(open_with(settings(|s| s.playouts_per_candidate = Some(128)))), 128);
+    assert_eq!(each(open_with(settings(|s| s.time = Some(Duration::ZERO)))), 1);
+    assert_eq!(each(open_with(Settings::default())), Settings::DEFAULT_PLAYOUTS / 26);
+    let far_off = Some(Duration::MAX);
+    assert_eq!(each(open_with(settings(|s| (s.playouts, s.time) = (Some(2600), far_off)))), 100);
+}
+
+#[test]
+fn a_search_repeats_on_any_backend_and_its_move_is_legal() {
+    for side in [2, 3, 5, 9] {
+        for_all(1, 12, arbitrary::position(Size::new(side).unwrap()), |position| {
+            let (game, color) = (Game::from_position(position), position.to_move());
+            let settings = settings(|s| s.playouts = Some(1500));
+            let three = Threaded::new(Simd::widest(), NonZeroUsize::new(3).unwrap());
+            let [plain, fast] =
+                [Engine::new(Scalar, settings.clone()), Engine::new(three, settings)]
+                    .map(|mut engine| engine.choose(&game, color, Komi::default()).unwrap());
+            assert_eq!((plain.choice, plain.candidates), (fast.choice, fast.candidates));
+            if let Choice::Move(chosen) = fast.choice {
+                assert!(position.is_legal(chosen));
+            }
+        });
+    }
+}
+
+/// On tiny boards nearly every line of play comes back to an earlier board.
+#[test]
+fn whole_games_never_repeat_a_board() {
+    let mut forbidden = 0;
+    for (side, seed) in (0..30).flat_map(|seed| [(2, seed), (3, seed)]) {
+        let (mut engine, mut game) = (engine(3), Game::new(Size::new(side).unwrap()));
+        engine.settings_mut().seed = seed;
+        while !game.is_over() {
+            let color = game.position().to_move();
+            forbidden += (game.position().legal_points() - game.legal_points(color)).len();
+            match engine.choose(&game, color, Komi::new(0.5).unwrap()).unwrap().choice {
+                Choice::Move(chosen) => game.play(color, chosen).unwrap(),
+                Choice::Resign => game.play(color, Move::Pass).unwrap(),
+            };
+        }
+    }
+    assert!(forbidden > 0);
+}

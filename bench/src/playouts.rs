@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::thread;
 use std::time::Instant;
 
 use clap::{Args, value_parser};
@@ -77,6 +78,7 @@ impl Playouts {
             let entrant = ours(backend, size, Policy::Uniform, Clock::Wall);
             Entrant { name: format!("{} x{threads}", entrant.name), ..entrant }
         });
+        let entrants = entrants.chain([unshared(size, cores)]);
         Ok(self.report(size, Clock::Wall, &race(entrants.collect(), self.rounds)?, &[])?)
     }
 
@@ -133,4 +135,17 @@ fn ours(mut backend: impl Backend + 'static, size: Size, policy: Policy, clock: 
         Ok(totals.playouts as f64 / elapsed.as_secs_f64())
     };
     Entrant { name, run: Box::new(run) }
+}
+
+/// The machine's own ceiling: a run on each core, sharing nothing, with their rates added up.
+fn unshared(size: Size, cores: NonZeroUsize) -> Entrant {
+    let run = move |count: u64| {
+        let share = count / cores.get() as u64;
+        let alone = || (ours(Simd::widest(), size, Policy::Uniform, Clock::Wall).run)(share);
+        thread::scope(|scope| {
+            let runs: Vec<_> = (0..cores.get()).map(|_| scope.spawn(alone)).collect();
+            runs.into_iter().map(|run| run.join().expect("playouts do not panic")).sum()
+        })
+    };
+    Entrant { name: format!("{cores} separate runs"), run: Box::new(run) }
 }

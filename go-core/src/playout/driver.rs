@@ -59,6 +59,8 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     const { assert!(V::COUNT >= 1 && V::COUNT * TEAMS <= MAX_SLOTS) };
+    // The caller's batch may share a cache line with totals that another thread keeps writing.
+    let batch = &{ *batch };
     let grid = Grid::<V, W>::new(size);
     let points = grid.points.lane(0);
     let mut queue = Queue::new::<V>(batch, parts);
@@ -85,7 +87,7 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
         busy &= !free;
         for slot in slots_in(free) {
             let team = &teams[slot / V::COUNT % TEAMS];
-            let ending = Ending::new(team, slot % V::COUNT, batch, tickets[slot]);
+            let ending = Ending::new(team, slot % V::COUNT, size, batch.komi(), tickets[slot]);
             visit(&ending.view::<V::Word>(&points));
         }
     }

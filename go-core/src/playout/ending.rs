@@ -6,7 +6,7 @@ use super::queue::Ticket;
 use super::step::Games;
 use crate::lanes::{Lanes, Layout, Planes, each_word, planes};
 use crate::random::mix;
-use crate::{Batch, Board, Color, Komi, PointSet, PointTotals, Score, Size, Totals};
+use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Totals};
 
 /// A game taken out of its lane. The pairs are Black's, then White's.
 pub(super) struct Ending<const W: usize> {
@@ -23,18 +23,18 @@ impl<const W: usize> Ending<W> {
     pub(super) fn new<V: Lanes>(
         games: &Games<V, W>,
         lane: usize,
-        batch: &Batch<'_>,
+        size: Size,
+        komi: Komi,
         ticket: Ticket,
     ) -> Self {
-        let start = &batch.jobs()[ticket.job].position;
-        let moves = start.size().move_limit() - games.moves_left.lane(lane) as u32;
+        let moves = size.move_limit() - games.moves_left.lane(lane) as u32;
         let own_first = games.own_first.lane(lane);
         let mut enemy_first = games.played.lane(lane);
         each_word!(|i| enemy_first[i] ^= own_first[i]);
-        let mover = (start.to_move().index() + moves as usize) % 2;
+        let mover = (usize::from(ticket.white_starts) + moves as usize) % 2;
         let (mut stones, mut first_plays) = ([games.own.lane(lane); 2], [own_first; 2]);
         (stones[1 - mover], first_plays[1 - mover]) = (games.enemy.lane(lane), enemy_first);
-        Self { ticket, size: start.size(), komi: batch.komi(), moves, stones, first_plays }
+        Self { ticket, size, komi, moves, stones, first_plays }
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ impl Playout<'_> {
     }
 
     /// The points where `color` played before its opponent did. The set is empty unless the batch
-    /// [asked](Batch::with_first_plays).
+    /// [asked](crate::Batch::with_first_plays).
     pub fn first_plays(&self, color: Color) -> PointSet {
         self.unpack(self.first_plays[color.index()])
     }

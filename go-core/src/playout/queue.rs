@@ -3,12 +3,13 @@
 use core::ops::Range;
 
 use super::step::Start;
-use crate::Batch;
 use crate::lanes::Lanes;
+use crate::{Batch, Color};
 
 /// Which playout a lane holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ticket {
+    pub(super) white_starts: bool,
     pub(super) job: usize,
     pub(super) index: u64,
 }
@@ -21,6 +22,7 @@ pub(super) struct Queue<'a, const W: usize> {
     /// The playouts of the batch that belong to `job`.
     span: Range<u64>,
     start: Start<W>,
+    white_starts: bool,
 }
 
 impl<'a, const W: usize> Queue<'a, W> {
@@ -31,7 +33,8 @@ impl<'a, const W: usize> Queue<'a, W> {
     ) -> Self {
         let first = &batch.jobs()[0];
         let start = Start::new::<V>(&first.position);
-        Self { batch, parts, part: 0..0, job: 0, span: 0..first.count, start }
+        let white_starts = first.position.to_move() == Color::White;
+        Self { batch, parts, part: 0..0, job: 0, span: 0..first.count, start, white_starts }
     }
 
     #[inline]
@@ -45,7 +48,7 @@ impl<'a, const W: usize> Queue<'a, W> {
             self.seek::<V>(number);
         }
         let index = self.batch.first_index().wrapping_add(number);
-        Some((Ticket { job: self.job, index }, &self.start))
+        Some((Ticket { white_starts: self.white_starts, job: self.job, index }, &self.start))
     }
 
     /// Moves to the job that has playout `number`.
@@ -60,5 +63,6 @@ impl<'a, const W: usize> Queue<'a, W> {
             self.span = self.span.end..self.span.end + jobs[self.job].count;
         }
         self.start = Start::new::<V>(&jobs[self.job].position);
+        self.white_starts = jobs[self.job].position.to_move() == Color::White;
     }
 }

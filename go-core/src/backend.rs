@@ -119,7 +119,9 @@ pub enum BackendError {
         /// The number of places.
         places: usize,
     },
-    /// The backend cannot play this batch, or its device failed, for the reason given.
+    /// The backend does not play this size or policy, for the reason given.
+    Unsupported(&'static str),
+    /// The backend's device failed, for the reason given. Another backend may do better.
     Failed(&'static str),
 }
 
@@ -145,7 +147,7 @@ impl fmt::Display for BackendError {
             Self::Length { jobs, places } => {
                 write!(f, "the batch has {jobs} jobs, but there is room for {places} results")
             }
-            Self::Failed(reason) => f.write_str(reason),
+            Self::Unsupported(reason) | Self::Failed(reason) => f.write_str(reason),
         }
     }
 }

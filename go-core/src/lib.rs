@@ -12,7 +12,7 @@ mod color;
 mod diagram;
 #[cfg(feature = "alloc")]
 mod game;
-mod labels;
+pub mod labels;
 pub mod lanes;
 mod playout;
 mod point;

@@ -71,6 +71,7 @@ impl Board {
 /// # Ok::<(), go_core::KomiError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct Komi(i32);
 
 impl Komi {

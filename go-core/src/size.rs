@@ -14,6 +14,7 @@ use crate::Point;
 /// assert!(Size::new(25).is_err());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct Size(u8);
 
 impl Size {

@@ -2,7 +2,7 @@
 
 use go_core::{Batch, Color, Job, Position, Scalar, Size, lanes};
 use go_oracle::arbitrary::{self, for_all, for_all_batches};
-use go_oracle::{check_actions, check_position, conformance};
+use go_oracle::{NaivePosition, check_actions, check_position, conformance};
 use proptest::{collection::vec, prelude::*};
 
 #[test]
@@ -18,7 +18,13 @@ fn arbitrary_moves_and_undos_agree() {
 #[test]
 fn fills_labels_eyes_and_scores_agree() {
     for size in Size::all() {
-        for_all(2, 12, arbitrary::position(size), |position| check_position(&position));
+        for_all(2, 12, arbitrary::position(size), |position| {
+            check_position(&position);
+            assert_eq!(
+                position.board().ownership().balance(),
+                NaivePosition::new(&position).balance()
+            );
+        });
     }
 }
 
@@ -43,7 +49,7 @@ fn arbitrary_positions_include_kos() {
     assert!(kos.get() > 0);
 }
 
-/// On 9x9 the last point of a row and the first of the row three above are packed two bits apart.
+/// On 9x9 the last point of a row and the first of the row three above are packed side by side.
 /// An empty point at A5 must not pass for a liberty of the stones around J2.
 #[test]
 fn a_liberty_does_not_leak_between_packed_rows() {

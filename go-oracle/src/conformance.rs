@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use go_core::{
-    Backend, Batch, Board, Color, Generator, PointSet, PointTotals, Runner, Scalar, Totals,
+    Backend, Batch, Board, Color, Generator, Playout, PointSet, PointTotals, Runner, Scalar, Totals,
 };
 
 use crate::play_out;
@@ -19,17 +19,23 @@ struct Seen {
     first_plays: [PointSet; 2],
 }
 
-/// Each runner plays each playout of `batch` once, and ends it as the oracle does.
-pub fn check_runners(runners: &[&dyn Runner], batch: &Batch<'_>) {
-    let jobs =
-        batch.jobs().iter().enumerate().flat_map(|(at, job)| (0..job.count).map(move |_| at));
-    let indices = (0..).map(|number| batch.first_index().wrapping_add(number));
-    let expected: BTreeMap<_, _> =
-        indices.zip(jobs).map(|(index, job)| (index, ask_oracle(batch, job, index))).collect();
+/// How the oracle ends each playout of a batch.
+#[derive(Debug)]
+pub struct Expected(BTreeMap<u64, Seen>);
 
-    for runner in runners {
-        let (name, mut unseen) = (runner.runner_name(), BTreeMap::from_iter(&expected));
-        runner.for_each(batch, &mut |playout| {
+impl Expected {
+    /// Plays `batch` on the oracle.
+    pub fn new(batch: &Batch<'_>) -> Self {
+        let jobs = batch.jobs().iter().enumerate();
+        let jobs = jobs.flat_map(|(at, job)| (0..job.count).map(move |_| at));
+        let indices = (0..).map(|number| batch.first_index().wrapping_add(number));
+        Self(indices.zip(jobs).map(|(index, job)| (index, ask_oracle(batch, job, index))).collect())
+    }
+
+    /// `play` shows each playout once, and each has ended as the oracle's did.
+    pub fn check(&self, name: &str, play: impl FnOnce(&mut dyn FnMut(&Playout<'_>))) {
+        let mut unseen = BTreeMap::from_iter(&self.0);
+        play(&mut |playout| {
             let seen = Seen {
                 job: playout.job(),
                 board: playout.board(),
@@ -42,6 +48,14 @@ pub fn check_runners(runners: &[&dyn Runner], batch: &Batch<'_>) {
             assert_eq!(Some(&seen), unseen.remove(&index), "playout {index} on {name}");
         });
         assert!(unseen.is_empty(), "{name} left out {:?}", unseen.keys());
+    }
+}
+
+/// Each runner plays each playout of `batch` once, and ends it as the oracle does.
+pub fn check_runners(runners: &[&dyn Runner], batch: &Batch<'_>) {
+    let expected = Expected::new(batch);
+    for runner in runners {
+        expected.check(runner.runner_name(), |visit| runner.for_each(batch, visit));
     }
 }
 

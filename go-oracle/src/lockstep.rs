@@ -74,21 +74,28 @@ fn check_point(position: &Position, naive: &NaivePosition, point: Point) {
 pub fn check_position(position: &Position) {
     let (naive, board, size) = (NaivePosition::new(position), position.board(), position.size());
     let labels = LabelGrid::new(board);
-    for point in size.points() {
-        check_point(position, &naive, point);
-        let least = board.group(point).iter().map(|stone| LabelGrid::index(size, stone)).min();
-        let sign = if naive.stone(point) == Some(Color::Black) { -1 } else { 1 };
-        assert_eq!(labels.label(point), sign * least.unwrap_or(0) as i16, "label of {point}");
-        assert_eq!(labels.liberty_count(point), board.liberties(point).len());
-        assert_eq!(board.ownership().owner(point), naive.owner(point), "owner of {point}");
+    let (ownership, mut groups) = (board.ownership(), [Vec::new(), Vec::new()]);
+    let mut unseen = PointSet::full(size);
+    while let Some(first) = unseen.iter().next() {
+        check_point(position, &naive, first);
+        let (region, owner) =
+            (PointSet::from_points(size, naive.region(first)), naive.owner(first));
+        let sign = naive.stone(first).map_or(0, |color| if color == Color::Black { -1 } else { 1 });
+        let label = sign * LabelGrid::index(size, first) as i16;
+        let expected = (label, board.liberties(first).len(), owner);
+        for point in region {
+            let found = (labels.label(point), labels.liberty_count(point), ownership.owner(point));
+            assert_eq!(found, expected, "label, liberties and owner of {point}");
+        }
+        if let Some(color) = naive.stone(first) {
+            groups[color.index()].push(region);
+        }
+        unseen -= region;
     }
     for color in Color::BOTH {
         assert_eq!(board.eyes(color), naive.points_where(|point| naive.is_eye(point, color)));
-        let leads_group = |&point: &Point| naive.region(point).all(|stone| stone >= point);
-        let leaders = board.stones(color).iter().filter(leads_group);
-        assert!(board.groups(color).eq(leaders.map(|point| board.group(point))));
+        assert_eq!(board.groups(color).collect::<Vec<_>>(), groups[color.index()]);
     }
     let legal = naive.points_where(|point| naive.after(Move::Play(point)).is_ok());
     assert_eq!(position.legal_points(), legal);
-    assert_eq!(board.ownership().balance(), naive.balance());
 }

@@ -2,14 +2,20 @@
 
 use crate::{Point, PointSet, Size};
 
+/// The most words in any layout.
+const MAX_WORDS: usize = 7;
+
+/// One lane's set of points. The words that its layout does not use are 0.
+pub(crate) type Words = [u64; MAX_WORDS];
+
 /// A packing of rows into words.
 ///
 /// Rows are dealt to the words in turn, like cards. The row above is then the same bits of the next
-/// word, and only the last word needs a shift to find it. This is 9x9, with a spare bit after each
-/// row:
+/// word, and only the last word needs a shift to find it. This is 9x9, with two spare bits between rows
+/// so that none has a neighbour in both:
 ///
 /// ```text
-///          bits 0-8    bits 10-18   bits 20-28
+///          bits 0-8    bits 11-19   bits 22-30
 /// word 0    row 0        row 3        row 6
 /// word 1    row 1        row 4        row 7
 /// word 2    row 2        row 5        row 8
@@ -21,7 +27,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Up to 9x9, with a stride of 10.
+    /// Up to 9x9, with a stride of 11.
     pub(crate) const SMALL: Self = Self { words: 3, word_bits: 32 };
     /// Up to 14x14, with a stride of 16.
     pub(crate) const MEDIUM: Self = Self { words: 7, word_bits: 32 };
@@ -40,19 +46,44 @@ impl Layout {
     /// The distance between the rows that share a word.
     #[inline(always)]
     pub(crate) const fn stride(self) -> u32 {
-        let rows_in_word = if matches!(self, Self::MEDIUM) { 2 } else { 3 };
-        self.word_bits / rows_in_word
+        (self.word_bits + 1) / self.rows_in_word()
+    }
+
+    #[inline(always)]
+    const fn rows_in_word(self) -> u32 {
+        if matches!(self, Self::MEDIUM) { 2 } else { 3 }
+    }
+
+    /// One word of the whole board.
+    #[inline(always)]
+    pub(crate) fn board_word(self, size: Size, word: usize) -> u64 {
+        let mut bits = 0;
+        for place in 0..self.rows_in_word() {
+            if word + place as usize * self.words < size.get() {
+                bits |= ((1 << size.get()) - 1) << (place * self.stride());
+            }
+        }
+        bits
     }
 
     /// The word that holds `row`, and the bit at which the row starts.
     #[inline(always)]
-    pub(crate) const fn place(self, row: usize) -> (usize, u32) {
+    const fn place(self, row: usize) -> (usize, u32) {
         (row % self.words, (row / self.words) as u32 * self.stride())
     }
 
-    pub(crate) fn unpack(self, size: Size, words: &[u64]) -> PointSet {
+    pub(crate) fn pack(set: &PointSet) -> Words {
+        let mut words = Words::default();
+        for row in 0..set.size().get() {
+            let (word, shift) = Self::of(set.size()).place(row);
+            words[word] |= u64::from(set.row(row)) << shift;
+        }
+        words
+    }
+
+    pub(crate) fn unpack(size: Size, words: &Words) -> PointSet {
         PointSet::from_rows(size, |row| {
-            let (word, shift) = self.place(row);
+            let (word, shift) = Self::of(size).place(row);
             (words[word] >> shift) as u32
         })
     }

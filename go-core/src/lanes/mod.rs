@@ -3,6 +3,8 @@
 //! A backend supplies vectors of 32-bit and of 64-bit words by implementing [`Lanes`]. This crate
 //! packs a set of points into a few such vectors, gives each lane a game of its own, and
 //! [plays](play) them all with the same instructions. `u32` and `u64` are the backend with one lane.
+//!
+//! A backend that brings its own threads, as a GPU does, gives each a [`Solo`] instead.
 
 mod count;
 mod layout;
@@ -11,16 +13,16 @@ mod scalar;
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub use crate::playout::play;
-pub(crate) use layout::Layout;
+pub use crate::playout::{PackedEnding, PackedPosition, SizeClass, Solo, play};
 pub use layout::draw_order;
+pub(crate) use layout::{Layout, Words};
 pub(crate) use planes::{Planes, each_word, planes};
 
 /// A word in each of [`COUNT`](Self::COUNT) lanes. Every operation works lane by lane, and
 /// arithmetic wraps. A *mask* has all ones or all zeros in each lane.
 ///
 /// Mark every method `#[inline(always)]`: the playout must become one function, inside
-/// [`enter`](Self::enter).
+/// [`enter`](Self::enter). Any method that a later release adds will have a default.
 pub trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {

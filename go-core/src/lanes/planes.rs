@@ -2,8 +2,7 @@
 
 use core::ops::{Index, IndexMut};
 
-use super::{Lanes, Layout, word_bits};
-use crate::PointSet;
+use super::{Lanes, Layout, Words, word_bits};
 
 /// Runs `$body` for each word. It is unrolled here, since the optimiser gives up on long bodies,
 /// and a loop would test for the first and the last word on every turn.
@@ -41,38 +40,27 @@ pub(crate) use {each_word, planes};
 pub(crate) struct Planes<V, const W: usize>(pub(crate) [V; W]);
 
 impl<V: Lanes, const W: usize> Planes<V, W> {
-    const LAYOUT: Layout = Layout { words: W, word_bits: word_bits::<V>() };
+    pub(crate) const LAYOUT: Layout = Layout { words: W, word_bits: word_bits::<V>() };
 
     #[inline(always)]
     pub(crate) fn empty() -> Self {
         Self([V::splat(0); W])
     }
 
-    /// The words that hold `set` in one lane.
-    #[inline]
-    pub(crate) fn pack(set: &PointSet) -> [u64; W] {
-        let mut words = [0; W];
-        for row in 0..set.size().get() {
-            let (word, shift) = Self::LAYOUT.place(row);
-            words[word] |= u64::from(set.row(row)) << shift;
-        }
-        words
-    }
-
     #[inline(always)]
-    pub(crate) fn splat(words: &[u64; W]) -> Self {
+    pub(crate) fn splat(words: &Words) -> Self {
         planes!(|i| V::splat(words[i]))
     }
 
     #[inline(always)]
-    pub(crate) fn lane(&self, lane: usize) -> [u64; W] {
-        let mut words = [0; W];
+    pub(crate) fn lane(&self, lane: usize) -> Words {
+        let mut words = Words::default();
         each_word!(|i| words[i] = self[i].lane(lane));
         words
     }
 
     #[inline(always)]
-    pub(crate) fn set_lane(&mut self, lane: usize, words: &[u64; W]) {
+    pub(crate) fn set_lane(&mut self, lane: usize, words: &Words) {
         each_word!(|i| self[i].set_lane(lane, words[i]));
     }
 

@@ -67,6 +67,24 @@ macro_rules! one_lane {
             fn ones(self) -> Self {
                 self.count_ones().into()
             }
+
+            #[inline(always)]
+            fn select(self, set: Self, clear: Self) -> Self {
+                core::hint::select_unpredictable(self != 0, set, clear)
+            }
+
+            /// Halves the field that holds the wanted one until it is a single bit.
+            #[inline(always)]
+            fn nth_one(self, rank: Self) -> Self {
+                // Shifting left by `above` leaves the bits below the field.
+                let mut above = Self::BITS;
+                for level in (0..Self::BITS.ilog2()).rev() {
+                    let fewer = above - (1 << level);
+                    let is_upper_half = (self << fewer).ones() <= rank;
+                    above = core::hint::select_unpredictable(is_upper_half, fewer, above);
+                }
+                self & (1 << (Self::BITS - 1)) >> (above - 1)
+            }
         }
     };
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::ending::{Ending, Playout};
+use super::finished::Playout;
 use super::grid::Grid;
 use super::queue::{Queue, Ticket};
 use super::step::Games;
@@ -62,8 +62,7 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
     // The caller's batch may share a cache line with totals that another thread keeps writing.
     let batch = &{ *batch };
     let grid = Grid::<V, W>::new(size);
-    let points = grid.points.lane(0);
-    let mut queue = Queue::new::<V>(batch, parts);
+    let mut queue = Queue::new(batch, parts);
     let mut teams = [Games::<V, W>::new(); TEAMS];
     let mut tickets = [Ticket::default(); MAX_SLOTS];
     let mut busy = 0;
@@ -71,7 +70,7 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
     loop {
         for slot in slots_in(free) {
             // A lane that gets no playout goes on with its old game, which nobody looks at.
-            let Some((ticket, start)) = queue.next::<V>() else { break };
+            let Some((ticket, start)) = queue.next() else { break };
             let generator = Generator::new(batch.seed(), ticket.index);
             teams[slot / V::COUNT % TEAMS].start(slot % V::COUNT, start, &generator);
             tickets[slot] = ticket;
@@ -86,9 +85,9 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
         }
         busy &= !free;
         for slot in slots_in(free) {
-            let team = &teams[slot / V::COUNT % TEAMS];
-            let ending = Ending::new(team, slot % V::COUNT, size, batch.komi(), tickets[slot]);
-            visit(&ending.view::<V::Word>(&points));
+            let Ticket { white_starts, job, index } = tickets[slot];
+            let ending = teams[slot / V::COUNT % TEAMS].ending(slot % V::COUNT, size, white_starts);
+            visit(&Playout::new::<V::Word, W>(&ending, size, batch.komi(), job, index));
         }
     }
 }

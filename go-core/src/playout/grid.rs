@@ -1,7 +1,7 @@
 //! The masks that fit a layout to one size of board.
 
+use crate::Size;
 use crate::lanes::{Lanes, Planes, each_word, planes};
-use crate::{PointSet, Size};
 
 pub(super) struct Grid<V, const W: usize> {
     pub(super) points: Planes<V, W>,
@@ -15,7 +15,7 @@ pub(super) struct Grid<V, const W: usize> {
 impl<V: Lanes, const W: usize> Grid<V, W> {
     #[inline(always)]
     pub(super) fn new(size: Size) -> Self {
-        let points = Planes::<V, W>::splat(&Planes::<V, W>::pack(&PointSet::full(size)));
+        let points = planes!(|i| V::splat(Planes::<V, W>::LAYOUT.board_word(size, i)));
         let lines_right = planes!(|i| points[i] & points.right(i));
         let lines_up = planes!(|i| points[i] & points.above(i));
         let inner = planes!(|i| lines_right[i] & lines_up[i] & points.left(i) & points.below(i));

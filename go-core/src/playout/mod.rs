@@ -5,11 +5,15 @@
 
 mod breath;
 mod driver;
-mod ending;
+mod finished;
 mod grid;
+mod packed;
 mod queue;
+mod solo;
 mod step;
 mod survey;
 
 pub use driver::play;
-pub use ending::Playout;
+pub use finished::Playout;
+pub use packed::{PackedEnding, PackedPosition};
+pub use solo::{SizeClass, Solo};

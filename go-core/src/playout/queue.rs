@@ -2,9 +2,8 @@
 
 use core::ops::Range;
 
-use super::step::Start;
-use crate::lanes::Lanes;
-use crate::{Batch, Color};
+use super::packed::PackedPosition;
+use crate::Batch;
 
 /// Which playout a lane holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,45 +13,46 @@ pub(super) struct Ticket {
     pub(super) index: u64,
 }
 
-pub(super) struct Queue<'a, const W: usize> {
+pub(super) struct Queue<'a> {
     batch: &'a Batch<'a>,
     parts: &'a mut dyn Iterator<Item = Range<u64>>,
     part: Range<u64>,
     job: usize,
     /// The playouts of the batch that belong to `job`.
     span: Range<u64>,
-    start: Start<W>,
-    white_starts: bool,
+    start: PackedPosition,
 }
 
-impl<'a, const W: usize> Queue<'a, W> {
+impl<'a> Queue<'a> {
     /// The batch has at least one job.
-    pub(super) fn new<V: Lanes>(
+    pub(super) fn new(
         batch: &'a Batch<'a>,
         parts: &'a mut dyn Iterator<Item = Range<u64>>,
     ) -> Self {
         let first = &batch.jobs()[0];
-        let start = Start::new::<V>(&first.position);
-        let white_starts = first.position.to_move() == Color::White;
-        Self { batch, parts, part: 0..0, job: 0, span: 0..first.count, start, white_starts }
+        let start = PackedPosition::new(&first.position);
+        Self { batch, parts, part: 0..0, job: 0, span: 0..first.count, start }
     }
 
     #[inline]
-    pub(super) fn next<V: Lanes>(&mut self) -> Option<(Ticket, &Start<W>)> {
+    pub(super) fn next(&mut self) -> Option<(Ticket, &PackedPosition)> {
         while self.part.is_empty() {
             let part = self.parts.next()?;
             self.part = part.start..part.end.min(self.batch.playouts());
         }
         let number = self.part.next()?;
         if !self.span.contains(&number) {
-            self.seek::<V>(number);
+            self.seek(number);
         }
         let index = self.batch.first_index().wrapping_add(number);
-        Some((Ticket { white_starts: self.white_starts, job: self.job, index }, &self.start))
+        Some((
+            Ticket { white_starts: self.start.white_to_move(), job: self.job, index },
+            &self.start,
+        ))
     }
 
     /// Moves to the job that has playout `number`.
-    fn seek<V: Lanes>(&mut self, number: u64) {
+    fn seek(&mut self, number: u64) {
         let jobs = self.batch.jobs();
         while number < self.span.start {
             self.job -= 1;
@@ -62,7 +62,6 @@ impl<'a, const W: usize> Queue<'a, W> {
             self.job += 1;
             self.span = self.span.end..self.span.end + jobs[self.job].count;
         }
-        self.start = Start::new::<V>(&jobs[self.job].position);
-        self.white_starts = jobs[self.job].position.to_move() == Color::White;
+        self.start = PackedPosition::new(&jobs[self.job].position);
     }
 }

@@ -2,36 +2,17 @@
 
 use super::breath::Links;
 use super::grid::Grid;
+use super::packed::{PackedEnding, PackedPosition};
 use super::survey::{self, Liberties};
-use crate::lanes::{Lanes, Planes, each_word, planes};
+use crate::lanes::{Lanes, Planes, Words, each_word, planes};
 use crate::random::Streams;
-use crate::{Generator, PointSet, Policy, Position};
-
-/// A position, packed for a lane.
-pub(super) struct Start<const W: usize> {
-    own: [u64; W],
-    enemy: [u64; W],
-    ko: [u64; W],
-    move_limit: u64,
-}
-
-impl<const W: usize> Start<W> {
-    pub(super) fn new<V: Lanes>(position: &Position) -> Self {
-        let (board, mover) = (position.board(), position.to_move());
-        Self {
-            own: Planes::<V, W>::pack(&board.stones(mover)),
-            enemy: Planes::<V, W>::pack(&board.stones(!mover)),
-            ko: Planes::<V, W>::pack(&PointSet::from_points(board.size(), position.ko())),
-            move_limit: board.size().move_limit().into(),
-        }
-    }
-}
+use crate::{Generator, Policy, Size};
 
 /// A game in each lane, seen from its side to move.
 #[derive(Clone, Copy)]
 pub(super) struct Games<V, const W: usize> {
-    pub(super) own: Planes<V, W>,
-    pub(super) enemy: Planes<V, W>,
+    own: Planes<V, W>,
+    enemy: Planes<V, W>,
     /// The ko point, and the candidates struck off in this turn.
     refused: Planes<V, W>,
     /// The opponent's eyes at the start of its last turn. Its move cannot have spoiled them.
@@ -39,10 +20,10 @@ pub(super) struct Games<V, const W: usize> {
     /// How far an unfinished fill has come.
     breath: Planes<V, W>,
     /// Every point played on, and those of them that the side to move played first.
-    pub(super) played: Planes<V, W>,
-    pub(super) own_first: Planes<V, W>,
+    played: Planes<V, W>,
+    own_first: Planes<V, W>,
     random: Streams<V>,
-    pub(super) moves_left: V,
+    moves_left: V,
     /// The mask of lanes whose last move was a pass.
     passed: V,
 }
@@ -67,8 +48,8 @@ impl<V: Lanes, const W: usize> Games<V, W> {
 
     /// Puts a new game in `lane`.
     #[inline(always)]
-    pub(super) fn start(&mut self, lane: usize, start: &Start<W>, generator: &Generator) {
-        let none = [0; W];
+    pub(super) fn start(&mut self, lane: usize, start: &PackedPosition, generator: &Generator) {
+        let none = Words::default();
         self.own.set_lane(lane, &start.own);
         self.enemy.set_lane(lane, &start.enemy);
         self.refused.set_lane(lane, &start.ko);
@@ -78,20 +59,37 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         self.own_first.set_lane(lane, &none);
         self.random.counter.set_lane(lane, generator.0.counter.into());
         self.random.key.set_lane(lane, generator.0.key.into());
-        self.moves_left.set_lane(lane, start.move_limit);
+        self.moves_left.set_lane(lane, start.move_limit.into());
         self.passed.set_lane(lane, 0);
+    }
+
+    /// Takes out the game in `lane`, which has ended.
+    #[inline(always)]
+    pub(super) fn ending(&self, lane: usize, size: Size, white_started: bool) -> PackedEnding {
+        let moves = size.move_limit() - self.moves_left.lane(lane) as u32;
+        let (own, enemy) = (self.own.lane(lane), self.enemy.lane(lane));
+        let (own_first, mut enemy_first) = (self.own_first.lane(lane), self.played.lane(lane));
+        each_word!(|i| enemy_first[i] ^= own_first[i]);
+        let (stones, first_plays) = if white_started == (moves % 2 == 1) {
+            ([own, enemy], [own_first, enemy_first])
+        } else {
+            ([enemy, own], [enemy_first, own_first])
+        };
+        PackedEnding { stones, first_plays, moves: moves.into() }
     }
 
     /// The first half of a step: draws a candidate in each lane.
     #[inline(always)]
     pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {
         let empty = self.empty_points(grid);
-        let eyes = survey::eyes(grid, &self.enemy, &empty);
-        let liberties = Liberties::new(grid, &self.enemy, &empty);
-        let candidates = planes!(|i| {
-            let open = if policy == Policy::Uniform { empty[i] ^ eyes[i] } else { empty[i] };
-            let suicide = self.enemy_eyes[i] & liberties.two.beside(i);
-            open & !(self.refused[i] | suicide)
+        let open = survey::outside_eyes(grid, &self.own, &self.enemy, &empty);
+        let eyes = planes!(|i| empty[i] ^ open[i]);
+        let liberties = Liberties::new(&self.enemy, &empty);
+        let suicide = planes!(|i| self.enemy_eyes[i] & liberties.two.beside(i));
+        let candidates = planes!(|i| match policy {
+            // Here eyes are never filled, so both sets lie within the open points, and apart.
+            Policy::Uniform => open[i] ^ self.refused[i] ^ suicide[i],
+            Policy::Liberty => empty[i] & !(self.refused[i] | suicide[i]),
         });
         let (before, count) = candidates.ranks();
         let stone = candidates.nth(&before, self.random.peek_below(count));
@@ -116,17 +114,18 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let near = planes!(|i| stone.beside(i));
         let joined = planes!(|i| self.own[i] | stone[i]);
         let links = Links::new(grid, &joined);
+        // The points near the stone have lost the liberty that put them in `one`.
         let mut breath =
-            planes!(|i| self.breath[i] | liberties.two[i] | (liberties.one[i] & !near[i]));
+            planes!(|i| self.breath[i] | liberties.two[i] | (liberties.one[i] ^ near[i]));
         links.spread(&mut breath);
-        let filled = links.are_filled(&breath);
 
+        // Only the groups around the new stone can have lost their last liberty.
         let smothered = planes!(|i| self.enemy[i] & !breath[i]);
         let spares = planes!(|i| smothered[i] & near[i]).is_empty();
         let breathes = planes!(|i| stone[i] & !breath[i]).is_empty();
-        // Only the groups around the new stone can have lost their last liberty.
+        let filled = links.are_filled(&breath);
         let settled = filled | (spares & breathes);
-        let mut refuses = settled & spares & !breathes;
+        let mut refuses = filled & spares & !breathes;
         if policy == Policy::Liberty {
             let enclosed = planes!(|i| stone[i] & liberties.one[i]).is_empty();
             let doubtful = enclosed & spares & breathes & !*passes;
@@ -134,8 +133,12 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         }
         let moves = settled & !refuses;
         let captured = planes!(|i| smothered[i] & filled);
-        let alone = planes!(|i| near[i] & self.own[i]).is_empty();
-        let ko = alone & !breathes & captured.is_at_most_one();
+        // A stone with no liberty and no friend beside it makes a ko if it captures just one. Among
+        // many lanes one nearly always has such a stone, so only a single lane gains by asking first.
+        let mut ko = moves & !breathes;
+        if V::COUNT > 1 || ko.to_bits() != 0 {
+            ko = ko & planes!(|i| near[i] & self.own[i]).is_empty() & captured.is_at_most_one();
+        }
 
         if records_first_plays {
             each_word!(|i| {

@@ -3,14 +3,15 @@
 use super::grid::Grid;
 use crate::lanes::{Lanes, Planes, each_word, planes};
 
-/// The empty points that are eyes of the side to move.
+/// The empty points that are not eyes of the side to move.
 #[inline(always)]
-pub(super) fn eyes<V: Lanes, const W: usize>(
+pub(super) fn outside_eyes<V: Lanes, const W: usize>(
     grid: &Grid<V, W>,
+    own: &Planes<V, W>,
     enemy: &Planes<V, W>,
     empty: &Planes<V, W>,
 ) -> Planes<V, W> {
-    let gaps = planes!(|i| empty[i] | enemy[i]);
+    let gaps = planes!(|i| grid.points[i] ^ own[i]);
     planes!(|i| {
         //  a . b    The diagonals of x are above and below its side neighbours. Enemies on a and c
         //  . x .    spoil the eye just as a gap between them does, so the two share their shifts.
@@ -19,7 +20,7 @@ pub(super) fn eyes<V: Lanes, const W: usize>(
         let (spoils, one) = (gaps[i] | (above & below), above | below);
         let (left, right) = (one.plus(one), one.shift_right(1));
         let open = spoils.plus(spoils) | spoils.shift_right(1) | gaps.above(i) | gaps.below(i);
-        empty[i] & !(open | (left & right) | (grid.edge[i] & (left | right)))
+        empty[i] & (open | (left & right) | (grid.edge[i] & (left | right)))
     })
 }
 
@@ -33,15 +34,14 @@ pub(super) struct Liberties<V, const W: usize> {
 
 impl<V: Lanes, const W: usize> Liberties<V, W> {
     #[inline(always)]
-    pub(super) fn new(grid: &Grid<V, W>, enemy: &Planes<V, W>, empty: &Planes<V, W>) -> Self {
+    pub(super) fn new(enemy: &Planes<V, W>, empty: &Planes<V, W>) -> Self {
         let (mut one, mut two) = (Planes::<V, W>::empty(), Planes::<V, W>::empty());
         each_word!(|i| {
             let (left, right) = (empty.left(i), empty.right(i));
             let (above, below) = (empty.above(i), empty.below(i));
             let (across, along) = (left | right, above | below);
             one[i] = across | along;
-            // The spare bit between two rows has a neighbour in each.
-            two[i] = (left & right & grid.points[i]) | (above & below) | (across & along);
+            two[i] = (left & right) | (above & below) | (across & along);
         });
         // Adjacent stones have no neighbour in common, so if each has a liberty, those are two.
         let breathing = planes!(|i| enemy[i] & one[i]);

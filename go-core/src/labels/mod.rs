@@ -1,6 +1,13 @@
 //! The label grid: groups found by passing the least label from stone to stone.
+//!
+//! [`LabelGrid`] labels a whole board. A backend with a thread for each point keeps its own
+//! [`Labels`], and asks each point's [`Site`] what the rules say there.
+
+mod site;
 
 use core::fmt;
+
+pub use site::{Labels, Site, draw_among, sign};
 
 use crate::{Board, Color, Point, Size};
 
@@ -41,17 +48,17 @@ impl LabelGrid {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
         let mut grid = Self { size, cells: [0; MAX_CELLS], liberties: [0; MAX_CELLS] };
-        for (color, sign) in [(Color::Black, -1), (Color::White, 1)] {
-            for point in board.stones(color) {
-                let index = Self::index(size, point);
-                grid.cells[index] = sign * index as i16;
+        for color in Color::BOTH {
+            for site in board.stones(color).iter().map(|point| Site::new(size, point)) {
+                grid.cells[site.index()] = site.first_label(color);
             }
         }
         while grid.take_lower_labels() {}
+        let mut liberties = grid.liberties;
         for point in board.empty_points() {
-            grid.count_liberty(Self::index(size, point));
+            Site::new(size, point).for_each_group_served(&grid, |group| liberties[group] += 1);
         }
-        grid
+        Self { liberties, ..grid }
     }
 
     /// The number of cells in the grid for a board of `size`, border included.
@@ -79,35 +86,24 @@ impl LabelGrid {
         self.liberties[usize::from(self.label(point).unsigned_abs())].into()
     }
 
-    fn neighbor_labels(&self, index: usize) -> [i16; 4] {
-        let stride = self.size.stride();
-        [index - stride, index - 1, index + 1, index + stride].map(|index| self.cells[index])
-    }
-
     /// Gives each stone the least label beside it, and says whether any changed.
     fn take_lower_labels(&mut self) -> bool {
-        let mut changed = false;
-        for point in self.size.points() {
-            let index = Self::index(self.size, point);
-            for other in self.neighbor_labels(index) {
-                let own = self.cells[index];
-                if other.signum() == own.signum() && other.abs() < own.abs() {
-                    self.cells[index] = other;
-                    changed = true;
-                }
-            }
+        let (size, mut changed) = (self.size, false);
+        for site in size.points().map(|point| Site::new(size, point)) {
+            let least = site.least_label(self);
+            changed |= core::mem::replace(&mut self.cells[site.index()], least) != least;
         }
         changed
     }
+}
 
-    /// An empty point counts once for each group, however many of its stones it touches.
-    fn count_liberty(&mut self, index: usize) {
-        let labels = self.neighbor_labels(index);
-        for (seen, &label) in labels.iter().enumerate() {
-            if label != 0 && !labels[..seen].contains(&label) {
-                self.liberties[usize::from(label.unsigned_abs())] += 1;
-            }
-        }
+impl Labels for LabelGrid {
+    fn label_at(&self, index: usize) -> i16 {
+        self.cells[index]
+    }
+
+    fn liberties_of(&self, group: usize) -> u32 {
+        self.liberties[group].into()
     }
 }
 

@@ -1,0 +1,72 @@
+//! The backend that plays on a GPU.
+
+use std::{fmt, num::NonZeroU32};
+
+use go_core::{Backend, BackendError, Batch, Playout, PointTotals, Totals};
+
+use super::gpu::Gpu;
+use super::pipeline::Pipeline;
+use crate::{CudaError, Kernel};
+
+/// Playouts on one NVIDIA GPU. It keeps its buffers from batch to batch.
+pub struct Cuda(Pipeline<Gpu>);
+
+impl Cuda {
+    /// Opens GPU number `device`, counting from 0, and loads the kernels.
+    pub fn new(device: u32, kernel: Kernel) -> Result<Self, CudaError> {
+        Ok(Self(Pipeline::new(Gpu::open(device, kernel)?, kernel)))
+    }
+
+    /// Fixes the most games in a launch, which is otherwise chosen to last about 0.1 s. The results do
+    /// not depend on it.
+    #[must_use]
+    pub fn with_games_per_launch(mut self, games: NonZeroU32) -> Self {
+        self.0.games_per_launch = Some(games);
+        self
+    }
+
+    /// The GPU's name.
+    pub fn device_name(&self) -> &str {
+        &self.0.device.name
+    }
+
+    /// The kernel in use.
+    pub fn kernel(&self) -> Kernel {
+        self.0.kernel
+    }
+
+    /// Plays the batch, and shows each playout in the order of their indices. Every final board is
+    /// copied from the device, so this is much slower than [`run`](Backend::run).
+    pub fn for_each(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(&Playout<'_>),
+    ) -> Result<(), BackendError> {
+        self.0.play(batch, Some(visit)).map(drop)
+    }
+}
+
+impl Backend for Cuda {
+    fn name(&self) -> &str {
+        match self.kernel() {
+            Kernel::Thread => "cuda-thread",
+            Kernel::Block => "cuda-block",
+        }
+    }
+
+    fn run_with_points(
+        &mut self,
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
+    ) -> Result<(), BackendError> {
+        self.0.run(batch, totals, points)
+    }
+}
+
+impl fmt::Debug for Cuda {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (device, kernel) = (self.device_name(), self.kernel());
+        f.debug_struct("Cuda").field("device", &device).field("kernel", &kernel).finish()
+    }
+}

@@ -1,0 +1,95 @@
+//! Buffers that are kept from launch to launch, and grow when they must.
+
+use std::ffi::c_void;
+use std::{ptr, slice};
+
+use cust::error::CudaResult;
+use cust::memory::{AsyncCopyDestination, DeviceBuffer, DeviceCopy, DeviceSlice, LockedBuffer};
+use cust::stream::Stream;
+
+/// Lets a type from another crate into `cust`'s buffers.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Plain<T>(T);
+
+// SAFETY: `Plain` is private, and the buffers below are made only for `device`'s types, which hold
+// integers and no pointers.
+unsafe impl<T: Copy> DeviceCopy for Plain<T> {}
+
+/// Memory on the device.
+pub(super) struct OnDevice<T: Copy>(DeviceBuffer<Plain<T>>);
+
+impl<T: Copy> OnDevice<T> {
+    /// Room for at least `len` items, and never for none, so that the address is never null.
+    fn with_room(len: usize) -> CudaResult<Self> {
+        // SAFETY: the host reads nothing here that a copy or a kernel has not written.
+        unsafe { DeviceBuffer::uninitialized(len.next_power_of_two()) }.map(Self)
+    }
+
+    /// Makes sure that `place` has room for `len` items. What it held may be lost.
+    pub(super) fn reserve(place: &mut Option<Self>, len: usize) -> CudaResult<&mut Self> {
+        let roomy = place.take().filter(|buffer| buffer.0.len() >= len);
+        Ok(place.insert(roomy.map_or_else(|| Self::with_room(len), Ok)?))
+    }
+
+    /// The address of item `index`, as a kernel takes it.
+    pub(super) fn address(&self, index: usize) -> u64 {
+        self.0.as_device_ptr().as_raw() + (index * size_of::<T>()) as u64
+    }
+}
+
+/// Memory on the device, with a page-locked twin on the host so that copies can run beside kernels.
+pub(super) struct Mirror<T: Copy> {
+    pub(super) device: OnDevice<T>,
+    host: LockedBuffer<Plain<T>>,
+    len: usize,
+}
+
+// SAFETY: it owns its page-locked memory, which any thread may use or free.
+unsafe impl<T: Copy + Send> Send for Mirror<T> {}
+
+impl<T: Copy + Default> Mirror<T> {
+    /// Makes `place` hold `len` items, whose values are left over from before.
+    pub(super) fn resize(place: &mut Option<Self>, len: usize) -> CudaResult<&mut Self> {
+        let roomy = match place.take().filter(|mirror| mirror.host.len() >= len) {
+            Some(mirror) => mirror,
+            None => {
+                let device = OnDevice::with_room(len)?;
+                Self { host: LockedBuffer::new(&Plain(T::default()), device.0.len())?, device, len }
+            }
+        };
+        Ok(place.insert(Self { len, ..roomy }))
+    }
+
+    /// The host's items.
+    pub(super) fn items(&mut self) -> &mut [T] {
+        // SAFETY: `Plain` is transparent, and `len` is within the buffer.
+        unsafe { slice::from_raw_parts_mut(self.host.as_mut_ptr().cast(), self.len) }
+    }
+
+    /// # Safety
+    ///
+    /// The mirror is left alone until `stream` has been waited for.
+    pub(super) unsafe fn upload(&mut self, stream: &Stream) -> CudaResult<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.on_device().async_copy_from(&self.host[..self.len], stream) }
+    }
+
+    /// # Safety
+    ///
+    /// The mirror is left alone until `stream` has been waited for.
+    pub(super) unsafe fn download(&mut self, stream: &Stream) -> CudaResult<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.on_device().async_copy_to(&mut self.host[..self.len], stream) }
+    }
+
+    fn on_device(&self) -> DeviceSlice<Plain<T>> {
+        // SAFETY: `len` is within the buffer, and the slice is used up at once.
+        unsafe { DeviceSlice::from_raw_parts(self.device.0.as_device_ptr(), self.len) }
+    }
+}
+
+/// A kernel's argument, as the driver takes it: the address of its value, which is only read.
+pub(super) fn argument<T>(value: &T) -> *mut c_void {
+    ptr::from_ref(value).cast_mut().cast()
+}

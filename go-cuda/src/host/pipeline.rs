@@ -1,0 +1,242 @@
+//! Cuts a batch into launches, and keeps two in flight so that one's copies overlap the other's work.
+
+use std::collections::VecDeque;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use go_core::lanes::{PackedEnding, PackedPosition};
+use go_core::{BackendError, Batch, Playout, PointTotals, Policy, Size, Totals};
+
+use crate::Kernel;
+use crate::device::{JobSums, Launch, LaunchJob};
+
+/// The launches in flight. Each has its own stream and buffers.
+pub(super) const SLOTS: usize = 2;
+
+/// How long a launch should last. A display's watchdog kills one that takes seconds.
+const LAUNCH_TIME: Duration = Duration::from_millis(100);
+
+/// Threads idle while a launch's last games end, so each gets at least this many.
+const LEAST_GAMES_IN_TURN: u32 = 16;
+
+/// These keep a slot's buffers to about 64 MiB.
+const MAX_GAMES: u32 = 1 << 22;
+const MAX_GAMES_WITH_ENDINGS: u32 = 1 << 18;
+
+/// Something that runs launches.
+pub(super) trait Device {
+    /// How many games it plays at the same time.
+    fn games_at_once(&mut self, size: Size, policy: Policy) -> Result<u32, BackendError>;
+
+    /// Starts a launch, and does not wait for it.
+    fn submit(
+        &mut self,
+        slot: usize,
+        launch: Launch,
+        policy: Policy,
+        jobs: &[LaunchJob],
+    ) -> Result<(), BackendError>;
+
+    /// Waits for the launch in `slot`.
+    fn collect(&mut self, slot: usize) -> Result<Collected<'_>, BackendError>;
+}
+
+pub(super) struct Collected<'a> {
+    pub(super) sums: &'a [JobSums],
+    pub(super) endings: &'a [PackedEnding],
+    pub(super) elapsed: Duration,
+}
+
+pub(super) type Visitor<'a> = Option<&'a mut dyn FnMut(&Playout<'_>)>;
+
+pub(super) struct Pipeline<D> {
+    pub(super) device: D,
+    pub(super) kernel: Kernel,
+    /// Overrides the pace.
+    pub(super) games_per_launch: Option<NonZeroU32>,
+    pace: Option<Pace>,
+}
+
+/// The games that fill [`LAUNCH_TIME`], as last measured.
+struct Pace {
+    of: (Size, Policy),
+    least: u32,
+    games: u32,
+}
+
+/// A launch's part of its batch.
+struct Part {
+    slot: usize,
+    first_index: u64,
+    first_job: usize,
+    /// The games of each job in turn.
+    counts: Vec<u32>,
+}
+
+impl<D: Device> Pipeline<D> {
+    pub(super) fn new(device: D, kernel: Kernel) -> Self {
+        Self { device, kernel, games_per_launch: None, pace: None }
+    }
+
+    /// All of [`go_core::Backend::run_with_points`].
+    pub(super) fn run(
+        &mut self,
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
+    ) -> Result<(), BackendError> {
+        BackendError::check_lengths(batch.jobs(), totals, points)?;
+        // A later launch may fail, so the caller's sums wait until all are in.
+        let mut new_points = vec![PointTotals::default(); points.len()];
+        let mut record = |playout: &Playout<'_>| playout.add_to(&mut [], &mut new_points);
+        let new_totals =
+            self.play(batch, if points.is_empty() { None } else { Some(&mut record) })?;
+        totals.iter_mut().zip(new_totals).for_each(|(sum, part)| *sum += part);
+        points.iter_mut().zip(&new_points).for_each(|(sum, part)| *sum += part);
+        Ok(())
+    }
+
+    /// Returns each job's totals. Final boards leave the device only if there is a visitor.
+    pub(super) fn play(
+        &mut self,
+        batch: &Batch<'_>,
+        mut visit: Visitor<'_>,
+    ) -> Result<Vec<Totals>, BackendError> {
+        let mut totals = vec![Totals::default(); batch.jobs().len()];
+        let Some(size) = batch.size() else { return Ok(totals) };
+        self.kernel.check(size, batch.policy())?;
+        let mut pace = self.take_pace(size, batch.policy())?;
+        let most = if visit.is_some() { MAX_GAMES_WITH_ENDINGS } else { MAX_GAMES };
+
+        let (mut cursor, mut in_flight) = (Cursor::default(), VecDeque::new());
+        let mut slots = (0..SLOTS).cycle();
+        loop {
+            while in_flight.len() < SLOTS && cursor.next < batch.playouts() {
+                let wanted = self.games_per_launch.map_or(pace.games, NonZeroU32::get).min(most);
+                let (first_index, first_job) =
+                    (batch.first_index().wrapping_add(cursor.next), cursor.job);
+                let (jobs, counts) = cursor.take(batch, wanted);
+                let launch = Launch {
+                    seed: batch.seed(),
+                    first_index,
+                    games: counts.iter().sum(),
+                    jobs: jobs.len() as u32,
+                    komi: batch.komi(),
+                    size,
+                    records_first_plays: batch.records_first_plays(),
+                    keeps_endings: visit.is_some(),
+                };
+                let slot = slots.next().unwrap_or(0);
+                self.device.submit(slot, launch, batch.policy(), &jobs)?;
+                in_flight.push_back(Part { slot, first_index, first_job, counts });
+            }
+            let Some(part) = in_flight.pop_front() else { break };
+            let collected = self.device.collect(part.slot)?;
+            pace.learn(part.counts.iter().sum(), collected.elapsed);
+            part.add(&collected, &mut totals);
+            if let Some(visit) = &mut visit {
+                part.show(collected.endings, batch, size, visit);
+            }
+        }
+        self.pace = Some(pace);
+        Ok(totals)
+    }
+
+    fn take_pace(&mut self, size: Size, policy: Policy) -> Result<Pace, BackendError> {
+        if let Some(pace) = self.pace.take().filter(|pace| pace.of == (size, policy)) {
+            return Ok(pace);
+        }
+        let least = self.device.games_at_once(size, policy)?.saturating_mul(LEAST_GAMES_IN_TURN);
+        Ok(Pace { of: (size, policy), least, games: least })
+    }
+}
+
+impl Pace {
+    /// A launch too small to fill the device says nothing of its speed. Growth is gradual, because
+    /// games from a nearly full board are much shorter than the next batch's may be.
+    fn learn(&mut self, games: u32, elapsed: Duration) {
+        if games >= self.least {
+            let growth = LAUNCH_TIME.div_duration_f64(elapsed).min(2.0);
+            let most = self.least.saturating_mul(4);
+            self.games = ((f64::from(games) * growth) as u32).clamp(self.least, most);
+        }
+    }
+}
+
+impl Part {
+    fn add(&self, collected: &Collected<'_>, totals: &mut [Totals]) {
+        let jobs = self.counts.iter().zip(collected.sums).zip(&mut totals[self.first_job..]);
+        for ((&count, &[black_wins, white_wins, moves, balance, digest]), sum) in jobs {
+            let mut part = Totals::default();
+            (part.playouts, part.black_wins, part.white_wins) =
+                (count.into(), black_wins, white_wins);
+            (part.moves, part.balance, part.digest) = (moves, balance as i64, digest);
+            *sum += part;
+        }
+    }
+
+    fn show(
+        &self,
+        endings: &[PackedEnding],
+        batch: &Batch<'_>,
+        size: Size,
+        visit: &mut dyn FnMut(&Playout<'_>),
+    ) {
+        let jobs = (self.first_job..)
+            .zip(&self.counts)
+            .flat_map(|(job, &count)| (0..count).map(move |_| job));
+        for ((ending, job), game) in endings.iter().zip(jobs).zip(0..) {
+            visit(&ending.playout(size, batch.komi(), job, self.first_index.wrapping_add(game)));
+        }
+    }
+}
+
+/// The first playout of a batch that no launch has taken.
+#[derive(Default)]
+struct Cursor {
+    next: u64,
+    job: usize,
+    taken_from_job: u64,
+}
+
+impl Cursor {
+    /// Takes up to `wanted` playouts, and returns their jobs with the count from each.
+    fn take(&mut self, batch: &Batch<'_>, wanted: u32) -> (Vec<LaunchJob>, Vec<u32>) {
+        let (mut jobs, mut counts) = (Vec::new(), Vec::new());
+        let (start, end) = (self.next, batch.playouts().min(self.next + u64::from(wanted)));
+        while self.next < end {
+            let job = &batch.jobs()[self.job];
+            let count = (job.count - self.taken_from_job).min(end - self.next);
+            self.next += count;
+            self.taken_from_job += count;
+            jobs.push(LaunchJob {
+                position: PackedPosition::new(&job.position),
+                end: self.next - start,
+            });
+            counts.push(count as u32);
+            if self.taken_from_job == job.count {
+                (self.job, self.taken_from_job) = (self.job + 1, 0);
+            }
+        }
+        (jobs, counts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn launches_grow_towards_their_time_and_shrink_at_once() {
+        let mut pace = Pace { of: (Size::NINE, Policy::Uniform), least: 1000, games: 1000 };
+        let mut after = |games, millis| {
+            pace.learn(games, Duration::from_millis(millis));
+            pace.games
+        };
+        assert_eq!(
+            [after(1000, 0), after(2000, 80), after(10, 900), after(2500, 1)],
+            [2000, 2500, 2500, 4000]
+        );
+        assert_eq!([after(4000, 200), after(2000, 5000)], [2000, 1000]);
+    }
+}

@@ -1,26 +1,20 @@
-//! The player: it searches, then decides whether to move, pass or resign.
+//! The player: a backend, settings, and the searches that run on them.
 
 use std::{fmt, time::Instant};
 
-use go_core::{Backend, BackendError, BatchError, Board, Color, Game, Komi, Move, Score};
+use go_core::{Backend, BackendError, BatchError, Board, Color, Game, Komi, Score};
 
 use crate::outlook::Outlook;
-use crate::{Candidate, Choice, Decision, Search, Settings, flat};
+use crate::turn::Turn;
+use crate::{Decision, Search, Settings, flat};
 
-/// In a settled game the engine passes, unless that costs more than this share of wins.
-const PASS_TOLERANCE: f64 = 0.02;
-
-/// A share of wins too large to be chance. Filling an eye must beat a pass by this much, and so must
-/// a pass in an unsettled game beat the best stone.
-const CLEAR_MARGIN: f64 = 0.1;
-
-/// Wins credited to the best move before a resignation, so that a few unlucky playouts do not cause
-/// one. By the rule of three, no wins in n playouts leaves a share of up to 3/n.
-const BENEFIT_OF_DOUBT: f64 = 3.0;
+/// A spare backend, and whom to tell when it takes over.
+type Fallback = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
 
 /// Chooses moves and scores games, on any backend. It keeps no game of its own.
 pub struct Engine {
     backend: Box<dyn Backend + Send>,
+    fallback: Option<Fallback>,
     settings: Settings,
 }
 
@@ -32,7 +26,18 @@ impl Engine {
 
     /// The same, for a backend chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
-        Self { backend, settings }
+        Self { backend, fallback: None, settings }
+    }
+
+    /// If the backend's device ever fails, the engine calls `warn`, and does that search and all later
+    /// ones on `spare`.
+    #[must_use]
+    pub fn with_fallback(
+        self,
+        spare: Box<dyn Backend + Send>,
+        warn: impl FnOnce(&BackendError) + Send + 'static,
+    ) -> Self {
+        Self { fallback: Some((spare, Box::new(warn))), ..self }
     }
 
     /// The backend's name.
@@ -60,58 +65,40 @@ impl Engine {
         color: Color,
         komi: Komi,
     ) -> Result<Decision, EngineError> {
-        let started = Instant::now();
-        let candidates = match self.settings.search {
-            Search::Flat => flat::search(self.backend.as_mut(), &self.settings, game, color, komi)?,
-        };
-        let rate = |candidate: &Candidate| candidate.totals.win_rate(color);
-        let pass = candidates.iter().find(|candidate| candidate.play == Move::Pass);
-        let pass_rate = pass.map_or(0.0, rate);
-        let eyes = game.board().eyes(color);
-        let best_stone = candidates.iter().find(|candidate| match candidate.play {
-            Move::Play(point) => {
-                !eyes.contains(point) || rate(candidate) > pass_rate + CLEAR_MARGIN
-            }
-            Move::Pass => false,
-        });
-
-        let (choice, win_rate) = match best_stone {
-            Some(best) if !self.prefers_pass(game.board(), color, pass_rate - rate(best))? => {
-                let hope =
-                    rate(best).max(pass_rate) + BENEFIT_OF_DOUBT / best.totals.playouts as f64;
-                let is_hopeless = hope < self.settings.resign_below;
-                (if is_hopeless { Choice::Resign } else { Choice::Move(best.play) }, rate(best))
-            }
-            _ => (Choice::Move(Move::Pass), pass_rate),
-        };
-        Ok(Decision { color, choice, win_rate, candidates, elapsed: started.elapsed() })
+        let (started, settings) = (Instant::now(), self.settings.clone());
+        self.with_backend(|backend| {
+            // A backend that failed has used some of the time.
+            let time = settings.time.map(|time| time.saturating_sub(started.elapsed()));
+            let settings = Settings { time, ..settings };
+            let candidates = match settings.search {
+                Search::Flat => flat::search(backend, &settings, game, color, komi)?,
+            };
+            let turn = Turn { game, color, komi, candidates: &candidates };
+            let (choice, win_rate) = turn.decide(backend, settings.resign_below)?;
+            Ok(Decision { color, choice, win_rate, candidates, elapsed: started.elapsed() })
+        })
     }
 
     /// The area score of a finished board, without the stones that playouts show to be dead.
     pub fn final_score(&mut self, board: &Board, komi: Komi) -> Result<Score, EngineError> {
-        let mut cleared = *board;
-        cleared.remove(Outlook::new(self.backend.as_mut(), board)?.dead_stones());
-        Ok(cleared.score(komi))
+        self.with_backend(|backend| Ok(Outlook::new(backend, board)?.cleared().score(komi)))
     }
 
-    /// `gain` is the pass's share of wins less the best stone's.
-    fn prefers_pass(
+    /// Does `work`, and again on the fallback if the backend's device fails.
+    fn with_backend<T>(
         &mut self,
-        board: &Board,
-        color: Color,
-        gain: f64,
-    ) -> Result<bool, EngineError> {
-        Ok(gain > CLEAR_MARGIN
-            || (gain >= -PASS_TOLERANCE
-                && is_nearly_divided(board)
-                && Outlook::new(self.backend.as_mut(), board)?.is_settled_for(color)))
+        work: impl Fn(&mut dyn Backend) -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
+        let outcome = work(self.backend.as_mut());
+        if let Err(EngineError::Backend(error @ BackendError::Failed(_))) = &outcome
+            && let Some((spare, warn)) = self.fallback.take()
+        {
+            warn(error);
+            self.backend = spare;
+            return work(self.backend.as_mut());
+        }
+        outcome
     }
-}
-
-/// Spares the playouts of an outlook in the opening and the middle game, where it is never settled.
-fn is_nearly_divided(board: &Board) -> bool {
-    let [black, white] = Color::BOTH.map(|color| board.ownership().area(color));
-    2 * (black | white).len() > board.size().area()
 }
 
 impl fmt::Debug for Engine {

@@ -7,6 +7,8 @@ mod flat;
 pub mod gtp;
 mod outlook;
 mod settings;
+mod shape;
+mod turn;
 
 pub use decision::{Candidate, Choice, Decision};
 pub use engine::{Engine, EngineError};

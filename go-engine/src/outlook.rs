@@ -1,70 +1,101 @@
-//! Who is likely to own each point: dead stones, and whether anything is left to play for.
+//! How a board is likely to be counted: its dead stones, and whether anything is left to play for.
 
-use go_core::{Backend, Batch, Board, Color, Job, PointSet, PointTotals, Position, Totals};
+use go_core::{Backend, Batch, Board, Color, Job, Point, PointSet, PointTotals, Position, Totals};
 
 use crate::EngineError;
+use crate::shape::is_sound;
 
 /// The playouts with each side to move. A share then has a standard error of about 1%.
 const PLAYOUTS: u64 = 1000;
 
-/// A point is as good as owned when it is so at the end of this share of the playouts.
-const LIKELY: f64 = 0.75;
+/// One stone owns an empty board by the count. With no border to show that a game was played, a side
+/// must hold every point this firmly.
+const HOLD_WITHOUT_BORDER: f64 = 0.8;
 
-/// Fewer stones than this may be thrown in to kill. More are not given away.
-const COSTLY_SELF_ATARI: usize = 4;
-
-/// The likely end of a board. It uses one policy and one seed, so a board has one outlook.
+/// A reading of a board. It uses one policy and one seed, so a board has one outlook.
 pub(crate) struct Outlook {
     board: Board,
+    /// The board without its dead stones.
+    cleared: Board,
     points: PointTotals,
 }
 
 impl Outlook {
     pub(crate) fn new(backend: &mut dyn Backend, board: &Board) -> Result<Self, EngineError> {
         let jobs = Color::BOTH.map(|color| Job::new(Position::from_board(*board, color), PLAYOUTS));
-        let mut points = vec![PointTotals::default(); jobs.len()];
-        backend.run_with_points(&Batch::new(&jobs)?, &mut [Totals::default(); 2], &mut points)?;
-        let mut sum = PointTotals::default();
-        points.iter().for_each(|part| sum += part);
-        Ok(Self { board: *board, points: sum })
+        let mut parts = vec![PointTotals::default(); jobs.len()];
+        backend.run_with_points(&Batch::new(&jobs)?, &mut [Totals::default(); 2], &mut parts)?;
+        let mut outlook = Self { board: *board, cleared: *board, points: PointTotals::default() };
+        parts.iter().for_each(|part| outlook.points += part);
+        while let Some(dead) = outlook.most_plainly_dead() {
+            outlook.cleared.remove(dead);
+        }
+        Ok(outlook)
     }
 
-    /// Whether `color` has nothing to play for: it holds all that it is likely to own, as the board
-    /// stands, and every other point is likely to be the opponent's.
-    pub(crate) fn is_settled_for(&self, color: Color) -> bool {
-        let held = self.likely_area(color) & self.board.ownership().area(color);
-        (!(held | self.likely_area(!color))).is_empty()
+    /// The board without its dead stones.
+    pub(crate) fn cleared(&self) -> &Board {
+        &self.cleared
     }
 
-    /// The groups that the opponent is likely to capture, and can approach.
-    pub(crate) fn dead_stones(&self) -> PointSet {
-        let mut dead = PointSet::empty(self.board.size());
+    /// Whether `color` has no dead stone left to capture, and no neutral point left to take.
+    pub(crate) fn is_finished_for(&self, color: Color) -> bool {
+        let is_worth_taking = |point| is_sound(&self.board, color, point);
+        self.cleared.stones(!color) == self.board.stones(!color)
+            && !neutral_points(&self.cleared).iter().any(is_worth_taking)
+    }
+
+    /// Whether each side keeps every point of its area more often than it loses it.
+    pub(crate) fn is_secure(&self) -> bool {
+        let ownership = self.cleared.ownership();
+        let has_border = Color::BOTH.iter().all(|&color| !self.cleared.stones(color).is_empty());
+        let needed = if has_border { 0.0 } else { HOLD_WITHOUT_BORDER };
+        let keeps_all =
+            |color| ownership.area(color).iter().all(|point| self.hold(color, point) > needed);
+        Color::BOTH.into_iter().all(keeps_all)
+    }
+
+    /// Of the stones that are lost more often than not, those whose removal most improves the fit.
+    fn most_plainly_dead(&self) -> Option<PointSet> {
+        let mut best = (self.fit(&self.cleared), None);
         for color in Color::BOTH {
-            let lost = self.likely_area(!color);
-            for group in self.board.groups(color) {
-                if (group - lost).is_empty() && self.can_approach(group, !color) {
-                    dead |= group;
+            for group in self.cleared.groups(color) {
+                // Groups that no enemy stone separates usually live or die together.
+                let cluster = group.fill(!self.cleared.stones(!color)) & self.cleared.stones(color);
+                for suspect in [group, cluster] {
+                    let hold: f64 = suspect.iter().map(|point| self.hold(color, point)).sum();
+                    if hold < 0.0 && self.can_approach(suspect, !color) {
+                        let mut without = self.cleared;
+                        without.remove(suspect);
+                        let fit = self.fit(&without);
+                        best = if fit > best.0 { (fit, Some(suspect)) } else { best };
+                    }
                 }
             }
         }
-        dead
+        best.1
     }
 
-    fn likely_area(&self, color: Color) -> PointSet {
-        let (size, needed) = (self.board.size(), LIKELY * self.points.playouts() as f64);
-        let is_likely = |&point: &_| self.points.owned(color, point) as f64 >= needed;
-        PointSet::from_points(size, size.points().filter(is_likely))
+    /// How well the count of `board` agrees with the playouts.
+    fn fit(&self, board: &Board) -> f64 {
+        let ownership = board.ownership();
+        let hold_of = |point| ownership.owner(point).map(|color| self.hold(color, point));
+        board.size().points().filter_map(hold_of).sum()
+    }
+
+    /// From 1 if `color` always ends up owning `point`, to -1 if the opponent does.
+    fn hold(&self, color: Color, point: Point) -> f64 {
+        let share = |color| self.points.owned(color, point) as f64 / self.points.playouts() as f64;
+        share(color) - share(!color)
     }
 
     /// Random play breaks a seki, so playouts alone would call one side of it dead.
-    fn can_approach(&self, group: PointSet, attacker: Color) -> bool {
-        (group.neighbors() & self.board.empty_points()).iter().any(|liberty| {
-            let mut board = self.board;
-            board.place(attacker, liberty).is_ok_and(|captured| {
-                !captured.is_empty()
-                    || board.liberties(liberty).len() > 1
-                    || board.group(liberty).len() < COSTLY_SELF_ATARI
-            })
-        })
+    fn can_approach(&self, stones: PointSet, attacker: Color) -> bool {
+        stones.neighbors().iter().any(|point| is_sound(&self.cleared, attacker, point))
     }
+}
+
+pub(crate) fn neutral_points(board: &Board) -> PointSet {
+    let ownership = board.ownership();
+    !(ownership.area(Color::Black) | ownership.area(Color::White))
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use go_core::Color::{self, Black, White};
+use go_core::{Backend, BackendError, Batch, PointTotals, Totals};
 use go_core::{Board, Game, Komi, Move, Position, Scalar, Size};
 use go_engine::{Choice, Decision, Engine, Settings};
 use go_oracle::arbitrary::{self, for_all};
@@ -109,6 +110,55 @@ fn the_score_leaves_out_dead_stones_and_keeps_a_seki() {
 }
 
 #[test]
+fn dead_stones_in_wide_territory_and_dead_shapes_are_taken_off() {
+    let wide = "
+        . . . . X O . . .
+        . O . . X O . . .
+        . . . . X O . . .
+        . . . . X O . . .
+        . . . . X O . . .
+        . . . . X O . . .
+        . . . . X O . . .
+        . . . . X O . X .
+        . . . . X O . . .";
+    let bulky_five = "
+        X X . O X . .
+        . X O O X . X
+        O O O X X X .
+        X X X X X . X
+        X X X X X X X
+        O O O O O O O
+        . O . O . O .";
+    assert_eq!(score(wide), "B+8.5");
+    assert_eq!(score(bulky_five), "B+20.5");
+}
+
+#[test]
+fn it_passes_back_only_when_the_borders_are_closed_and_it_has_won() {
+    let after_pass = |diagram: &str, color: Color| {
+        let mut game = game(diagram);
+        game.play(!color, Move::Pass).unwrap();
+        let choice = engine(200).choose(&game, color, Komi::new(0.5).unwrap()).unwrap().choice;
+        choice == Choice::Move(Move::Pass)
+    };
+    assert!(after_pass(&". . . . X O . . .\n".repeat(9), Black));
+    assert!(!after_pass(&". . . . X . O . .\n".repeat(9), Black));
+    assert!(!after_pass(ONE_DEAD_STONE, Black));
+    assert!(!after_pass(&Board::new(Size::NINE).to_string(), White));
+    assert!(!after_pass(&format!("{}. . X . .\n{0}", ". . . . .\n".repeat(2)), White));
+    assert!(after_pass(SETTLED, White));
+}
+
+#[test]
+fn it_does_not_give_away_its_side_of_a_seki() {
+    for color in Color::BOTH {
+        for komi in [-40.5, 0.5, 40.5] {
+            assert_ne!(choice(SEKI, color, komi), "D7");
+        }
+    }
+}
+
+#[test]
 fn every_legal_move_gets_the_same_share_of_the_budget() {
     let each = |decision: Decision| {
         assert_eq!(decision.candidates.len(), 26);
@@ -160,4 +210,34 @@ fn whole_games_never_repeat_a_board() {
         }
     }
     assert!(forbidden > 0);
+}
+
+/// Fails after the time for the move has gone.
+struct SlowFailure;
+
+impl Backend for SlowFailure {
+    fn name(&self) -> &str {
+        "failing"
+    }
+
+    fn run_with_points(
+        &mut self,
+        _: &Batch<'_>,
+        _: &mut [Totals],
+        _: &mut [PointTotals],
+    ) -> Result<(), BackendError> {
+        std::thread::sleep(Duration::from_millis(200));
+        Err(BackendError::Failed("on purpose"))
+    }
+}
+
+#[test]
+fn a_fallback_gets_only_the_time_that_is_left() {
+    let (sender, warnings) = std::sync::mpsc::channel();
+    let settings = settings(|s| s.time = Some(Duration::from_millis(200)));
+    let mut engine = Engine::new(SlowFailure, settings)
+        .with_fallback(Box::new(Scalar), move |error| sender.send(error.to_string()).unwrap());
+    let decision = engine.choose(&Game::new(Size::NINE), Black, Komi::default()).unwrap();
+    assert_eq!((decision.playouts(), engine.backend_name()), (82, "scalar"));
+    assert_eq!(warnings.iter().collect::<Vec<_>>(), ["on purpose"]);
 }

@@ -2,10 +2,14 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::{Args, ValueEnum, value_parser};
-use go_core::{Backend, Runner, Scalar};
+use go_core::{Backend, BackendError, Batch, Runner, Scalar, Totals};
+use go_engine::{Engine, Settings};
 use go_simd::{Isa, Simd, Threaded};
+
+use crate::gpu::GpuOptions;
+use crate::log;
 
 #[derive(Args)]
 #[command(next_help_heading = "Where playouts run")]
@@ -19,6 +23,8 @@ pub(crate) struct BackendOptions {
     /// How many threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
+    #[command(flatten)]
+    gpu: GpuOptions,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -27,7 +33,6 @@ enum BackendName {
     Auto,
     Scalar,
     Simd,
-    #[value(hide = true)]
     Cuda,
 }
 
@@ -41,15 +46,32 @@ enum IsaName {
 }
 
 impl BackendOptions {
-    pub(crate) fn backend(&self) -> anyhow::Result<Box<dyn Backend + Send>> {
-        match self.backend {
-            BackendName::Auto | BackendName::Simd => Ok(self.on_threads(Simd::new(self.isa())?)),
+    pub(crate) fn choose(&self) -> anyhow::Result<Backends> {
+        let simd = || anyhow::Ok(self.on_threads(Simd::new(self.isa())?));
+        let alone = |main| Backends { main, spare: None, is_required: true };
+        let is_for_cpu = matches!(self.backend, BackendName::Scalar | BackendName::Simd);
+        ensure!(!(is_for_cpu && self.gpu.is_set()), "--kernel and --device go with --backend cuda");
+        Ok(match self.backend {
             BackendName::Scalar => {
                 ensure!(self.isa == IsaName::Auto, "--isa goes with --backend simd, not scalar");
-                Ok(self.on_threads(Scalar))
+                alone(self.on_threads(Scalar))
             }
-            BackendName::Cuda => bail!("this version has no cuda backend; use --backend simd"),
-        }
+            BackendName::Simd => alone(simd()?),
+            BackendName::Cuda => Backends { spare: Some(simd()?), ..alone(self.gpu.open()?) },
+            // Naming an instruction set asks for the CPU.
+            BackendName::Auto
+                if !self.gpu.is_set() && (self.isa != IsaName::Auto || !cfg!(feature = "cuda")) =>
+            {
+                alone(simd()?)
+            }
+            BackendName::Auto => match (simd()?, self.gpu.open()) {
+                (spare, Ok(main)) => Backends { main, spare: Some(spare), is_required: false },
+                (simd, Err(why)) => {
+                    log(format_args!("using {}, because {why}", simd.name()));
+                    alone(simd)
+                }
+            },
+        })
     }
 
     fn isa(&self) -> Isa {
@@ -67,4 +89,40 @@ impl BackendOptions {
             None => Threaded::on_all_cores(runner),
         })
     }
+}
+
+/// A backend, and the one that takes over if its device fails.
+pub(crate) struct Backends {
+    pub(crate) main: Box<dyn Backend + Send>,
+    spare: Option<Box<dyn Backend + Send>>,
+    /// Whether the user asked for the main one by name.
+    is_required: bool,
+}
+
+impl Backends {
+    /// A game always goes on.
+    pub(crate) fn into_engine(self, settings: Settings) -> Engine {
+        let engine = Engine::from_boxed(self.main, settings);
+        match self.spare {
+            Some(spare) => engine.with_fallback(spare, warn_of_failure),
+            None => engine,
+        }
+    }
+
+    /// A measurement of a backend that was asked for by name does not move to another.
+    pub(crate) fn run_one(&mut self, batch: &Batch<'_>) -> Result<Totals, BackendError> {
+        let outcome = self.main.run_one(batch);
+        if let Err(error @ BackendError::Failed(_)) = &outcome
+            && let Some(spare) = self.spare.take().filter(|_| !self.is_required)
+        {
+            warn_of_failure(error);
+            self.main = spare;
+            return self.main.run_one(batch);
+        }
+        outcome
+    }
+}
+
+fn warn_of_failure(error: &BackendError) {
+    log(format_args!("warning: going on with the CPU, because {error}"));
 }

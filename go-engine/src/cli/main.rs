@@ -1,6 +1,8 @@
 //! The `go-engine` program.
 
 mod backend;
+mod gpu;
+mod interrupt;
 mod matches;
 mod options;
 mod play;
@@ -68,7 +70,7 @@ fn main() -> ExitCode {
 
 fn serve(options: &Options) -> anyhow::Result<()> {
     let mut server = Server::new(options.engine()?);
-    Ok(server.serve(io::stdin().lock(), io::stdout().lock(), io::stderr())?)
+    Ok(server.serve(io::BufReader::new(io::stdin()), io::stdout(), io::stderr())?)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

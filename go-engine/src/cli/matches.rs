@@ -1,6 +1,7 @@
 //! The `match` command.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -11,8 +12,8 @@ use go_engine::arena::{self, Ending, Tally, Terms};
 use go_engine::gtp::Client;
 use serde_json::json;
 
-use crate::log;
 use crate::options::{self, Options};
+use crate::{interrupt, log};
 
 #[derive(Args)]
 pub(crate) struct Match {
@@ -109,8 +110,17 @@ struct CommandLine {
 }
 
 impl CommandLine {
-    fn start(&self, role: &str) -> anyhow::Result<Client> {
-        Client::start(&self.program, &self.arguments).map_err(|error| anyhow!("the {role} {error}"))
+    fn start(&self, role: &'static str) -> anyhow::Result<Client> {
+        let debian = Path::new("/usr/games").join(&self.program);
+        let hint = if debian != Path::new(&self.program) && debian.exists() {
+            format!("; try {}", debian.display())
+        } else {
+            String::new()
+        };
+        let client = Client::start(&self.program, &self.arguments);
+        let client = client.map_err(|error| anyhow!("the {role} {error}{hint}"))?;
+        interrupt::watch(role, client.process_id())?;
+        Ok(client)
     }
 }
 

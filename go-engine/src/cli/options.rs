@@ -61,7 +61,11 @@ impl Options {
         settings.resign_below = self.resign_below;
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        Ok(Engine::from_boxed(self.backend.backend()?, settings))
+        Ok(self.backend.choose()?.into_engine(settings))
+    }
+
+    pub(crate) fn limits_search(&self) -> bool {
+        self.playouts.or(self.playouts_per_candidate).is_some() || self.seconds.is_some()
     }
 }
 

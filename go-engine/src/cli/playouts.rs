@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
+use anyhow::ensure;
 use clap::Args;
 use go_core::{Batch, Job, Komi, Position, Size};
 use serde_json::json;
@@ -24,12 +25,17 @@ pub(crate) struct Playouts {
 
 impl Playouts {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let mut backend = options.backend.backend()?;
+        ensure!(
+            !options.limits_search(),
+            "playouts makes no search; say how many to play with --count"
+        );
+        let mut backend = options.backend.choose()?;
         let jobs = [Job::new(Position::new(self.size), self.count)];
         let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));
         let batch = batch.with_policy(options.policy.unwrap_or_default());
         let started = Instant::now();
         let totals = backend.run_one(&batch)?;
+        let backend = backend.main;
         let seconds = started.elapsed().as_secs_f64();
 
         // Text, since many readers of JSON round a 64-bit number.

@@ -39,6 +39,12 @@ impl Client {
         Ok(Self { process, is_in_step: true })
     }
 
+    /// The engine's process id. On Unix it leads a process group of its own, so a terminal's Ctrl-C
+    /// does not reach it.
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Sends one command, and returns the text of the reply. After any error but
     /// [`Refused`](ClientError::Refused), the engine is of no more use.
     pub fn ask(&mut self, command: &str, timeout: Duration) -> Result<String, ClientError> {

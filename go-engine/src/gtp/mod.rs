@@ -8,6 +8,8 @@ mod process;
 mod server;
 
 pub use client::{Client, ClientError};
+// Public only for this package's program.
+#[doc(hidden)]
 pub use lines::{Line, Lines, MAX_LINE};
 pub use server::Server;
 

@@ -1,4 +1,4 @@
-//! A child process that cannot block its parent, and does not outlive it.
+//! A child process that cannot block its parent, and is killed when dropped.
 
 use std::ffi::OsStr;
 use std::io::{self, BufReader, Write};
@@ -47,6 +47,10 @@ impl Process {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         Ok(Self { child: command.spawn()?, input, output, last_complaint, listener })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// A child that no longer reads shows as one that ends or does not answer.

@@ -46,9 +46,9 @@ impl Server {
     /// for each search, and the cause of each failure whose words GTP fixes.
     pub fn serve(
         &mut self,
-        input: impl BufRead,
-        mut output: impl Write,
-        mut log: impl Write,
+        input: impl BufRead + Send,
+        mut output: impl Write + Send,
+        mut log: impl Write + Send,
     ) -> io::Result<()> {
         self.session.has_quit = false;
         for line in Lines::new(input) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use go_core::{Color, Generator, Move, Position, Size};
+use go_core::{Color, Game, Generator, Move, Position, Size};
 use go_engine::gtp::Client;
 
 use crate::{PROGRAM, finish, start};
@@ -20,8 +20,12 @@ struct Twins([Client; 2]);
 
 impl Twins {
     fn start() -> Self {
-        let ours = Client::start(PROGRAM, &["gtp"]).unwrap();
-        Self([ours, Client::start(gnugo_path(), &GNUGO.split(' ').collect::<Vec<_>>()).unwrap()])
+        Self::start_with(GNUGO)
+    }
+
+    fn start_with(options: &str) -> Self {
+        let ours = Client::start(PROGRAM, &["gtp", "--backend", "simd"]).unwrap();
+        Self([ours, Client::start(gnugo_path(), &options.split(' ').collect::<Vec<_>>()).unwrap()])
     }
 
     /// The reply, which must be the same from both.
@@ -89,6 +93,38 @@ fn finished_boards_get_the_same_score() {
         let end = twins.play_random_game(Size::NINE, seed, |_| {});
         assert_eq!(twins.ask("final_score"), end.board().score(Default::default()).to_string());
     }
+}
+
+/// GNU Go passes with dead stones on the board. Telling them is an estimate on both sides, so one
+/// board in twenty may differ.
+#[test]
+#[ignore = "needs GNU Go"]
+fn boards_with_dead_stones_get_the_same_score() {
+    let ask =
+        |client: &mut Client, command: &str| client.ask(command, Duration::from_secs(60)).unwrap();
+    let (mut with_dead_stones, mut differing) = (0, Vec::new());
+    for seed in 5001..=5020 {
+        let options = format!("--mode gtp --chinese-rules --never-resign --level 1 --seed {seed}");
+        let Twins([ours, gnugo]) = &mut Twins::start_with(&options);
+        for client in [&mut *ours, gnugo] {
+            ask(client, "boardsize 9");
+            ask(client, "komi 7.5");
+        }
+        let mut game = Game::new(Size::NINE);
+        while !game.is_over() {
+            let color = game.position().to_move();
+            let chosen: Move = ask(gnugo, &format!("genmove {color}")).parse().unwrap();
+            ask(ours, &format!("play {color} {chosen}"));
+            game.play_allowing_repetition(color, chosen).unwrap();
+        }
+        let expected = ask(gnugo, "final_score");
+        with_dead_stones +=
+            u32::from(game.board().score(Default::default()).to_string() != expected);
+        if ask(ours, "final_score") != expected {
+            differing.push(*game.board());
+        }
+    }
+    assert!(with_dead_stones >= 5 && differing.len() <= 1, "{with_dead_stones}, {differing:?}");
 }
 
 #[test]

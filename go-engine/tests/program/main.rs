@@ -1,6 +1,8 @@
 //! The `go-engine` program, run as its users run it.
 
 mod gnugo;
+#[cfg(feature = "cuda")]
+mod gpu;
 #[cfg(unix)]
 mod matches;
 mod options;
@@ -29,10 +31,15 @@ impl Run {
 }
 
 /// `words` are split at spaces, and `whole` are passed as they are.
-fn start(words: &str, whole: &[&str]) -> Child {
+fn command(words: &str, whole: &[&str]) -> Command {
     let mut command = Command::new(PROGRAM);
     command.args(words.split_whitespace()).args(whole).env_remove("CLICOLOR_FORCE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn start(words: &str, whole: &[&str]) -> Child {
+    command(words, whole).spawn().unwrap()
 }
 
 fn finish(child: Child) -> Run {
@@ -46,7 +53,12 @@ fn run(words: &str) -> Run {
 }
 
 fn run_with_input(words: &str, input: &[u8]) -> Run {
-    let mut child = start(words, &[]);
-    child.stdin.as_mut().unwrap().write_all(input).unwrap();
+    feed(command(words, &[]), input)
+}
+
+fn feed(mut command: Command, input: &[u8]) -> Run {
+    let mut child = command.spawn().unwrap();
+    // A program that refuses to start has closed its input.
+    let _ = child.stdin.as_mut().unwrap().write_all(input);
     finish(child)
 }

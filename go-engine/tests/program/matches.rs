@@ -1,5 +1,8 @@
 //! The `match` command, against itself and against opponents that misbehave.
 
+use std::{fs::File, process::Command};
+
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::{PROGRAM, Run, finish, start};
@@ -72,4 +75,19 @@ fn the_referee_has_the_last_word() {
     assert_eq!(counts(&with_referee("= W+1.5")), [2, 1, 1, 0, 0]);
     let run = with_referee("? cannot score");
     assert!(run.code == Some(1) && run.stderr.contains("the referee refused"), "{run:?}");
+}
+
+/// The opponent holds a pipe of its own open, whose end shows that it has died.
+#[test]
+fn a_signal_ends_a_hung_opponent_too() {
+    let pipe = format!("{}/opponent-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let hang = format!("(sleep 60; echo alive) >{}", shlex::try_quote(&pipe).unwrap());
+    let child =
+        start("match --size 3 --playouts 100", &["--opponent", &scripted("genmove*", &hang)]);
+    let from_opponent = File::open(&pipe).unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(std::io::read_to_string(from_opponent).unwrap(), "");
+    assert_eq!(finish(child).code, None);
+    std::fs::remove_file(pipe).unwrap();
 }

@@ -50,7 +50,10 @@ fn bad_options_name_the_cause() {
         ("playouts --komi nan", "komi is a number"),
         ("playouts --threads 0", "--threads"),
         ("playouts --policy heavy", "uniform, liberty"),
-        ("playouts --backend cuda", "no cuda backend"),
+        #[cfg(not(feature = "cuda"))]
+        ("playouts --backend cuda", "--features cuda"),
+        ("playouts --backend simd --kernel block", "go with --backend cuda"),
+        ("playouts --seconds 1", "with --count"),
         ("playouts --backend scalar --isa portable", "--isa goes with"),
         ("play --seconds -1", "above 0"),
         ("play --seconds inf", "above 0"),

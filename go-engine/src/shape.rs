@@ -1,0 +1,52 @@
+//! Tells a sacrifice that kills from one that only loses stones.
+
+use go_core::{Board, Color, Point, PointSet};
+
+/// Whether a stone may stand on `point` without giving its group away, as it would in a seki. A
+/// self-atari is sound if it captures, or if it is a shape that kills when it is taken.
+pub(crate) fn is_sound(board: &Board, color: Color, point: Point) -> bool {
+    let mut after = *board;
+    after.place(color, point).is_ok_and(|captured| {
+        !captured.is_empty()
+            || after.liberties(point).len() > 1
+            || is_killing_shape(after.group(point))
+    })
+}
+
+/// An eye space makes only one eye if it has a vital point `V`: one that is beside all the others,
+/// but for at most one that completes a square with it.
+///
+/// ```text
+///            x        x x       x        x x
+/// x V x    x V x    x V       x V x    x V x     and their parts
+///                               x        x
+/// ```
+fn is_killing_shape(stones: PointSet) -> bool {
+    stones.iter().any(|vital| {
+        let vital = PointSet::from_points(stones.size(), [vital]);
+        let beside = vital.neighbors() & stones;
+        let rest = stones - vital - beside;
+        rest.is_empty() || (rest.len() == 1 && (rest.neighbors() & beside).len() == 2)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_shapes_with_a_vital_point_kill() {
+        let kills = |names: &str| {
+            let points = names.split(' ').map(|name| name.parse().unwrap());
+            is_killing_shape(PointSet::from_points(go_core::Size::NINE, points))
+        };
+        for shape in
+            ["A1", "A1 A2 A3", "A1 A2 B1 B2", "A1 A2 A3 B2", "A1 A2 A3 B1 B2", "B1 A2 B2 C2 B3 C3"]
+        {
+            assert!(kills(shape), "{shape}");
+        }
+        for shape in ["A1 A2 A3 A4", "A1 A2 A3 B1", "A1 A2 B2 B3", "A1 A2 A3 B1 B2 B3"] {
+            assert!(!kills(shape), "{shape}");
+        }
+    }
+}

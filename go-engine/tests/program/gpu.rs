@@ -1,0 +1,81 @@
+//! The cuda backend. The faults come from ptx-sim's `PTX_SIM_FAIL`.
+
+use crate::{Run, command, feed, run};
+
+fn with_fault(fault: &str, words: &str, input: &str) -> Run {
+    let mut command = command(words, &[]);
+    command.env("PTX_SIM_FAIL", fault);
+    feed(command, input.as_bytes())
+}
+
+const GAME: &str = "play --search flat --seed 3 --resign-below 0 --json";
+
+#[test]
+#[ignore = "needs a GPU or ptx-sim"]
+fn a_whole_game_has_the_moves_of_the_simd_backend() {
+    for (gpu, options) in [
+        ("", "--size 9 --playouts 400"),
+        ("--kernel block", "--size 4 --policy liberty --playouts-per-candidate 8"),
+    ] {
+        let on_gpu = run(&format!("{GAME} {options} --backend cuda {gpu}"));
+        assert!(on_gpu.stderr.contains("on cuda-") && !on_gpu.stderr.contains("CPU"), "{on_gpu:?}");
+        assert!(on_gpu.json().len() > 10);
+        assert_eq!(on_gpu.json(), run(&format!("{GAME} {options} --backend simd")).json());
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU or ptx-sim"]
+fn auto_takes_the_gpu_and_bad_choices_are_named() {
+    assert_eq!(run("playouts --count 10 --json").json()[0]["backend"], "cuda-thread");
+    for (options, cause) in
+        [("--device 99", "no GPU 99"), ("--kernel block --size 16", "up to 15x15")]
+    {
+        let run = run(&format!("playouts --count 10 --backend cuda {options}"));
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+/// These are counts of PTX instructions, which are the same on every machine.
+#[test]
+#[ignore = "needs ptx-sim"]
+fn the_thread_kernel_keeps_to_its_budget() {
+    const PLAYOUTS: f64 = 60_000.0;
+    let mut command = command(&format!("playouts --backend cuda --size 9 --count {PLAYOUTS}"), &[]);
+    command.env("PTX_SIM_STATS", "1");
+    let run = feed(command, b"");
+    let total = |key: &str| -> f64 {
+        let words = run.stderr.split_whitespace();
+        words.filter_map(|word| word.strip_prefix(key)?.parse::<f64>().ok()).sum()
+    };
+    let (of_threads, of_warps) = (total("thread_instructions="), total("warp_instructions="));
+    assert!(of_threads / PLAYOUTS <= 60_000.0 && of_threads / of_warps >= 24.0, "{run:?}");
+}
+
+#[test]
+#[ignore = "needs ptx-sim"]
+fn a_fault_says_what_to_do_and_auto_goes_on_with_the_cpu() {
+    for (fault, advice) in [
+        ("no-device", "finds no GPU; check nvidia-smi"),
+        ("out-of-memory", "out of memory; stop other programs"),
+        ("launch", "launch on the GPU failed; check"),
+    ] {
+        let named = with_fault(fault, "playouts --count 10 --backend cuda", "");
+        assert!(named.code == Some(1) && named.stderr.contains(advice), "{named:?}");
+        let auto = with_fault(fault, "playouts --count 10 --json", "");
+        assert!(auto.stderr.contains(advice), "{auto:?}");
+        assert!(auto.json()[0]["backend"].as_str().unwrap().starts_with("simd"));
+    }
+}
+
+#[test]
+#[ignore = "needs ptx-sim"]
+fn a_game_goes_on_unchanged_after_a_fault() {
+    let words = format!("{GAME} --size 5 --playouts 300");
+    let expected = run(&format!("{words} --backend simd")).json();
+    for fault in ["out-of-memory", "launch:1", "launch:8"] {
+        let run = with_fault(fault, &format!("{words} --backend cuda"), "");
+        assert_eq!(run.json(), expected);
+        assert_eq!(run.stderr.matches("going on with the CPU").count(), 1, "{run:?}");
+    }
+}

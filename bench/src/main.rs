@@ -1,8 +1,11 @@
 //! Playout's speed, measured beside its peers in one run.
 
+#[cfg(feature = "cuda")]
+mod gpu;
 mod libego;
 mod playouts;
 mod race;
+mod report;
 mod rust_peer;
 
 use std::io;
@@ -25,6 +28,10 @@ enum Command {
     /// Go playouts per CPU-second on every backend and peer, and the gain from threads
     #[command(after_help = "Example:\n  bench playouts --size 9 --peer libego=PATH")]
     Playouts(playouts::Playouts),
+    /// Check that both GPU kernels play the CPU's games, then time them beside it
+    #[cfg(feature = "cuda")]
+    #[command(after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu")]
+    Gpu(gpu::Gpu),
 }
 
 /// Another program to measure, given as `NAME=PATH`.
@@ -45,9 +52,17 @@ impl FromStr for Peer {
 }
 
 fn main() -> ExitCode {
-    let Command::Playouts(playouts) = Arguments::parse().command;
+    let command = Arguments::parse().command;
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is not a release build, so the figures mean little");
+    }
+    let outcome = match command {
+        Command::Playouts(playouts) => playouts.run(),
+        #[cfg(feature = "cuda")]
+        Command::Gpu(gpu) => gpu.run(),
+    };
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match playouts.run() {
+    match outcome {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

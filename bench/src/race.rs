@@ -1,17 +1,51 @@
 //! Times entrants in turn, round after round, so that a noisy spell falls on all of them.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
+use go_core::{Backend, Batch, Job, Policy, Position, Size};
 
 /// About how long each entrant runs in a round.
 const TURN: Duration = Duration::from_millis(250);
 
-/// The count of the first turn, which only finds an entrant's pace.
+/// The turns that only find an entrant's pace, and the count of the first.
+const TRIALS: u32 = 3;
 const TRIAL_COUNT: u64 = 2000;
 
 /// Something that plays about as many playouts as it is asked for, and returns its rate a second.
 pub(crate) struct Entrant {
     pub(crate) name: String,
     pub(crate) run: Box<dyn FnMut(u64) -> anyhow::Result<f64>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Clock {
+    Cpu,
+    Wall,
+}
+
+/// One of our backends. Each turn plays new games, so that the CPU cannot learn their branches.
+pub(crate) fn ours(
+    mut backend: impl Backend + 'static,
+    size: Size,
+    policy: Policy,
+    clock: Clock,
+) -> Entrant {
+    let name = match policy {
+        Policy::Uniform => backend.name().to_owned(),
+        _ => format!("{} ({policy})", backend.name()),
+    };
+    let mut seed = 0;
+    let run = move |count| {
+        seed += 1;
+        let jobs = [Job::new(Position::new(size), count)];
+        let batch = Batch::new(&jobs)?.with_policy(policy).with_seed(seed);
+        let (cpu, wall) = (ProcessTime::try_now()?, Instant::now());
+        let totals = backend.run_one(&batch)?;
+        let elapsed = if matches!(clock, Clock::Cpu) { cpu.try_elapsed()? } else { wall.elapsed() };
+        Ok(totals.playouts as f64 / elapsed.as_secs_f64())
+    };
+    Entrant { name, run: Box::new(run) }
 }
 
 /// An entrant's rate in each round.
@@ -55,8 +89,12 @@ impl Spread {
 pub(crate) fn race(entrants: Vec<Entrant>, rounds: u32) -> anyhow::Result<Vec<Record>> {
     let mut field = Vec::new();
     for Entrant { name, mut run } in entrants {
-        let count = (run(TRIAL_COUNT)? * TURN.as_secs_f64()) as u64;
-        field.push((run, count.max(TRIAL_COUNT), Record { name, rates: Vec::new() }));
+        // A GPU shows its pace only on a count that fills it, so the count is found in steps.
+        let mut count = TRIAL_COUNT;
+        for _ in 0..TRIALS {
+            count = TRIAL_COUNT.max((run(count)? * TURN.as_secs_f64()) as u64);
+        }
+        field.push((run, count, Record { name, rates: Vec::new() }));
     }
     for _ in 0..rounds {
         for (run, count, record) in &mut field {

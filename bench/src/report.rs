@@ -1,0 +1,67 @@
+//! Runs a race and prints its table.
+
+use std::io::{self, Write};
+
+use clap::{Args, value_parser};
+use go_core::Size;
+use serde_json::json;
+
+use crate::race::{Clock, Entrant, Record, race};
+
+#[derive(Args)]
+pub(crate) struct Report {
+    /// How often each entrant is timed
+    #[arg(long, value_name = "N", default_value_t = 11, value_parser = value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+impl Report {
+    /// The ratios refer to the first entrant. `skipped` has names and reasons.
+    pub(crate) fn compare(
+        &self,
+        size: Size,
+        clock: Clock,
+        entrants: Vec<Entrant>,
+        skipped: &[(String, &str)],
+    ) -> anyhow::Result<()> {
+        Ok(self.print(size, clock, &race(entrants, self.rounds)?, skipped)?)
+    }
+
+    fn print(
+        &self,
+        size: Size,
+        clock: Clock,
+        records: &[Record],
+        skipped: &[(String, &str)],
+    ) -> io::Result<()> {
+        let (mut out, base) = (io::stdout().lock(), &records[0]);
+        let unit = if matches!(clock, Clock::Cpu) { "CPU-second" } else { "second" };
+        if !self.json {
+            let (rounds, base) = (self.rounds, &base.name);
+            writeln!(out, "\n{size}x{size}, median of {rounds} rounds (quartiles)")?;
+            writeln!(out, "{:24}{:>24}  ratio to {base}", "", format!("playouts per {unit}"))?;
+        }
+        for record in records {
+            let (name, rate, ratio) = (&record.name, record.rate().median, record.ratio_to(base));
+            if self.json {
+                let row = json!({
+                    "size": size.get(), "name": name, "rate": rate, "per": unit,
+                    "base": base.name, "ratio": ratio.median, "quartiles": ratio.quartiles,
+                });
+                writeln!(out, "{row}")?;
+            } else {
+                let (median, [low, high]) = (ratio.median, ratio.quartiles);
+                writeln!(out, "{name:24}{rate:24.0}  {median:5.2} ({low:.2} to {high:.2})")?;
+            }
+        }
+        skipped.iter().try_for_each(|(name, reason)| match self.json {
+            true => {
+                writeln!(out, "{}", json!({ "size": size.get(), "name": name, "skipped": reason }))
+            }
+            false => writeln!(out, "{name:24}{:>24}  {reason}", "skipped"),
+        })
+    }
+}

@@ -43,15 +43,19 @@ fn any_cut_into_launches_gives_the_scalar_totals() {
     }
 }
 
-/// It has more games than the simulator has threads, so that threads take new ones.
+/// Three launches, in each of which every thread or block takes several games.
 #[test]
 #[ignore = "needs a GPU or ptx-sim"]
-fn a_long_launch_from_another_thread_gives_the_scalar_totals() {
-    let jobs = [Job::new(Position::new(Size::new(5).unwrap()), 30_000)];
-    let batch = Batch::new(&jobs).unwrap();
-    let mut gpu = open(Kernel::Thread);
-    let totals = std::thread::scope(|scope| scope.spawn(move || gpu.run_one(&batch)).join());
-    assert_eq!(totals.unwrap(), Scalar.run_one(&batch));
+fn long_launches_from_another_thread_give_the_scalar_totals() {
+    let size = Size::new(5).unwrap();
+    for mut gpu in [Kernel::Thread, Kernel::Block].map(open) {
+        let games = 3 * gpu.games_at_once(size, Policy::Uniform).unwrap();
+        let mut gpu = gpu.with_games_per_launch(NonZeroU32::new(games).unwrap());
+        let jobs = [Job::new(Position::new(size), 3 * u64::from(games))];
+        let batch = Batch::new(&jobs).unwrap();
+        let totals = std::thread::scope(|scope| scope.spawn(move || gpu.run_one(&batch)).join());
+        assert_eq!(totals.unwrap(), Scalar.run_one(&batch));
+    }
 }
 
 #[test]

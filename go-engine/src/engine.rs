@@ -2,19 +2,18 @@
 
 use std::{fmt, time::Instant};
 
-use go_core::{Backend, BackendError, BatchError, Board, Color, Game, Komi, Score};
+use go_core::{
+    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, Position, Score, Size,
+};
 
+use crate::failover::Failover;
 use crate::outlook::Outlook;
 use crate::turn::Turn;
 use crate::{Decision, Search, Settings, flat};
 
-/// A spare backend, and whom to tell when it takes over.
-type Fallback = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
-
 /// Chooses moves and scores games, on any backend. It keeps no game of its own.
 pub struct Engine {
-    backend: Box<dyn Backend + Send>,
-    fallback: Option<Fallback>,
+    backend: Failover,
     settings: Settings,
 }
 
@@ -26,18 +25,19 @@ impl Engine {
 
     /// The same, for a backend chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
-        Self { backend, fallback: None, settings }
+        Self { backend: Failover { current: backend, spare: None }, settings }
     }
 
-    /// If the backend's device ever fails, the engine calls `warn`, and does that search and all later
-    /// ones on `spare`.
+    /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
+    /// playouts that it already has.
     #[must_use]
     pub fn with_fallback(
-        self,
+        mut self,
         spare: Box<dyn Backend + Send>,
         warn: impl FnOnce(&BackendError) + Send + 'static,
     ) -> Self {
-        Self { fallback: Some((spare, Box::new(warn))), ..self }
+        self.backend.spare = Some((spare, Box::new(warn)));
+        self
     }
 
     /// The backend's name.
@@ -65,39 +65,25 @@ impl Engine {
         color: Color,
         komi: Komi,
     ) -> Result<Decision, EngineError> {
-        let (started, settings) = (Instant::now(), self.settings.clone());
-        self.with_backend(|backend| {
-            // A backend that failed has used some of the time.
-            let time = settings.time.map(|time| time.saturating_sub(started.elapsed()));
-            let settings = Settings { time, ..settings };
-            let candidates = match settings.search {
-                Search::Flat => flat::search(backend, &settings, game, color, komi)?,
-            };
-            let turn = Turn { game, color, komi, candidates: &candidates };
-            let (choice, win_rate) = turn.decide(backend, settings.resign_below)?;
-            Ok(Decision { color, choice, win_rate, candidates, elapsed: started.elapsed() })
-        })
+        let started = Instant::now();
+        let candidates = match self.settings.search {
+            Search::Flat => flat::search(&mut self.backend, &self.settings, game, color, komi)?,
+        };
+        let turn = Turn { game, color, komi, candidates: &candidates };
+        let (choice, win_rate) = turn.decide(&mut self.backend, self.settings.resign_below)?;
+        Ok(Decision { color, choice, win_rate, candidates, elapsed: started.elapsed() })
     }
 
     /// The area score of a finished board, without the stones that playouts show to be dead.
     pub fn final_score(&mut self, board: &Board, komi: Komi) -> Result<Score, EngineError> {
-        self.with_backend(|backend| Ok(Outlook::new(backend, board)?.cleared().score(komi)))
+        Ok(Outlook::new(&mut self.backend, board)?.cleared().score(komi))
     }
 
-    /// Does `work`, and again on the fallback if the backend's device fails.
-    fn with_backend<T>(
-        &mut self,
-        work: impl Fn(&mut dyn Backend) -> Result<T, EngineError>,
-    ) -> Result<T, EngineError> {
-        let outcome = work(self.backend.as_mut());
-        if let Err(EngineError::Backend(error @ BackendError::Failed(_))) = &outcome
-            && let Some((spare, warn)) = self.fallback.take()
-        {
-            warn(error);
-            self.backend = spare;
-            return work(self.backend.as_mut());
-        }
-        outcome
+    /// Says why not, if the backend cannot play on a board of `size`.
+    pub fn check_size(&mut self, size: Size) -> Result<(), EngineError> {
+        let jobs = [Job::new(Position::new(size), 0)];
+        self.backend.run_one(&Batch::new(&jobs)?.with_policy(self.settings.policy))?;
+        Ok(())
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use go_core::{Backend, Batch, Color, Game, Job, Komi, Move, Totals};
+use go_core::{Batch, Color, Game, Job, Komi, Move, Totals};
 
+use crate::failover::Failover;
 use crate::{Candidate, EngineError, Settings};
 
 /// A timed round is sized to fill this share of the time left, in case the machine slows down.
@@ -15,7 +16,7 @@ const MAX_GROWTH: u64 = 8;
 
 /// Plays out every legal move of `color`'s and the pass, and returns them best first.
 pub(crate) fn search(
-    backend: &mut dyn Backend,
+    backend: &mut Failover,
     settings: &Settings,
     game: &Game,
     color: Color,
@@ -30,8 +31,12 @@ pub(crate) fn search(
     // Each move of a game gets other random numbers.
     let first_index = (game.move_count() as u64) << 40;
     let (wanted, mut done) = (playouts_for_each(settings, jobs.len() as u64), 0);
+    // When the backend in use began, and what had been done by then.
+    let (mut since, mut done_before) = (started, 0);
     while done < wanted {
-        let affordable = settings.time.map(|time| timed_round(done, started.elapsed(), time));
+        let time_left = settings.time.map(|time| time.saturating_sub(started.elapsed()));
+        let affordable =
+            time_left.map(|left| timed_round(done - done_before, since.elapsed(), left));
         let round = affordable.unwrap_or(u64::MAX).min(wanted - done);
         if round == 0 {
             break;
@@ -39,8 +44,15 @@ pub(crate) fn search(
         jobs.iter_mut().for_each(|job| job.count = round);
         let batch = Batch::new(&jobs)?.with_policy(settings.policy).with_komi(komi);
         let next_index = first_index.wrapping_add(done * jobs.len() as u64);
-        backend.run(&batch.with_seed(settings.seed).with_first_index(next_index), &mut totals)?;
-        done += round;
+        let batch = batch.with_seed(settings.seed).with_first_index(next_index);
+        match backend.current.run(&batch, &mut totals) {
+            Ok(()) => done += round,
+            // A round that was sized for a GPU would overrun on the spare, so its pace is found anew.
+            Err(error) => {
+                backend.recover(error)?;
+                (since, done_before) = (Instant::now(), done);
+            }
+        }
     }
 
     let mut candidates: Vec<_> =
@@ -63,11 +75,11 @@ fn playouts_for_each(settings: &Settings, candidates: u64) -> u64 {
 }
 
 /// The playouts for each candidate in the next round, when `done` of them have taken `elapsed`.
-fn timed_round(done: u64, elapsed: Duration, time: Duration) -> u64 {
+fn timed_round(done: u64, elapsed: Duration, time_left: Duration) -> u64 {
     if done == 0 {
         return 1;
     }
-    let affordable = done as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed);
+    let affordable = done as f64 * time_left.div_duration_f64(elapsed);
     ((ROUND_SHARE * affordable) as u64).min(MAX_GROWTH * done)
 }
 
@@ -80,8 +92,8 @@ mod tests {
         let millis = Duration::from_millis;
         assert_eq!(timed_round(0, millis(9), millis(0)), 1);
         assert_eq!(timed_round(1, millis(0), millis(1000)), MAX_GROWTH);
-        assert_eq!(timed_round(100, millis(500), millis(1000)), 50);
-        assert_eq!(timed_round(100, millis(999), millis(1000)), 0);
-        assert_eq!(timed_round(100, millis(2000), millis(1000)), 0);
+        assert_eq!(timed_round(100, millis(500), millis(500)), 50);
+        assert_eq!(timed_round(100, millis(999), millis(1)), 0);
+        assert_eq!(timed_round(100, millis(2000), millis(0)), 0);
     }
 }

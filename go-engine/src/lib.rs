@@ -3,6 +3,7 @@
 pub mod arena;
 mod decision;
 mod engine;
+mod failover;
 mod flat;
 pub mod gtp;
 mod outlook;

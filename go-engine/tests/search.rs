@@ -212,8 +212,12 @@ fn whole_games_never_repeat_a_board() {
     assert!(forbidden > 0);
 }
 
-/// Fails after the time for the move has gone.
-struct SlowFailure;
+/// Plays its first two batches, and fails on the third after the time for the move has gone.
+struct SlowFailure {
+    batches: u32,
+}
+
+const TIME: Duration = Duration::from_millis(500);
 
 impl Backend for SlowFailure {
     fn name(&self) -> &str {
@@ -222,22 +226,36 @@ impl Backend for SlowFailure {
 
     fn run_with_points(
         &mut self,
-        _: &Batch<'_>,
-        _: &mut [Totals],
-        _: &mut [PointTotals],
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
     ) -> Result<(), BackendError> {
-        std::thread::sleep(Duration::from_millis(200));
+        self.batches += 1;
+        if self.batches <= 2 {
+            return Scalar.run_with_points(batch, totals, points);
+        }
+        std::thread::sleep(TIME);
         Err(BackendError::Failed("on purpose"))
     }
 }
 
 #[test]
-fn a_fallback_gets_only_the_time_that_is_left() {
+fn a_fallback_keeps_the_playouts_so_far_and_gets_only_the_time_that_is_left() {
     let (sender, warnings) = std::sync::mpsc::channel();
-    let settings = settings(|s| s.time = Some(Duration::from_millis(200)));
-    let mut engine = Engine::new(SlowFailure, settings)
+    let mut engine = Engine::new(SlowFailure { batches: 0 }, settings(|s| s.time = Some(TIME)))
         .with_fallback(Box::new(Scalar), move |error| sender.send(error.to_string()).unwrap());
-    let decision = engine.choose(&Game::new(Size::NINE), Black, Komi::default()).unwrap();
-    assert_eq!((decision.playouts(), engine.backend_name()), (82, "scalar"));
+    let game = Game::new(Size::new(4).unwrap());
+    let decision = engine.choose(&game, Black, Komi::default()).unwrap();
+    // Rounds of 1 and of at most 8 before the failure, and one of 1 after it.
+    assert!((3..=10).contains(&decision.candidates[0].totals.playouts), "{decision}");
+    assert_eq!(engine.backend_name(), "scalar");
     assert_eq!(warnings.iter().collect::<Vec<_>>(), ["on purpose"]);
+}
+
+#[test]
+fn a_fallback_also_finishes_a_count() {
+    let mut engine = Engine::new(SlowFailure { batches: 2 }, Settings::default())
+        .with_fallback(Box::new(Scalar), |_| {});
+    let counted = engine.final_score(&ONE_DEAD_STONE.parse().unwrap(), Komi::new(0.5).unwrap());
+    assert_eq!(counted.unwrap().to_string(), score(ONE_DEAD_STONE));
 }

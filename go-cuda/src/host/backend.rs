@@ -2,10 +2,10 @@
 
 use std::{fmt, num::NonZeroU32};
 
-use go_core::{Backend, BackendError, Batch, Playout, PointTotals, Totals};
+use go_core::{Backend, BackendError, Batch, Playout, PointTotals, Policy, Size, Totals};
 
 use super::gpu::Gpu;
-use super::pipeline::Pipeline;
+use super::pipeline::{Device, Pipeline};
 use crate::{CudaError, Kernel};
 
 /// Playouts on one NVIDIA GPU. It keeps its buffers from batch to batch.
@@ -17,12 +17,19 @@ impl Cuda {
         Ok(Self(Pipeline::new(Gpu::open(device, kernel)?, kernel)))
     }
 
-    /// Fixes the most games in a launch, which is otherwise chosen to last about 0.1 s. The results do
+    /// Fixes the most games in a launch, which is otherwise chosen to last up to about 0.1 s. The results do
     /// not depend on it.
     #[must_use]
     pub fn with_games_per_launch(mut self, games: NonZeroU32) -> Self {
         self.0.games_per_launch = Some(games);
         self
+    }
+
+    /// How many games the GPU plays at the same time. A batch needs several times as many to keep it
+    /// busy.
+    pub fn games_at_once(&mut self, size: Size, policy: Policy) -> Result<u32, BackendError> {
+        self.kernel().check(size, policy)?;
+        self.0.device.games_at_once(size, policy)
     }
 
     /// The GPU's name.

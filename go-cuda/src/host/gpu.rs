@@ -8,7 +8,7 @@ use cust::error::CudaResult;
 use cust::event::{Event, EventFlags};
 use cust::function::Function;
 use cust::module::Module;
-use cust::stream::{Stream, StreamFlags};
+use cust::stream::{Stream, StreamFlags, StreamWaitEventFlags};
 use go_core::lanes::{PackedEnding, SizeClass};
 use go_core::{BackendError, Policy, Size};
 
@@ -26,6 +26,9 @@ const OLDEST: (i32, i32) = (7, 5);
 /// The fields drop in this order, so the context outlives all that belongs to it.
 pub(super) struct Gpu {
     slots: [Slot; SLOTS],
+    /// All kernels share one stream. On two, a launch would fill the device before the last one's
+    /// reduction could start, and hold up its copies.
+    kernels: Stream,
     module: Module,
     context: Context,
     kernel: Kernel,
@@ -33,7 +36,7 @@ pub(super) struct Gpu {
     pub(super) name: String,
 }
 
-/// The stream and the memory of one launch in flight.
+/// The memory of one launch in flight, and the stream for its copies.
 struct Slot {
     stream: Stream,
     started: Event,
@@ -76,8 +79,9 @@ impl Gpu {
         let multiprocessors = device.get_attribute(DeviceAttribute::MultiprocessorCount)? as u32;
         let context = Context::new(device)?;
         let module = Module::from_ptx(PTX, &[])?;
+        let kernels = Stream::new(StreamFlags::NON_BLOCKING, None)?;
         let slots = [Slot::new()?, Slot::new()?];
-        Ok(Ok(Self { slots, module, context, kernel, multiprocessors, name }))
+        Ok(Ok(Self { slots, kernels, module, context, kernel, multiprocessors, name }))
     }
 
     fn start(
@@ -120,16 +124,24 @@ impl Gpu {
         unsafe {
             job_memory.upload(stream)?;
             sums.upload(stream)?;
-            started.record(stream)?;
-            stream.launch(
+            hand_over(stream, &self.kernels)?;
+            started.record(&self.kernels)?;
+            self.kernels.launch(
                 &shape.function,
                 blocks,
                 shape.threads,
                 shape.shared_bytes as u32,
                 &playing,
             )?;
-            ended.record(stream)?;
-            stream.launch(&reduction, launch.games.div_ceil(tile), tile, tile_bytes, &summing)?;
+            ended.record(&self.kernels)?;
+            self.kernels.launch(
+                &reduction,
+                launch.games.div_ceil(tile),
+                tile,
+                tile_bytes,
+                &summing,
+            )?;
+            hand_over(&self.kernels, stream)?;
             sums.download(stream)?;
             if launch.keeps_endings {
                 endings.download(stream)?;
@@ -164,7 +176,11 @@ impl Device for Gpu {
         policy: Policy,
         jobs: &[LaunchJob],
     ) -> Result<(), BackendError> {
-        self.start(slot, launch, policy, jobs).map_err(failure)
+        self.start(slot, launch, policy, jobs).map_err(|error| {
+            // A kernel may have started that the slot's stream does not wait for.
+            let _ = self.kernels.synchronize();
+            failure(error)
+        })
     }
 
     fn collect(&mut self, slot: usize) -> Result<Collected<'_>, BackendError> {
@@ -180,6 +196,14 @@ impl Drop for Gpu {
             let _ = slot.stream.synchronize();
         }
     }
+}
+
+/// What is put on `next` from now on waits for what is already on `first`.
+fn hand_over(first: &Stream, next: &Stream) -> CudaResult<()> {
+    let event = Event::new(EventFlags::DISABLE_TIMING)?;
+    event.record(first)?;
+    // This destroys the event, which the driver keeps until it has happened.
+    next.wait_event(event, StreamWaitEventFlags::DEFAULT)
 }
 
 impl Slot {

@@ -10,16 +10,17 @@ use go_core::{BackendError, Batch, Playout, PointTotals, Policy, Size, Totals};
 use crate::Kernel;
 use crate::device::{JobSums, Launch, LaunchJob};
 
-/// The launches in flight. Each has its own stream and buffers.
+/// The launches in flight. Each has its own buffers.
 pub(super) const SLOTS: usize = 2;
 
 /// How long a launch should last. A display's watchdog kills one that takes seconds.
 const LAUNCH_TIME: Duration = Duration::from_millis(100);
 
-/// Threads idle while a launch's last games end, so each gets at least this many.
-const LEAST_GAMES_IN_TURN: u32 = 16;
+/// Threads idle while a launch's last games end, so each gets at least the work of this many uniform
+/// games on 9x9.
+const LEAST_GAMES_IN_TURN: usize = 16;
 
-/// These keep a slot's buffers to about 64 MiB.
+/// These keep each of a slot's buffers to at most 64 MiB.
 const MAX_GAMES: u32 = 1 << 22;
 const MAX_GAMES_WITH_ENDINGS: u32 = 1 << 18;
 
@@ -146,9 +147,16 @@ impl<D: Device> Pipeline<D> {
         if let Some(pace) = self.pace.take().filter(|pace| pace.of == (size, policy)) {
             return Ok(pace);
         }
-        let least = self.device.games_at_once(size, policy)?.saturating_mul(LEAST_GAMES_IN_TURN);
+        let least =
+            self.device.games_at_once(size, policy)?.saturating_mul(games_in_turn(size, policy));
         Ok(Pace { of: (size, policy), least, games: least })
     }
+}
+
+/// A game's cost grows with both its moves and its board, and the other policies need a second fill.
+fn games_in_turn(size: Size, policy: Policy) -> u32 {
+    let cost = size.max(Size::NINE).area().pow(2) * if policy == Policy::Uniform { 1 } else { 4 };
+    (LEAST_GAMES_IN_TURN * Size::NINE.area().pow(2) / cost).max(1) as u32
 }
 
 impl Pace {
@@ -225,6 +233,13 @@ impl Cursor {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn costly_games_make_short_launches() {
+        let sizes = [Size::MIN, Size::NINE, Size::THIRTEEN, Size::NINETEEN];
+        assert_eq!(sizes.map(|size| games_in_turn(size, Policy::Uniform)), [16, 16, 3, 1]);
+        assert_eq!(sizes.map(|size| games_in_turn(size, Policy::Liberty)), [4, 4, 1, 1]);
+    }
 
     #[test]
     fn launches_grow_towards_their_time_and_shrink_at_once() {

@@ -30,7 +30,7 @@ const COMMANDS: &[Command] = &[
     ("known_command NAME", |_, words| Ok(find(words[0]).is_some().to_string())),
     ("list_commands", |_, _| Ok(COMMANDS.iter().map(name).collect::<Vec<_>>().join("\n"))),
     ("quit", Session::quit),
-    ("boardsize SIZE", |session, words| session.start_game(size(words[0])?)),
+    ("boardsize SIZE", Session::set_size),
     ("clear_board", |session, _| session.start_game(session.game.size())),
     ("komi POINTS", Session::set_komi),
     ("play COLOR VERTEX", Session::play),
@@ -80,6 +80,12 @@ impl Session {
     fn quit(&mut self, _: &[&str]) -> Reply {
         self.has_quit = true;
         Ok(String::new())
+    }
+
+    fn set_size(&mut self, words: &[&str]) -> Reply {
+        let size = size(words[0])?;
+        self.engine.check_size(size).map_err(|why| Failure::standard("unacceptable size", why))?;
+        self.start_game(size)
     }
 
     fn start_game(&mut self, size: Size) -> Reply {

@@ -36,6 +36,13 @@ fn auto_takes_the_gpu_and_bad_choices_are_named() {
     }
 }
 
+#[test]
+#[ignore = "needs a GPU or ptx-sim"]
+fn the_block_kernel_refuses_a_large_board_before_the_game() {
+    let run = feed(command("--backend cuda --kernel block", &[]), b"boardsize 16\nboardsize 15\n");
+    assert_eq!(run.stdout, "? unacceptable size\n\n= \n\n");
+}
+
 /// These are counts of PTX instructions, which are the same on every machine.
 #[test]
 #[ignore = "needs ptx-sim"]

@@ -1,0 +1,41 @@
+//! A backend, with a spare for when its device fails.
+
+use go_core::{Backend, BackendError, Batch, PointTotals, Totals};
+
+/// A spare backend, and whom to tell when it takes over.
+pub(crate) type Spare = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
+
+/// As a [`Backend`], it plays a batch that failed again on the spare.
+pub(crate) struct Failover {
+    pub(crate) current: Box<dyn Backend + Send>,
+    pub(crate) spare: Option<Spare>,
+}
+
+impl Failover {
+    /// Changes to the spare if `error` is a failed device and there is one. Otherwise returns it.
+    pub(crate) fn recover(&mut self, error: BackendError) -> Result<(), BackendError> {
+        let is_failure = matches!(error, BackendError::Failed(_));
+        let Some((spare, warn)) = self.spare.take_if(|_| is_failure) else { return Err(error) };
+        warn(&error);
+        self.current = spare;
+        Ok(())
+    }
+}
+
+impl Backend for Failover {
+    fn name(&self) -> &str {
+        self.current.name()
+    }
+
+    fn run_with_points(
+        &mut self,
+        batch: &Batch<'_>,
+        totals: &mut [Totals],
+        points: &mut [PointTotals],
+    ) -> Result<(), BackendError> {
+        while let Err(error) = self.current.run_with_points(batch, totals, points) {
+            self.recover(error)?;
+        }
+        Ok(())
+    }
+}

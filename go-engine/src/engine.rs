@@ -25,7 +25,7 @@ impl Engine {
 
     /// The same, for a backend chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
-        Self { backend: Failover { current: backend, spare: None }, settings }
+        Self { backend: Failover::new(backend, None), settings }
     }
 
     /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the

@@ -6,12 +6,18 @@ use go_core::{Backend, BackendError, Batch, PointTotals, Totals};
 pub(crate) type Spare = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
 
 /// As a [`Backend`], it plays a batch that failed again on the spare.
-pub(crate) struct Failover {
+#[expect(missing_debug_implementations, reason = "it holds only trait objects")]
+pub struct Failover {
     pub(crate) current: Box<dyn Backend + Send>,
     pub(crate) spare: Option<Spare>,
 }
 
 impl Failover {
+    /// Plays on `current` until its device fails.
+    pub fn new(current: Box<dyn Backend + Send>, spare: Option<Spare>) -> Self {
+        Self { current, spare }
+    }
+
     /// Changes to the spare if `error` is a failed device and there is one. Otherwise returns it.
     pub(crate) fn recover(&mut self, error: BackendError) -> Result<(), BackendError> {
         let is_failure = matches!(error, BackendError::Failed(_));

@@ -13,4 +13,7 @@ mod turn;
 
 pub use decision::{Candidate, Choice, Decision};
 pub use engine::{Engine, EngineError};
+// Public only for this package's program.
+#[doc(hidden)]
+pub use failover::Failover;
 pub use settings::{Search, Settings};

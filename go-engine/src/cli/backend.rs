@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum, value_parser};
-use go_core::{Backend, BackendError, Batch, Runner, Scalar, Totals};
-use go_engine::{Engine, Settings};
+use go_core::{Backend, BackendError, Runner, Scalar};
+use go_engine::{Engine, Failover, Settings};
 use go_simd::{Isa, Simd, Threaded};
 
 use crate::gpu::GpuOptions;
@@ -93,7 +93,7 @@ impl BackendOptions {
 
 /// A backend, and the one that takes over if its device fails.
 pub(crate) struct Backends {
-    pub(crate) main: Box<dyn Backend + Send>,
+    main: Box<dyn Backend + Send>,
     spare: Option<Box<dyn Backend + Send>>,
     /// Whether the user asked for the main one by name.
     is_required: bool,
@@ -110,16 +110,9 @@ impl Backends {
     }
 
     /// A measurement of a backend that was asked for by name does not move to another.
-    pub(crate) fn run_one(&mut self, batch: &Batch<'_>) -> Result<Totals, BackendError> {
-        let outcome = self.main.run_one(batch);
-        if let Err(error @ BackendError::Failed(_)) = &outcome
-            && let Some(spare) = self.spare.take().filter(|_| !self.is_required)
-        {
-            warn_of_failure(error);
-            self.main = spare;
-            return self.main.run_one(batch);
-        }
-        outcome
+    pub(crate) fn into_measured(self) -> Failover {
+        let spare = self.spare.filter(|_| !self.is_required);
+        Failover::new(self.main, spare.map(|spare| (spare, Box::new(warn_of_failure) as _)))
     }
 }
 

@@ -111,16 +111,20 @@ struct CommandLine {
 
 impl CommandLine {
     fn start(&self, role: &'static str) -> anyhow::Result<Client> {
+        let client = Client::start(&self.program, &self.arguments);
+        let client = client.map_err(|error| anyhow!("the {role} {error}{}", self.hint()))?;
+        interrupt::watch(role, client.process_id())?;
+        Ok(client)
+    }
+
+    /// Debian installs Go engines outside the usual `PATH`.
+    fn hint(&self) -> String {
         let debian = Path::new("/usr/games").join(&self.program);
-        let hint = if debian != Path::new(&self.program) && debian.exists() {
+        if debian != Path::new(&self.program) && debian.exists() {
             format!("; try {}", debian.display())
         } else {
             String::new()
-        };
-        let client = Client::start(&self.program, &self.arguments);
-        let client = client.map_err(|error| anyhow!("the {role} {error}{hint}"))?;
-        interrupt::watch(role, client.process_id())?;
-        Ok(client)
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::{Batch, Job, Komi, Position, Size};
+use go_core::{Backend, Batch, Job, Komi, Position, Size};
 use serde_json::json;
 
 use crate::options::{self, Options};
@@ -29,13 +29,12 @@ impl Playouts {
             !options.limits_search(),
             "playouts makes no search; say how many to play with --count"
         );
-        let mut backend = options.backend.choose()?;
+        let mut backend = options.backend.choose()?.into_measured();
         let jobs = [Job::new(Position::new(self.size), self.count)];
         let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));
         let batch = batch.with_policy(options.policy.unwrap_or_default());
         let started = Instant::now();
         let totals = backend.run_one(&batch)?;
-        let backend = backend.main;
         let seconds = started.elapsed().as_secs_f64();
 
         // Text, since many readers of JSON round a 64-bit number.

@@ -1,8 +1,8 @@
 //! What runs playouts: the backend trait, and the scalar backend.
 
-use core::{fmt, iter, ops::Range};
+use core::{fmt, iter, num::NonZeroUsize, ops::Range};
 
-use crate::{Batch, Job, Playout, PointTotals, Totals, lanes};
+use crate::{Batch, Color, Job, Playout, PointSet, PointTotals, Summary, Totals, lanes};
 
 /// Anything that plays a [`Batch`]. All backends give equal totals for equal batches.
 ///
@@ -37,6 +37,55 @@ pub trait Backend {
         let mut totals = [Totals::default()];
         self.run(batch, &mut totals)?;
         Ok(totals[0])
+    }
+
+    /// Plays the batch, and shows each playout's summary once, in no fixed order, with its place in the
+    /// batch. After an error it may have shown some of them.
+    ///
+    /// The default plays one game at a time, so a backend that is to serve a tree search replaces it.
+    fn summarize(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        let starts = batch.jobs().iter().flat_map(|job| (0..job.count).map(|_| job.position));
+        for (place, start) in (0..).zip(starts) {
+            let (mut totals, mut points) = ([Totals::default()], [PointTotals::default()]);
+            let job = Job::new(start, 1);
+            self.run_with_points(&batch.single(&job, place), &mut totals, &mut points)?;
+            let first_plays = Color::BOTH.map(|color| {
+                let is_first = |&point: &_| points[0].first_plays(color, point) > 0;
+                PointSet::from_points(start.size(), start.size().points().filter(is_first))
+            });
+            visit(place, &Summary { totals: totals[0], first_plays });
+        }
+        Ok(())
+    }
+
+    /// The threads on which this backend plays, if a search may run them itself.
+    fn team(&self) -> Option<Team<'_>> {
+        None
+    }
+
+    /// Whether each batch costs so much to start that it should have thousands of playouts, as on a
+    /// GPU.
+    fn wants_large_batches(&self) -> bool {
+        false
+    }
+}
+
+/// A runner that several threads may use at once.
+#[derive(Clone, Copy)]
+pub struct Team<'a> {
+    /// What each thread plays on.
+    pub runner: &'a (dyn Runner + Sync),
+    /// The most threads to use.
+    pub threads: NonZeroUsize,
+}
+
+impl fmt::Debug for Team<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {} threads", self.runner.runner_name(), self.threads)
     }
 }
 
@@ -85,6 +134,15 @@ impl<R: Runner> Backend for R {
     ) -> Result<(), BackendError> {
         BackendError::check_lengths(batch.jobs(), totals, points)?;
         self.for_each(batch, &mut |playout| playout.add_to(totals, points));
+        Ok(())
+    }
+
+    fn summarize(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        self.for_each(batch, &mut |playout| visit(batch.place_of(playout), &playout.summary()));
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Komi, Policy, Position, Size};
+use crate::{Komi, Playout, Policy, Position, Size};
 
 /// A position, and how many times to play it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +141,17 @@ impl<'a> Batch<'a> {
     /// Whether [first plays](Self::with_first_plays) are recorded.
     pub const fn records_first_plays(&self) -> bool {
         self.records_first_plays
+    }
+
+    /// The place in this batch of one of its playouts, counting from 0 through each job in turn.
+    pub const fn place_of(&self, playout: &Playout<'_>) -> u64 {
+        playout.index().wrapping_sub(self.first_index)
+    }
+
+    /// Just the playout at `place`, given as a `job` with a count of 1.
+    pub(crate) const fn single(self, job: &'a Job, place: u64) -> Self {
+        let first_index = self.first_index.wrapping_add(place);
+        Self { jobs: core::slice::from_ref(job), playouts: 1, first_index, ..self }
     }
 }
 

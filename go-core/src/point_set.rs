@@ -214,6 +214,22 @@ impl PointSet {
         sideways | here << stride | here >> stride | lower >> (64 - stride) | upper << (64 - stride)
     }
 
+    /// The members whose bits `keep` sets, given the place of each word.
+    pub(crate) fn keep_words(mut self, mut keep: impl FnMut(usize) -> u64) -> Self {
+        (0..self.used_words()).for_each(|word| self.words[word] &= keep(word));
+        self
+    }
+
+    /// For each cell of a 3x3 square, one word of the points that have a member in that cell.
+    #[inline]
+    pub(crate) fn surroundings(&self, word: usize) -> [u64; 9] {
+        let stride = self.size.stride();
+        let at = |word: usize| self.words.get(word).copied().unwrap_or(0);
+        let (lower, b, upper) = (at(word.wrapping_sub(1)), at(word), at(word + 1));
+        let (a, c) = (b << stride | lower >> (64 - stride), b >> stride | upper << (64 - stride));
+        [a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]
+    }
+
     #[inline]
     fn used_words(&self) -> usize {
         (self.size.get() * self.size.stride()).div_ceil(64).min(WORDS)

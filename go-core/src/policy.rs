@@ -4,14 +4,14 @@ use core::{fmt, str::FromStr};
 
 /// How a playout chooses its moves.
 ///
-/// A side picks evenly among the moves that its policy allows, and passes only when there is none.
+/// A side picks among the moves that its policy allows, and passes only when there is none.
 /// A playout knows simple ko, and ends after two passes in a row of its own or at the
 /// [move limit](crate::Size::move_limit).
 ///
 /// # Candidates and draws
 ///
 /// Every backend plays the same game from the same [`Generator`](crate::Generator), because all
-/// follow this procedure. It holds within a release; a later one may change it.
+/// follow one procedure: this one, or that of [`Pattern`](Self::Pattern). It holds within a release; a later one may change it.
 ///
 /// The *candidates* are a cheap superset of the allowed moves. They are the empty points, less:
 ///
@@ -34,17 +34,41 @@ pub enum Policy {
     /// Any legal move that has an empty neighbour, or captures, or leaves its group with at least
     /// two liberties. These are the "good moves" of Zachary Clifford's GPU player.
     Liberty,
+    /// Answers the last move if it can, and gives no stones away for nothing.
+    ///
+    /// Its candidates are the legal moves outside the mover's own eyes. For each try the mover draws a
+    /// *roll* below 100, and then one candidate from the first of these tiers that has any:
+    ///
+    /// | If the roll is below | The tier |
+    /// | --- | --- |
+    /// | 75 | The liberties of stones in atari, of either colour, that are joined through such stones to the last move or a neighbour of it. These capture and escape |
+    /// | 95 | The middle of an empty region beside the last move, if all its two or more other points are beside the middle |
+    /// | 95 | Those of the eight points around the last move that fit a [shape](crate::shapes) |
+    /// | 90 | Captures anywhere |
+    /// | | All candidates that have not been put off |
+    /// | | Those that have |
+    ///
+    /// The second draw is made even if there is no candidate, and the mover then passes.
+    ///
+    /// A *self-atari* captures nothing and leaves its group with one liberty. It is a *sacrifice* if the
+    /// group has at most two stones, or if every enemy stone beside it is then in atari and taking it
+    /// would leave room for just one eye. A sacrifice is played if it comes from the last tier, or from
+    /// the one before with a roll of 50 or more. Otherwise it is *put off* for this turn, and left out of
+    /// every tier but the last. Any other self-atari stops being a candidate for this turn. After either,
+    /// the next try follows.
+    Pattern,
 }
 
 impl Policy {
     /// Every policy.
-    pub const ALL: &[Self] = &[Self::Uniform, Self::Liberty];
+    pub const ALL: &[Self] = &[Self::Uniform, Self::Liberty, Self::Pattern];
 
     /// The name that [`FromStr`] reads.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Uniform => "uniform",
             Self::Liberty => "liberty",
+            Self::Pattern => "pattern",
         }
     }
 }

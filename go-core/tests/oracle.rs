@@ -66,3 +66,17 @@ fn a_liberty_does_not_leak_between_packed_rows() {
     let jobs = [Job::new(Position::from_board(board.parse().unwrap(), Color::Black), 4)];
     conformance::check_runners(&[&Scalar], &Batch::new(&jobs).unwrap());
 }
+
+#[test]
+fn shapes_fit_where_their_pictures_do() {
+    let fitting = std::cell::Cell::new(0);
+    for size in Size::all() {
+        for_all(4, 20, arbitrary::position(size), |position| {
+            let naive = go_oracle::NaivePosition::new(&position);
+            let expected = naive.points_where(|point| go_oracle::fits_shape(&naive, point));
+            assert_eq!(go_core::shapes::points(position.board(), position.to_move()), expected);
+            fitting.set(fitting.get() + expected.len());
+        });
+    }
+    assert!(fitting.get() > 1000);
+}

@@ -31,7 +31,7 @@ fn bad_names_and_numbers_are_refused() {
         assert!(text.parse::<Komi>().is_err(), "{text}");
     }
     let error = "heavy".parse::<Policy>().unwrap_err();
-    assert_eq!(error.to_string(), "a policy is one of: uniform liberty");
+    assert_eq!(error.to_string(), "a policy is one of: uniform liberty pattern");
 }
 
 #[test]

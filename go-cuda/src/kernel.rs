@@ -22,10 +22,11 @@ impl Kernel {
                     "the block kernel plays up to 15x15; use the thread kernel",
                 ))
             }
-            (_, Policy::Uniform | Policy::Liberty) => Ok(()),
-            _ => Err(BackendError::Unsupported(
-                "this kernel plays only the uniform and liberty policies",
+            (_, Policy::Uniform | Policy::Liberty) | (Self::Thread, Policy::Pattern) => Ok(()),
+            (Self::Block, _) => Err(BackendError::Unsupported(
+                "the block kernel plays only the uniform and liberty policies; use the thread kernel",
             )),
+            _ => Err(BackendError::Unsupported("the thread kernel does not play this policy")),
         }
     }
 }

@@ -19,7 +19,8 @@ fn both_kernels_end_every_playout_as_the_oracle_does() {
     for_all_batches(2, 3, |batch| {
         let expected = Expected::new(batch);
         for gpu in &mut *gpus.borrow_mut() {
-            if gpu.kernel() == Kernel::Thread || batch.size().unwrap().get() <= 15 {
+            let plays = batch.size().unwrap().get() <= 15 && batch.policy() != Policy::Pattern;
+            if gpu.kernel() == Kernel::Thread || plays {
                 let name = gpu.name().to_owned();
                 expected.check(&name, |visit| gpu.for_each(batch, visit).unwrap());
             }
@@ -38,7 +39,8 @@ fn any_cut_into_launches_gives_the_scalar_totals() {
     let gpus = RefCell::new(cuts.map(cut));
     for &policy in Policy::ALL {
         for_all(1, 3, arbitrary::case(Size::new(4).unwrap(), policy, 500), |case| {
-            check_backends(&mut *gpus.borrow_mut(), &case.batch());
+            let kernels = if policy == Policy::Pattern { ..2 } else { ..3 };
+            check_backends(&mut gpus.borrow_mut()[kernels], &case.batch());
         });
     }
 }

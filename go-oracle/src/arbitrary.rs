@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use go_core::{Batch, Color, Job, Komi, Move, Policy, Position, Size};
+use go_core::{Batch, Color, Job, Komi, Policy, Position, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -33,11 +33,11 @@ pub fn for_all<T: Debug>(
 }
 
 /// Any legal position, from empty to crowded and from even to one colour alone. About half of those
-/// that offer a ko have it taken.
+/// that offer a ko have it taken, and most others have a last move.
 pub fn position(size: Size) -> impl Strategy<Value = Position> {
     let cells = vec(any::<(u8, u8)>(), size.area());
-    (cells, any::<[u8; 2]>(), any::<[bool; 2]>()).prop_map(move |(cells, shares, flags)| {
-        let ([density, black_share], [black_moves, takes_ko]) = (shares, flags);
+    (cells, any::<[u8; 3]>(), any::<[bool; 2]>()).prop_map(move |(cells, shares, flags)| {
+        let ([density, black_share, pick], [black_moves, takes_ko]) = (shares, flags);
         let color = |is_black| if is_black { Color::Black } else { Color::White };
         let stone = |&(roll, side): &(u8, u8)| (roll < density).then(|| color(side <= black_share));
         let cells = cells.iter().map(stone).collect();
@@ -45,12 +45,12 @@ pub fn position(size: Size) -> impl Strategy<Value = Position> {
         for point in size.points() {
             naive.remove_if_smothered(point);
         }
-        let mut replies = size.points().filter_map(|point| naive.after(Move::Play(point)).ok());
-        if takes_ko && let Some((after, _)) = replies.find(|(after, _)| after.ko.is_some()) {
-            naive = after;
-        }
         let position = Position::from_board(naive.board(), naive.to_move);
-        naive.ko.map_or(position, |point| position.with_ko(point).expect("a ko"))
+        let mut replies = size.points().filter_map(|point| position.after(point).ok());
+        let ko = replies.clone().find(|after| takes_ko && after.ko().is_some());
+        // Past the end of the replies there is no last move.
+        let picked = usize::from(pick) * replies.clone().count() / 200;
+        ko.or_else(|| replies.nth(picked)).unwrap_or(position)
     })
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use go_core::{
-    Backend, Batch, Board, Color, Generator, Playout, PointSet, PointTotals, Runner, Scalar, Totals,
+    Backend, Batch, Board, Color, Generator, Playout, PointSet, PointTotals, Runner, Scalar,
+    Summary, Totals,
 };
 
 use crate::play_out;
@@ -72,13 +73,18 @@ fn ask_oracle(batch: &Batch<'_>, job: usize, index: u64) -> Seen {
     Seen { job, board: playout.end.board(), moves: playout.moves, balance, winner, first_plays }
 }
 
-/// Each backend gives the scalar backend's totals for `batch`, digests and points included.
+/// Each backend gives the scalar backend's totals for `batch`, digests and points included, and
+/// its summary of each playout.
 pub fn check_backends(backends: &mut [Box<dyn Backend>], batch: &Batch<'_>) {
     let run = |backend: &mut dyn Backend| {
         let mut totals = vec![Totals::default(); batch.jobs().len()];
         let mut points = vec![PointTotals::default(); batch.jobs().len()];
         backend.run_with_points(batch, &mut totals, &mut points).expect("the backend works");
-        (totals, points)
+        let mut summaries = Vec::new();
+        let mut keep = |place, summary: &Summary| summaries.push((place, *summary));
+        backend.summarize(batch, &mut keep).expect("the backend works");
+        summaries.sort_by_key(|&(place, _)| place);
+        (totals, points, summaries)
     };
     let expected = run(&mut Scalar);
     for backend in backends {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use go_core::{Color, Generator, Move, Point, Policy, Position, Size};
 
-use crate::NaivePosition;
+use crate::{NaivePosition, pattern};
 
 /// A finished playout.
 #[derive(Clone, Debug)]
@@ -26,34 +26,49 @@ pub fn play_out(start: &Position, policy: Policy, mut generator: Generator) -> N
     let order = draw_order(start.size());
     let mut position = NaivePosition::new(start);
     let (mut moves, mut passes, mut first_plays) = (0, 0, BTreeMap::new());
-    let mut enemy_eyes = Vec::new();
+    let (mut enemy_eyes, mut last) = (Vec::new(), start.last_move().and_then(Move::point));
     while passes < 2 && moves < 3 * order.len() as u32 {
-        let mover = position.to_move;
-        let empty = || order.iter().copied().filter(|&point| position.stone(point).is_none());
-        let eyes: Vec<_> = empty().filter(|&point| position.is_eye(point, mover)).collect();
-        let (left_out, mut candidates): (Vec<_>, Vec<_>) = empty().partition(|point| {
-            position.ko == Some(*point)
-                || (policy == Policy::Uniform && eyes.contains(point))
-                || (enemy_eyes.contains(point) && has_other_liberty_nearby(&position, *point))
-        });
-        for point in left_out {
-            assert!(!allows(policy, &position, point), "{point} is allowed in {position:?}");
-        }
-
-        let mut chosen = Move::Pass;
-        while chosen == Move::Pass && !candidates.is_empty() {
-            let point = candidates.remove(generator.below(candidates.len() as u32) as usize);
-            if allows(policy, &position, point) {
-                chosen = Move::Play(point);
-                first_plays.entry(point).or_insert(mover);
-            }
+        let chosen = match policy {
+            Policy::Pattern => pattern::choose(&position, last, &order, &mut generator),
+            _ => choose_evenly(&position, policy, &mut enemy_eyes, &order, &mut generator),
+        };
+        last = chosen.point();
+        if let Some(point) = last {
+            first_plays.entry(point).or_insert(position.to_move);
         }
         position = position.after(chosen).expect("an allowed move is legal").0;
         passes = if chosen == Move::Pass { passes + 1 } else { 0 };
         moves += 1;
-        enemy_eyes = eyes;
     }
     NaivePlayout { end: position, moves, first_plays }
+}
+
+/// Leaves the mover's eyes in `enemy_eyes`, for the next turn.
+fn choose_evenly(
+    position: &NaivePosition,
+    policy: Policy,
+    enemy_eyes: &mut Vec<Point>,
+    order: &[Point],
+    generator: &mut Generator,
+) -> Move {
+    let empty = || order.iter().copied().filter(|&point| position.stone(point).is_none());
+    let eyes: Vec<_> = empty().filter(|&point| position.is_eye(point, position.to_move)).collect();
+    let (left_out, mut candidates): (Vec<_>, Vec<_>) = empty().partition(|point| {
+        position.ko == Some(*point)
+            || (policy == Policy::Uniform && eyes.contains(point))
+            || (enemy_eyes.contains(point) && has_other_liberty_nearby(position, *point))
+    });
+    for point in left_out {
+        assert!(!allows(policy, position, point), "{point} is allowed in {position:?}");
+    }
+    *enemy_eyes = eyes;
+    while !candidates.is_empty() {
+        let point = candidates.remove(generator.below(candidates.len() as u32) as usize);
+        if allows(policy, position, point) {
+            return Move::Play(point);
+        }
+    }
+    Move::Pass
 }
 
 /// The order in which candidates are counted.

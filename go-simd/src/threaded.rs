@@ -5,7 +5,7 @@ use core::sync::atomic::{AtomicU64, Ordering};
 use std::vec::Vec;
 use std::{iter, panic, thread, vec};
 
-use go_core::{Backend, BackendError, Batch, PointTotals, Runner, Totals};
+use go_core::{Backend, BackendError, Batch, PointTotals, Runner, Summary, Team, Totals};
 
 use crate::Simd;
 
@@ -101,5 +101,18 @@ impl<R: Runner + Sync> Backend for Threaded<R> {
             }
         });
         Ok(())
+    }
+
+    /// On the calling thread alone. A search that wants more takes the [team](Backend::team).
+    fn summarize(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        self.runner.summarize(batch, visit)
+    }
+
+    fn team(&self) -> Option<Team<'_>> {
+        Some(Team { runner: &self.runner, threads: self.threads })
     }
 }

@@ -145,11 +145,12 @@ impl Site {
                     || count(around!(stone, |next| has_other_liberty(next))) > 0)
         };
         self.label(grid) == 0
-            && !(policy == Policy::Uniform && self.is_eye(grid, mover))
+            && !(policy != Policy::Liberty && self.is_eye(grid, mover))
             && !(was_enemy_eye && count(around!(self, |stone| shows_other_liberty(stone))) > 0)
     }
 
-    /// Whether `policy` lets `mover` play here, ko aside.
+    /// Whether `policy` lets `mover` play here, ko aside. Labels do not show all that `Pattern` asks, so
+    /// here and in [`is_candidate`](Self::is_candidate) it counts as `Uniform`.
     #[inline]
     pub fn allows(self, grid: &impl Labels, mover: Color, policy: Policy) -> bool {
         let any = |tests| count(tests) > 0;
@@ -161,7 +162,7 @@ impl Site {
         };
         self.label(grid) == 0
             && match policy {
-                Policy::Uniform => is_open() || captures() || joins_with(2),
+                Policy::Uniform | Policy::Pattern => is_open() || captures() || joins_with(2),
                 Policy::Liberty => {
                     is_open()
                         || captures()
@@ -169,7 +170,7 @@ impl Site {
                         || self.joins_two_liberties(grid, mover)
                 }
             }
-            && !(policy == Policy::Uniform && self.is_eye(grid, mover))
+            && !(policy != Policy::Liberty && self.is_eye(grid, mover))
     }
 
     /// Whether groups that each have one other liberty have different ones. Their counts cannot tell,

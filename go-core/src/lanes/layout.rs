@@ -81,6 +81,15 @@ impl Layout {
         words
     }
 
+    pub(crate) fn pack_point(size: Size, point: Option<Point>) -> Words {
+        let mut words = Words::default();
+        if let Some(point) = point {
+            let (word, shift) = Self::of(size).place(point.row());
+            words[word] = 1 << (shift + point.column() as u32);
+        }
+        words
+    }
+
     pub(crate) fn unpack(size: Size, words: &Words) -> PointSet {
         PointSet::from_rows(size, |row| {
             let (word, shift) = Self::of(size).place(row);

@@ -78,6 +78,26 @@ pub trait Lanes:
         clear ^ (self & (set ^ clear))
     }
 
+    /// As [`shift_left`](Self::shift_left), by another number of bits in each lane.
+    #[inline(always)]
+    fn shift_left_by(mut self, bits: Self) -> Self {
+        for level in 0..word_bits::<Self>().ilog2() {
+            let stays = (bits & Self::splat(1 << level)).is_zero();
+            self = stays.select(self, self.shift_left(1 << level));
+        }
+        self
+    }
+
+    /// As [`shift_right`](Self::shift_right), by another number of bits in each lane.
+    #[inline(always)]
+    fn shift_right_by(mut self, bits: Self) -> Self {
+        for level in 0..word_bits::<Self>().ilog2() {
+            let stays = (bits & Self::splat(1 << level)).is_zero();
+            self = stays.select(self, self.shift_right(1 << level));
+        }
+        self
+    }
+
     /// The number of ones.
     #[inline(always)]
     fn ones(self) -> Self {

@@ -94,6 +94,47 @@ impl<V: Lanes, const W: usize> Planes<V, W> {
         (self.left(i) | self.right(i)) | (self.above(i) | self.below(i))
     }
 
+    /// Word `i` of the points that have two or more members for neighbours.
+    #[inline(always)]
+    pub(crate) fn twice_beside(&self, i: usize) -> V {
+        let (left, right, above, below) =
+            (self.left(i), self.right(i), self.above(i), self.below(i));
+        (left & right) | (above & below) | ((left | right) & (above | below))
+    }
+
+    /// Word `i` of the points that have a member `rows` above them, from -2 to 2.
+    #[inline(always)]
+    pub(crate) fn rows_up(&self, i: usize, rows: isize) -> V {
+        match (i + W).wrapping_add_signed(rows) {
+            word if word < W => self[word].shift_left(Self::LAYOUT.stride()),
+            word if word < 2 * W => self[word - W],
+            word => self[word - 2 * W].shift_right(Self::LAYOUT.stride()),
+        }
+    }
+
+    /// The set of just the first point, if there is one.
+    #[inline(always)]
+    pub(crate) fn first(&self) -> Self {
+        let mut none_yet = V::splat(u64::MAX);
+        planes!(|i| {
+            if i > 0 {
+                none_yet = none_yet & self[i - 1].is_zero();
+            }
+            self[i] & V::splat(0).minus(self[i]) & none_yet
+        })
+    }
+
+    /// The points of `within` that are joined, through `within`, to a member.
+    #[inline(always)]
+    pub(crate) fn fill(&self, within: &Self) -> Self {
+        let mut filled = planes!(|i| self[i] & within[i]);
+        let mut is_whole = filled.is_empty();
+        while (!is_whole).to_bits() != 0 {
+            is_whole = filled.grow(within);
+        }
+        filled
+    }
+
     /// The mask of lanes where the set is empty.
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> V {

@@ -49,6 +49,16 @@ macro_rules! one_lane {
             }
 
             #[inline(always)]
+            fn shift_left_by(self, bits: Self) -> Self {
+                self << bits
+            }
+
+            #[inline(always)]
+            fn shift_right_by(self, bits: Self) -> Self {
+                self >> bits
+            }
+
+            #[inline(always)]
             fn is_zero(self) -> Self {
                 Self::from(self == 0).wrapping_neg()
             }

@@ -20,6 +20,15 @@ impl<V: Lanes, const W: usize> Links<V, W> {
         }
     }
 
+    /// Only the lines between two stones of one colour.
+    #[inline(always)]
+    pub(super) fn within_groups(own: &Planes<V, W>, enemy: &Planes<V, W>) -> Self {
+        Self {
+            right: planes!(|i| (own[i] & own.right(i)) | (enemy[i] & enemy.right(i))),
+            up: planes!(|i| (own[i] & own.above(i)) | (enemy[i] & enemy.above(i))),
+        }
+    }
+
     /// One step's share of the fill. Any sweeps that go all four ways play the same games. These came
     /// from a search for the fewest instructions in a playout: fewer leave more lanes unsettled, and
     /// more cost more than they save.

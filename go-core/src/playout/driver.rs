@@ -47,6 +47,11 @@ fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
             #[inline(always)]
             || drive::<V, W, TEAMS>(batch, size, Policy::Liberty, parts, visit),
         ),
+        // Its step has loops, across which a second team could fill no gaps.
+        Policy::Pattern => V::enter(
+            #[inline(always)]
+            || drive::<V, W, 1>(batch, size, Policy::Pattern, parts, visit),
+        ),
     }
 }
 
@@ -100,10 +105,10 @@ fn step<V: Lanes, const W: usize, const TEAMS: usize>(
     policy: Policy,
     records_first_plays: bool,
 ) -> u32 {
-    let first = teams[0].draw(grid, policy);
     if const { TEAMS == 1 } {
-        teams[0].play(&first, grid, policy, records_first_plays).to_bits()
+        teams[0].step(grid, policy, records_first_plays).to_bits()
     } else {
+        let first = teams[0].draw(grid, policy);
         let last = teams[TEAMS - 1].draw(grid, policy);
         let ended = teams[0].play(&first, grid, policy, records_first_plays).to_bits();
         ended

@@ -5,7 +5,7 @@ use core::fmt;
 use super::packed::PackedEnding;
 use crate::lanes::{Lanes, Layout, Planes, each_word, planes};
 use crate::random::mix;
-use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Totals};
+use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Summary, Totals};
 
 /// One finished playout, as a [`Runner`](crate::Runner) shows it.
 #[derive(Clone, Copy)]
@@ -90,6 +90,13 @@ impl<'a> Playout<'a> {
     /// [asked](crate::Batch::with_first_plays).
     pub fn first_plays(&self, color: Color) -> PointSet {
         Layout::unpack(self.size, &self.ending.first_plays[color.index()])
+    }
+
+    /// What a tree search keeps of it.
+    pub fn summary(&self) -> Summary {
+        let mut totals = Totals::default();
+        totals.record(self);
+        Summary { totals, first_plays: Color::BOTH.map(|color| self.first_plays(color)) }
     }
 
     /// Adds the playout at its job's place in each of the two slices that has such a place.

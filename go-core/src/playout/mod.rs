@@ -2,12 +2,14 @@
 //!
 //! Read [`step`] first: it draws one candidate in every lane and plays it. [`survey`] finds the
 //! candidates, [`breath`] finds captures and suicide, and [`driver`] keeps the lanes full.
+//! [`pattern`] is the step of the policy of that name.
 
 mod breath;
 mod driver;
 mod finished;
 mod grid;
 mod packed;
+mod pattern;
 mod queue;
 mod solo;
 mod step;

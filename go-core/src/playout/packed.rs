@@ -1,8 +1,10 @@
 //! The two ends of a playout as plain words, which can be copied to and from a device.
 
 use super::finished::Playout;
-use crate::lanes::{Layout, Words};
-use crate::{Color, Komi, PointSet, Position, Size};
+use super::grid::Grid;
+use super::pattern::stones_in_atari;
+use crate::lanes::{Lanes, Layout, Planes, Words};
+use crate::{Color, Komi, Move, PointSet, Position, Size};
 
 /// A position, packed for a lane.
 ///
@@ -14,6 +16,8 @@ pub struct PackedPosition {
     pub(super) own: Words,
     pub(super) enemy: Words,
     pub(super) ko: Words,
+    pub(super) last: Words,
+    pub(super) atari: Words,
     pub(super) move_limit: u32,
     white_to_move: u32,
 }
@@ -22,10 +26,18 @@ impl PackedPosition {
     /// Packs `position`.
     pub fn new(position: &Position) -> Self {
         let (board, mover) = (position.board(), position.to_move());
+        let [own, enemy] = [mover, !mover].map(|color| Layout::pack(&board.stones(color)));
+        let survey = match Layout::of(board.size()) {
+            Layout::SMALL => survey::<u32, { Layout::SMALL.words }>,
+            Layout::MEDIUM => survey::<u32, { Layout::MEDIUM.words }>,
+            _ => survey::<u64, { Layout::LARGE.words }>,
+        };
         Self {
-            own: Layout::pack(&board.stones(mover)),
-            enemy: Layout::pack(&board.stones(!mover)),
-            ko: Layout::pack(&PointSet::from_points(board.size(), position.ko())),
+            own,
+            enemy,
+            ko: Layout::pack_point(board.size(), position.ko()),
+            last: Layout::pack_point(board.size(), position.last_move().and_then(Move::point)),
+            atari: survey(board.size(), &own, &enemy),
             move_limit: board.size().move_limit(),
             white_to_move: (mover == Color::White).into(),
         }
@@ -51,6 +63,12 @@ impl PackedPosition {
     pub(super) const fn white_to_move(&self) -> bool {
         self.white_to_move != 0
     }
+}
+
+/// The stones in atari.
+fn survey<V: Lanes, const W: usize>(size: Size, own: &Words, enemy: &Words) -> Words {
+    let [own, enemy] = [own, enemy].map(Planes::<V, W>::splat);
+    stones_in_atari(&Grid::new(size), &own, &enemy).lane(0)
 }
 
 /// The end of a playout, packed. Its bytes are as plain as a [`PackedPosition`]'s.

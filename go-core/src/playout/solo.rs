@@ -93,8 +93,7 @@ impl<V: Lanes, const W: usize> Solo<V, W> {
     /// arguments stay the same through a playout.
     #[inline(always)]
     pub fn step(&mut self, policy: Policy, records_first_plays: bool) -> bool {
-        let draw = self.game.draw(&self.grid, policy);
-        self.game.play(&draw, &self.grid, policy, records_first_plays).to_bits() != 0
+        self.game.step(&self.grid, policy, records_first_plays).to_bits() != 0
     }
 
     /// The playout that has just ended.

@@ -3,6 +3,7 @@
 use super::breath::Links;
 use super::grid::Grid;
 use super::packed::{PackedEnding, PackedPosition};
+use super::pattern::Tactics;
 use super::survey::{self, Liberties};
 use crate::lanes::{Lanes, Planes, Words, each_word, planes};
 use crate::random::Streams;
@@ -11,10 +12,10 @@ use crate::{Generator, Policy, Size};
 /// A game in each lane, seen from its side to move.
 #[derive(Clone, Copy)]
 pub(super) struct Games<V, const W: usize> {
-    own: Planes<V, W>,
-    enemy: Planes<V, W>,
+    pub(super) own: Planes<V, W>,
+    pub(super) enemy: Planes<V, W>,
     /// The ko point, and the candidates struck off in this turn.
-    refused: Planes<V, W>,
+    pub(super) refused: Planes<V, W>,
     /// The opponent's eyes at the start of its last turn. Its move cannot have spoiled them.
     enemy_eyes: Planes<V, W>,
     /// How far an unfinished fill has come.
@@ -22,7 +23,8 @@ pub(super) struct Games<V, const W: usize> {
     /// Every point played on, and those of them that the side to move played first.
     played: Planes<V, W>,
     own_first: Planes<V, W>,
-    random: Streams<V>,
+    pub(super) tactics: Tactics<V, W>,
+    pub(super) random: Streams<V>,
     moves_left: V,
     /// The mask of lanes whose last move was a pass.
     passed: V,
@@ -40,6 +42,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
             breath: none,
             played: none,
             own_first: none,
+            tactics: Tactics::new(),
             random: Streams { counter: zero, key: zero },
             moves_left: zero,
             passed: zero,
@@ -57,6 +60,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         self.breath.set_lane(lane, &none);
         self.played.set_lane(lane, &none);
         self.own_first.set_lane(lane, &none);
+        self.tactics.start(lane, start);
         self.random.counter.set_lane(lane, generator.0.counter.into());
         self.random.key.set_lane(lane, generator.0.key.into());
         self.moves_left.set_lane(lane, start.move_limit.into());
@@ -78,7 +82,22 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         PackedEnding { stones, first_plays, moves: moves.into() }
     }
 
-    /// The first half of a step: draws a candidate in each lane.
+    /// Takes a step in each lane, and returns the mask of lanes whose game has just ended.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        grid: &Grid<V, W>,
+        policy: Policy,
+        records_first_plays: bool,
+    ) -> V {
+        if policy == Policy::Pattern {
+            return self.pattern_step(grid, records_first_plays);
+        }
+        let draw = self.draw(grid, policy);
+        self.play(&draw, grid, policy, records_first_plays)
+    }
+
+    /// The first half of a step under `Uniform` or `Liberty`: draws a candidate in each lane.
     #[inline(always)]
     pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {
         let empty = self.empty_points(grid);
@@ -89,7 +108,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let candidates = planes!(|i| match policy {
             // Here eyes are never filled, so both sets lie within the open points, and apart.
             Policy::Uniform => open[i] ^ self.refused[i] ^ suicide[i],
-            Policy::Liberty => empty[i] & !(self.refused[i] | suicide[i]),
+            _ => empty[i] & !(self.refused[i] | suicide[i]),
         });
         let (before, count) = candidates.ranks();
         let stone = candidates.nth(&before, self.random.peek_below(count));
@@ -141,11 +160,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         }
 
         if records_first_plays {
-            each_word!(|i| {
-                let enemy_first = self.played[i] ^ self.own_first[i];
-                self.own_first[i] = moves.select(enemy_first, self.own_first[i]);
-                self.played[i] = self.played[i] | (stone[i] & moves);
-            });
+            self.record_first_play(stone, moves);
         }
         each_word!(|i| {
             self.own[i] = moves.select(self.enemy[i] ^ captured[i], self.own[i]);
@@ -156,15 +171,31 @@ impl<V: Lanes, const W: usize> Games<V, W> {
             self.breath[i] = breath[i] & !settled;
         });
         self.random.advance(settled & !*passes);
+        self.count_move(moves, *passes)
+    }
+
+    /// Notes `stone` in the lanes of `moves`, and turns their record to the other side.
+    #[inline(always)]
+    pub(super) fn record_first_play(&mut self, stone: &Planes<V, W>, moves: V) {
+        each_word!(|i| {
+            let enemy_first = self.played[i] ^ self.own_first[i];
+            self.own_first[i] = moves.select(enemy_first, self.own_first[i]);
+            self.played[i] = self.played[i] | (stone[i] & moves);
+        });
+    }
+
+    /// Counts a move in the lanes of `moves`, and returns the mask of lanes whose game has just ended.
+    #[inline(always)]
+    pub(super) fn count_move(&mut self, moves: V, passes: V) -> V {
         // A set mask is -1.
         self.moves_left = self.moves_left.plus(moves);
-        let ended = (*passes & self.passed) | self.moves_left.is_zero();
-        self.passed = moves.select(*passes, self.passed);
+        let ended = (passes & self.passed) | self.moves_left.is_zero();
+        self.passed = moves.select(passes, self.passed);
         ended
     }
 
     #[inline(always)]
-    fn empty_points(&self, grid: &Grid<V, W>) -> Planes<V, W> {
+    pub(super) fn empty_points(&self, grid: &Grid<V, W>) -> Planes<V, W> {
         planes!(|i| grid.points[i] ^ self.own[i] ^ self.enemy[i])
     }
 }

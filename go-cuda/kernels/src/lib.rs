@@ -49,10 +49,13 @@ macro_rules! playing_kernels {
 playing_kernels! {
     thread_small_uniform: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Uniform);
     thread_small_liberty: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Liberty);
+    thread_small_pattern: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Pattern);
     thread_medium_uniform: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Uniform);
     thread_medium_liberty: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Liberty);
+    thread_medium_pattern: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Pattern);
     thread_large_uniform: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Uniform);
     thread_large_liberty: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Liberty);
+    thread_large_pattern: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Pattern);
     block_uniform: |work| block::play(&Gpu, block_memory(), work, Policy::Uniform);
     block_liberty: |work| block::play(&Gpu, block_memory(), work, Policy::Liberty);
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, num::NonZeroU32};
 
-use go_core::{Backend, BackendError, Batch, Playout, PointTotals, Policy, Size, Totals};
+use go_core::{Backend, BackendError, Batch, Playout, PointTotals, Policy, Size, Summary, Totals};
 
 use super::gpu::Gpu;
 use super::pipeline::{Device, Pipeline};
@@ -68,6 +68,18 @@ impl Backend for Cuda {
         points: &mut [PointTotals],
     ) -> Result<(), BackendError> {
         self.0.run(batch, totals, points)
+    }
+
+    fn summarize(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        self.for_each(batch, &mut |playout| visit(batch.place_of(playout), &playout.summary()))
+    }
+
+    fn wants_large_batches(&self) -> bool {
+        true
     }
 }
 

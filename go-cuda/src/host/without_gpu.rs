@@ -165,7 +165,8 @@ fn both_kernels_end_every_playout_as_the_oracle_does() {
         for (kernel, is_reversed) in
             [(Kernel::Thread, false), (Kernel::Block, false), (Kernel::Block, true)]
         {
-            if kernel == Kernel::Thread || batch.size().unwrap().get() <= 15 {
+            let plays = batch.size().unwrap().get() <= 15 && batch.policy() != Policy::Pattern;
+            if kernel == Kernel::Thread || plays {
                 let mut pipeline = pipeline(kernel, is_reversed, 5);
                 let name = pipeline.name().to_owned();
                 expected.check(&name, |visit| drop(pipeline.play(batch, Some(visit)).unwrap()));

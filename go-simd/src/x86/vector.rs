@@ -135,14 +135,22 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
 
     #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
-        let bits = Self::splat(bits.into()).0;
-        Self::new(by_width!(self.0.shl_32(bits), self.0.shl_64(bits)))
+        self.shift_left_by(Self::splat(bits.into()))
     }
 
     #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
-        let bits = Self::splat(bits.into()).0;
-        Self::new(by_width!(self.0.shr_32(bits), self.0.shr_64(bits)))
+        self.shift_right_by(Self::splat(bits.into()))
+    }
+
+    #[inline(always)]
+    fn shift_left_by(self, bits: Self) -> Self {
+        Self::new(by_width!(self.0.shl_32(bits.0), self.0.shl_64(bits.0)))
+    }
+
+    #[inline(always)]
+    fn shift_right_by(self, bits: Self) -> Self {
+        Self::new(by_width!(self.0.shr_32(bits.0), self.0.shr_64(bits.0)))
     }
 
     #[inline(always)]

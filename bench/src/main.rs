@@ -3,15 +3,16 @@
 #[cfg(feature = "cuda")]
 mod gpu;
 mod libego;
+mod pachi;
 mod playouts;
 mod race;
 mod report;
 mod rust_peer;
+mod search;
 
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::str::FromStr;
 
 use clap::{Parser, Subcommand};
 
@@ -28,26 +29,20 @@ enum Command {
     /// Go playouts per CPU-second on every backend and peer, and the gain from threads
     #[command(after_help = "Example:\n  bench playouts --size 9 --peer libego=PATH")]
     Playouts(playouts::Playouts),
+    /// Pattern playouts beside Pachi's, and the share of their rate that a tree search keeps
+    #[command(after_help = "Example:\n  bench search --peer pachi=PATH")]
+    Search(search::Search),
     /// Check that both GPU kernels play the CPU's games, then time them beside it
     #[cfg(feature = "cuda")]
     #[command(after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu")]
     Gpu(gpu::Gpu),
 }
 
-/// Another program to measure, given as `NAME=PATH`.
-#[derive(Clone)]
-enum Peer {
-    Libego(PathBuf),
-}
-
-impl FromStr for Peer {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('=') {
-            Some(("libego", path)) => Ok(Self::Libego(path.into())),
-            _ => Err("a peer is libego=PATH"),
-        }
+/// The path in `NAME=PATH`, if that names the `wanted` peer.
+fn peer_path(wanted: &str, text: &str) -> Result<PathBuf, String> {
+    match text.split_once('=') {
+        Some((name, path)) if name == wanted => Ok(path.into()),
+        _ => Err(format!("a peer is {wanted}=PATH")),
     }
 }
 
@@ -58,6 +53,7 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Playouts(playouts) => playouts.run(),
+        Command::Search(search) => search.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),
     };

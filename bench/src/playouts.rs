@@ -1,6 +1,7 @@
 //! The `playouts` command.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::thread;
 
 use clap::Args;
@@ -10,7 +11,7 @@ use go_simd::{Isa, Simd, Threaded};
 use crate::libego::{self, Libego};
 use crate::race::{Clock, Entrant, ours};
 use crate::report::Report;
-use crate::{Peer, rust_peer};
+use crate::{peer_path, rust_peer};
 
 #[derive(Args)]
 pub(crate) struct Playouts {
@@ -18,15 +19,15 @@ pub(crate) struct Playouts {
     #[arg(long, value_name = "N", default_values_t = [Size::NINE, Size::THIRTEEN, Size::NINETEEN])]
     size: Vec<Size>,
     /// libego=PATH, a build of its `engine` program; repeat it for each size
-    #[arg(long, value_name = "NAME=PATH")]
-    peer: Vec<Peer>,
+    #[arg(long, value_name = "NAME=PATH", value_parser = |text: &str| peer_path("libego", text))]
+    peer: Vec<PathBuf>,
     #[command(flatten)]
     report: Report,
 }
 
 impl Playouts {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
-        let libegos = self.peer.iter().map(|Peer::Libego(path)| Libego::new(path));
+        let libegos = self.peer.iter().map(|path| Libego::new(path));
         let libegos = libegos.collect::<Result<Vec<_>, _>>()?;
         for &size in &self.size {
             self.compare_backends(size, libegos.iter().find(|libego| libego.size == size))?;

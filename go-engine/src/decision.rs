@@ -29,8 +29,18 @@ impl fmt::Display for Choice {
 pub struct Candidate {
     /// The move.
     pub play: Move,
-    /// The playouts that began with it.
+    /// The playouts that began with it. A tree search may give it none.
     pub totals: Totals,
+}
+
+impl Candidate {
+    /// Orders candidates that have as many playouts. Wins come first. The score breaks ties, which keeps
+    /// play sensible once the result is certain.
+    pub(crate) fn merit(&self, color: Color) -> (u64, i64) {
+        let totals = &self.totals;
+        let lead = if color == Color::Black { totals.balance } else { -totals.balance };
+        (2 * totals.wins(color) + totals.draws(), lead)
+    }
 }
 
 /// The engine's choice, and the evidence for it.
@@ -45,14 +55,17 @@ pub struct Decision {
     pub win_rate: f64,
     /// Every legal move and the pass, best first.
     pub candidates: Vec<Candidate>,
+    /// How many of the candidates' playouts came with the tree from earlier moves.
+    pub reused: u64,
     /// How long the search took.
     pub elapsed: Duration,
 }
 
 impl Decision {
-    /// The playouts of all the candidates.
+    /// The playouts that this search made.
     pub fn playouts(&self) -> u64 {
-        self.candidates.iter().map(|candidate| candidate.totals.playouts).sum()
+        let all: u64 = self.candidates.iter().map(|candidate| candidate.totals.playouts).sum();
+        all.saturating_sub(self.reused)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The player: a backend, settings, and the searches that run on them.
 
-use std::{fmt, time::Instant};
+use std::fmt;
+use std::time::{Duration, Instant};
 
 use go_core::{
     Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, Position, Score, Size,
@@ -8,13 +9,20 @@ use go_core::{
 
 use crate::failover::Failover;
 use crate::outlook::Outlook;
-use crate::turn::Turn;
-use crate::{Decision, Search, Settings, flat};
+use crate::request::{Findings, Request};
+use crate::tree::Tree;
+use crate::turn::{self, Turn};
+use crate::{Clock, Decision, Search, Settings, Status, flat};
 
-/// Chooses moves and scores games, on any backend. It keeps no game of its own.
+/// When a pass is in question, a search leaves one part in this many of its time to decide that.
+const PARTS_OF_TIME: u32 = 5;
+
+/// Chooses moves and scores games, on any backend. It keeps no game of its own, only the tree of its last
+/// search, which it goes on with if the next game it is shown has followed that tree.
 pub struct Engine {
     backend: Failover,
     settings: Settings,
+    tree: Tree,
 }
 
 impl Engine {
@@ -25,7 +33,7 @@ impl Engine {
 
     /// The same, for a backend chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
-        Self { backend: Failover::new(backend, None), settings }
+        Self { backend: Failover::new(backend, None), settings, tree: Tree::new() }
     }
 
     /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
@@ -57,26 +65,63 @@ impl Engine {
 
     /// Searches for `color`'s best move, which is legal under positional superko.
     ///
-    /// The engine passes when the game is settled, having captured the opponent's dead stones, and
-    /// resigns when the game is hopeless.
+    /// The engine passes when the game is settled, and resigns when it is hopeless.
     pub fn choose(
         &mut self,
         game: &Game,
         color: Color,
         komi: Komi,
     ) -> Result<Decision, EngineError> {
-        let started = Instant::now();
-        let candidates = match self.settings.search {
-            Search::Flat => flat::search(&mut self.backend, &self.settings, game, color, komi)?,
+        self.choose_within(game, color, komi, self.settings.time)
+    }
+
+    /// As [`choose`](Self::choose), in no more time than `color`'s `clock` allows.
+    pub fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        clock: &Clock,
+    ) -> Result<Decision, EngineError> {
+        let allowed = clock.allowance(game.board(), self.settings.lag);
+        let time = self.settings.time.map_or(allowed, |most| most.min(allowed));
+        self.choose_within(game, color, komi, Some(time))
+    }
+
+    fn choose_within(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        time: Option<Duration>,
+    ) -> Result<Decision, EngineError> {
+        let (started, may_pass) = (Instant::now(), turn::may_pass(game, color));
+        let deadline = time.and_then(|time| started.checked_add(time));
+        let time = time.map(|time| if may_pass { time - time / PARTS_OF_TIME } else { time });
+        let (request, settings) = (&Request { game, color, komi, time, may_pass }, &self.settings);
+        let Findings { candidates, reused } = match settings.search {
+            Search::Flat => flat::search(&mut self.backend, settings, request)?,
+            Search::Mcts => self.tree.search(&mut self.backend, settings, request)?,
         };
-        let turn = Turn { game, color, komi, candidates: &candidates };
-        let (choice, win_rate) = turn.decide(&mut self.backend, self.settings.resign_below)?;
-        Ok(Decision { color, choice, win_rate, candidates, elapsed: started.elapsed() })
+        let turn = Turn { request, settings, candidates: &candidates, deadline };
+        let (choice, win_rate) = turn.decide(&mut self.backend)?;
+        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed: started.elapsed() })
+    }
+
+    /// Drops the tree, so that the next search does not depend on earlier ones.
+    pub fn forget(&mut self) {
+        self.tree.forget();
     }
 
     /// The area score of a finished board, without the stones that playouts show to be dead.
     pub fn final_score(&mut self, board: &Board, komi: Komi) -> Result<Score, EngineError> {
-        Ok(Outlook::new(&mut self.backend, board)?.cleared().score(komi))
+        Ok(Outlook::new(&mut self.backend, board, None)?.cleared().score(komi))
+    }
+
+    /// Which stones of a finished board are alive, dead or in seki. It agrees with
+    /// [`final_score`](Self::final_score).
+    pub fn final_status(&mut self, board: &Board) -> Result<Status, EngineError> {
+        Ok(Status::new(board, Outlook::new(&mut self.backend, board, None)?.cleared()))
     }
 
     /// Says why not, if the backend cannot play on a board of `size`.

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use go_core::{Batch, Color, Game, Job, Komi, Move, Totals};
+use go_core::{Batch, Job, Move, Totals};
 
 use crate::failover::Failover;
+use crate::request::{Findings, Request};
 use crate::{Candidate, EngineError, Settings};
 
 /// A timed round is sized to fill this share of the time left, in case the machine slows down.
@@ -14,27 +15,24 @@ const ROUND_SHARE: f64 = 0.5;
 /// A timed round is at most this many times all the rounds before it, whose pace may mislead.
 const MAX_GROWTH: u64 = 8;
 
-/// Plays out every legal move of `color`'s and the pass, and returns them best first.
+/// Plays out every legal move and the pass, and returns them best first.
 pub(crate) fn search(
     backend: &mut Failover,
     settings: &Settings,
-    game: &Game,
-    color: Color,
-    komi: Komi,
-) -> Result<Vec<Candidate>, EngineError> {
+    request: &Request<'_>,
+) -> Result<Findings, EngineError> {
+    let Request { game, color, komi, time, .. } = *request;
     let started = Instant::now();
     let moves = game.board().empty_points().iter().map(Move::Play).chain([Move::Pass]);
     let job_for = |play| Some((play, Job::new(game.after(color, play).ok()?, 0)));
     let (moves, mut jobs): (Vec<_>, Vec<_>) = moves.filter_map(job_for).unzip();
     let mut totals = vec![Totals::default(); jobs.len()];
 
-    // Each move of a game gets other random numbers.
-    let first_index = (game.move_count() as u64) << 40;
-    let (wanted, mut done) = (playouts_for_each(settings, jobs.len() as u64), 0);
+    let (wanted, mut done) = (playouts_for_each(settings, time, jobs.len() as u64), 0);
     // When the backend in use began, and what had been done by then.
     let (mut since, mut done_before) = (started, 0);
     while done < wanted {
-        let time_left = settings.time.map(|time| time.saturating_sub(started.elapsed()));
+        let time_left = time.map(|time| time.saturating_sub(started.elapsed()));
         let affordable =
             time_left.map(|left| timed_round(done - done_before, since.elapsed(), left));
         let round = affordable.unwrap_or(u64::MAX).min(wanted - done);
@@ -43,7 +41,7 @@ pub(crate) fn search(
         }
         jobs.iter_mut().for_each(|job| job.count = round);
         let batch = Batch::new(&jobs)?.with_policy(settings.policy).with_komi(komi);
-        let next_index = first_index.wrapping_add(done * jobs.len() as u64);
+        let next_index = request.first_index().wrapping_add(done * jobs.len() as u64);
         let batch = batch.with_seed(settings.seed).with_first_index(next_index);
         match backend.current.run(&batch, &mut totals) {
             Ok(()) => done += round,
@@ -57,19 +55,13 @@ pub(crate) fn search(
 
     let mut candidates: Vec<_> =
         moves.into_iter().zip(totals).map(|(play, totals)| Candidate { play, totals }).collect();
-    candidates.sort_by_key(|candidate| Reverse(merit(&candidate.totals, color)));
-    Ok(candidates)
+    candidates.sort_by_key(|candidate| Reverse(candidate.merit(color)));
+    Ok(Findings { candidates, reused: 0 })
 }
 
-/// Wins come first. The score breaks ties, which keeps play sensible once the result is certain.
-fn merit(totals: &Totals, color: Color) -> (u64, i64) {
-    let lead = if color == Color::Black { totals.balance } else { -totals.balance };
-    (2 * totals.wins(color) + totals.draws(), lead)
-}
-
-fn playouts_for_each(settings: &Settings, candidates: u64) -> u64 {
+fn playouts_for_each(settings: &Settings, time: Option<Duration>, candidates: u64) -> u64 {
     let limits = [settings.playouts.map(|all| all / candidates), settings.playouts_per_candidate];
-    let unlimited = settings.time.map_or(Settings::DEFAULT_PLAYOUTS / candidates, |_| u64::MAX);
+    let unlimited = time.map_or(Settings::DEFAULT_PLAYOUTS / candidates, |_| u64::MAX);
     let least = limits.into_iter().flatten().min().unwrap_or(unlimited);
     least.clamp(1, Batch::MAX_PLAYOUTS / candidates)
 }

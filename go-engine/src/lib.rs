@@ -1,19 +1,25 @@
 #![doc = include_str!("../README.md")]
 
 pub mod arena;
+mod clock;
 mod decision;
 mod engine;
 mod failover;
 mod flat;
 pub mod gtp;
 mod outlook;
+mod request;
 mod settings;
 mod shape;
+mod status;
+mod tree;
 mod turn;
 
+pub use clock::{Clock, Overtime};
 pub use decision::{Candidate, Choice, Decision};
 pub use engine::{Engine, EngineError};
 // Public only for this package's program.
 #[doc(hidden)]
 pub use failover::Failover;
 pub use settings::{Search, Settings};
+pub use status::Status;

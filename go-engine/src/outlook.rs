@@ -1,18 +1,24 @@
 //! How a board is likely to be counted: its dead stones, and whether anything is left to play for.
 
-use go_core::{Backend, Batch, Board, Color, Job, Point, PointSet, PointTotals, Position, Totals};
+use std::time::Instant;
+
+use go_core::{Backend, BackendError, Batch, Board, Color, Job, Point, PointSet, PointTotals};
+use go_core::{Policy, Position, Scalar, Totals};
 
 use crate::EngineError;
 use crate::shape::is_sound;
 
 /// The playouts with each side to move. A share then has a standard error of about 1%.
-const PLAYOUTS: u64 = 1000;
+const PLAYOUTS: u64 = 1024;
+
+/// Those that are played however little time there is.
+const LEAST_PLAYOUTS: u64 = 8;
 
 /// One stone owns an empty board by the count. With no border to show that a game was played, a side
 /// must hold every point this firmly.
 const HOLD_WITHOUT_BORDER: f64 = 0.8;
 
-/// A reading of a board. It uses one policy and one seed, so a board has one outlook.
+/// A reading of a board. It uses one policy and one seed, so given time, a board has one outlook.
 pub(crate) struct Outlook {
     board: Board,
     /// The board without its dead stones.
@@ -21,10 +27,28 @@ pub(crate) struct Outlook {
 }
 
 impl Outlook {
-    pub(crate) fn new(backend: &mut dyn Backend, board: &Board) -> Result<Self, EngineError> {
-        let jobs = Color::BOTH.map(|color| Job::new(Position::from_board(*board, color), PLAYOUTS));
-        let mut parts = vec![PointTotals::default(); jobs.len()];
-        backend.run_with_points(&Batch::new(&jobs)?, &mut [Totals::default(); 2], &mut parts)?;
+    pub(crate) fn new(
+        backend: &mut dyn Backend,
+        board: &Board,
+        deadline: Option<Instant>,
+    ) -> Result<Self, EngineError> {
+        let (started, mut done) = (Instant::now(), 0);
+        let (mut totals, mut parts) = ([Totals::default(); 2], vec![PointTotals::default(); 2]);
+        // Each batch takes as long as all before it.
+        let has_time = || deadline.is_none_or(|end| Instant::now() + started.elapsed() < end);
+        while done == 0 || (done < PLAYOUTS && has_time()) {
+            let count = done.max(LEAST_PLAYOUTS);
+            let jobs =
+                Color::BOTH.map(|color| Job::new(Position::from_board(*board, color), count));
+            let batch = Batch::new(&jobs)?.with_policy(Policy::Pattern).with_first_index(2 * done);
+            match backend.run_with_points(&batch, &mut totals, &mut parts) {
+                Err(BackendError::Unsupported(_)) => {
+                    Scalar.run_with_points(&batch, &mut totals, &mut parts)?
+                }
+                outcome => outcome?,
+            }
+            done += count;
+        }
         let mut outlook = Self { board: *board, cleared: *board, points: PointTotals::default() };
         parts.iter().for_each(|part| outlook.points += part);
         while let Some(dead) = outlook.most_plainly_dead() {
@@ -43,6 +67,12 @@ impl Outlook {
         let is_worth_taking = |point| is_sound(&self.board, color, point);
         self.cleared.stones(!color) == self.board.stones(!color)
             && !neutral_points(&self.cleared).iter().any(is_worth_taking)
+    }
+
+    /// Whether every neutral point lies beside a stone, so that no area is left open.
+    pub(crate) fn has_closed_borders(&self) -> bool {
+        let stones = !self.cleared.empty_points();
+        (neutral_points(&self.cleared) - stones.neighbors()).is_empty()
     }
 
     /// Whether each side keeps every point of its area more often than it loses it.
@@ -89,7 +119,7 @@ impl Outlook {
         share(color) - share(!color)
     }
 
-    /// Random play breaks a seki, so playouts alone would call one side of it dead.
+    /// Playouts may break a seki, and would then call one side of it dead.
     fn can_approach(&self, stones: PointSet, attacker: Color) -> bool {
         stones.neighbors().iter().any(|point| is_sound(&self.cleared, attacker, point))
     }

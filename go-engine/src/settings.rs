@@ -9,15 +9,19 @@ use go_core::Policy;
 #[non_exhaustive]
 pub enum Search {
     /// Plays out every legal move equally often, and takes the best share of wins.
-    #[default]
     Flat,
+    /// Grows a tree towards the moves that do best, and takes the one searched most.
+    #[default]
+    Mcts,
 }
 
 /// How the engine searches, and for how long.
 ///
 /// A search ends at the first of its limits, and with none it gets
-/// [`DEFAULT_PLAYOUTS`](Self::DEFAULT_PLAYOUTS). Every candidate gets at least one playout, whatever
-/// the limits. Without a time limit, a search repeats exactly on any backend and thread count.
+/// [`DEFAULT_PLAYOUTS`](Self::DEFAULT_PLAYOUTS). It always makes a few, whatever the limits.
+///
+/// Without a time limit, a search repeats exactly on any backend: flat search on any number of threads,
+/// and tree search on one thread with the same [`batch`](Self::batch), after the same earlier searches.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -27,32 +31,49 @@ pub struct Settings {
     pub policy: Policy,
     /// The most playouts for a move.
     pub playouts: Option<u64>,
-    /// The most playouts for each candidate, in flat search.
+    /// The most playouts for each candidate. Tree search shares their sum as it likes.
     pub playouts_per_candidate: Option<u64>,
-    /// The most time for a move.
+    /// The most time for a move. Tree search stops sooner if its best move cannot change.
     pub time: Option<Duration>,
     /// The seed of every search.
     pub seed: u64,
     /// The engine resigns when it is sure that its best move wins less often than this. With 0 it
     /// never does.
     pub resign_below: f64,
+    /// The leaves that each thread of a tree search plays out at once, from 1 to
+    /// [`MAX_BATCH`](Self::MAX_BATCH). Without it, the backend decides.
+    pub batch: Option<u32>,
+    /// The most memory for the tree, in bytes. A search that fills it goes on without growing the tree.
+    pub memory: u64,
+    /// The time that each move may lose on its way to a [`Clock`](crate::Clock).
+    pub lag: Duration,
+    /// Whether the engine captures dead stones even after the opponent has passed, as it must where the
+    /// board is counted as it stands.
+    pub captures_dead_stones: bool,
 }
 
 impl Settings {
     /// The playouts for a move when no limit is set.
     pub const DEFAULT_PLAYOUTS: u64 = 400_000;
+
+    /// The most leaves in a [`batch`](Self::batch).
+    pub const MAX_BATCH: u32 = 1 << 16;
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             search: Search::default(),
-            policy: Policy::Uniform,
+            policy: Policy::Pattern,
             playouts: None,
             playouts_per_candidate: None,
             time: None,
             seed: 0,
             resign_below: 0.03,
+            batch: None,
+            memory: 512 << 20,
+            lag: Duration::from_millis(250),
+            captures_dead_stones: false,
         }
     }
 }

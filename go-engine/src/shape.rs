@@ -3,13 +3,18 @@
 use go_core::{Board, Color, Point, PointSet};
 
 /// Whether a stone may stand on `point` without giving its group away, as it would in a seki. A
-/// self-atari is sound if it captures, or if it is a shape that kills when it is taken.
+/// self-atari is sound if it captures, or is a throw-in of up to two stones. A larger one must be a shape
+/// that kills when it is taken, inside stones that it puts all in atari.
 pub(crate) fn is_sound(board: &Board, color: Color, point: Point) -> bool {
     let mut after = *board;
     after.place(color, point).is_ok_and(|captured| {
+        let group = after.group(point);
+        let around = group.neighbors() & after.stones(!color);
         !captured.is_empty()
             || after.liberties(point).len() > 1
-            || is_killing_shape(after.group(point))
+            || group.len() <= 2
+            || (is_killing_shape(group)
+                && around.iter().all(|stone| after.liberties(stone).len() == 1))
     })
 }
 

@@ -1,10 +1,13 @@
 //! After a search: whether to play its best stone, pass or resign.
 
-use go_core::{Backend, Color, Game, Komi, Move};
+use std::time::Instant;
+
+use go_core::{Backend, Board, Color, Game, Move};
 
 use crate::outlook::{Outlook, neutral_points};
+use crate::request::Request;
 use crate::shape::is_sound;
-use crate::{Candidate, Choice, EngineError};
+use crate::{Candidate, Choice, EngineError, Settings};
 
 /// In a settled game the engine passes first, unless that costs more than this share of wins.
 const PASS_TOLERANCE: f64 = 0.02;
@@ -13,26 +16,42 @@ const PASS_TOLERANCE: f64 = 0.02;
 /// this much, and so must a pass in an unsettled game beat the best stone.
 const CLEAR_MARGIN: f64 = 0.1;
 
+/// The engine leaves dead stones on the board only if its search agrees this well that it has won.
+const SURE_WIN: f64 = 0.8;
+
 /// Wins credited to the best move before a resignation, so that a few unlucky playouts do not cause
 /// one. By the rule of three, no wins in n playouts leaves a share of up to 3/n.
 const BENEFIT_OF_DOUBT: f64 = 3.0;
 
+/// Whoever gives a handicap starts out lost, and counts on mistakes. It plays on for at least this many
+/// moves for each point of the board.
+const HANDICAP_PATIENCE: f64 = 0.6;
+
+/// Whether the game is so far on that `color` should think of passing.
+pub(crate) fn may_pass(game: &Game, color: Color) -> bool {
+    follows_pass(game, color) || is_mostly_divided(game.board())
+}
+
+fn follows_pass(game: &Game, color: Color) -> bool {
+    game.moves().next_back() == Some((!color, Move::Pass))
+}
+
+fn is_mostly_divided(board: &Board) -> bool {
+    2 * neutral_points(board).len() < board.size().area()
+}
+
 pub(crate) struct Turn<'a> {
-    pub(crate) game: &'a Game,
-    pub(crate) color: Color,
-    pub(crate) komi: Komi,
+    pub(crate) request: &'a Request<'a>,
+    pub(crate) settings: &'a Settings,
     /// Best first.
     pub(crate) candidates: &'a [Candidate],
+    pub(crate) deadline: Option<Instant>,
 }
 
 impl Turn<'_> {
     /// The choice, and its share of wins.
-    pub(crate) fn decide(
-        &self,
-        backend: &mut dyn Backend,
-        resign_below: f64,
-    ) -> Result<(Choice, f64), EngineError> {
-        let (board, color) = (self.game.board(), self.color);
+    pub(crate) fn decide(&self, backend: &mut dyn Backend) -> Result<(Choice, f64), EngineError> {
+        let (board, color) = (self.request.game.board(), self.request.color);
         let rate = |candidate: &Candidate| candidate.totals.win_rate(color);
         let pass = self.candidates.iter().find(|candidate| candidate.play == Move::Pass);
         let (pass_rate, eyes) = (pass.map_or(0.0, rate), board.eyes(color));
@@ -42,14 +61,17 @@ impl Turn<'_> {
                     || (!eyes.contains(point) && is_sound(board, color, point))
             })
         });
+        // A tree search gives few playouts to a poor move, so its rate alone may be luck.
+        let pass_leads = pass.zip(best_stone).is_some_and(|(pass, stone)| {
+            pass.totals.playouts >= stone.totals.playouts && pass_rate > rate(stone) + CLEAR_MARGIN
+        });
         Ok(match best_stone {
-            Some(best) if !self.prefers_pass(backend, pass_rate, rate(best))? => {
+            Some(best) if !self.prefers_pass(backend, pass_leads, pass_rate, rate(best))? => {
                 let hope =
                     rate(best).max(pass_rate) + BENEFIT_OF_DOUBT / best.totals.playouts as f64;
-                (
-                    if hope < resign_below { Choice::Resign } else { Choice::Move(best.play) },
-                    rate(best),
-                )
+                let resigns =
+                    hope < self.settings.resign_below && !self.is_early_in_handicap_game();
+                (if resigns { Choice::Resign } else { Choice::Move(best.play) }, rate(best))
             }
             _ => (Choice::Move(Move::Pass), pass_rate),
         })
@@ -58,29 +80,54 @@ impl Turn<'_> {
     fn prefers_pass(
         &self,
         backend: &mut dyn Backend,
+        pass_leads: bool,
         pass_rate: f64,
         stone_rate: f64,
     ) -> Result<bool, EngineError> {
-        let (board, color) = (self.game.board(), self.color);
-        let ends_game = self.game.moves().next_back() == Some((!color, Move::Pass));
-        if !ends_game && pass_rate > stone_rate + CLEAR_MARGIN {
+        let Request { game, color, komi, may_pass, .. } = *self.request;
+        let ends_game = follows_pass(game, color);
+        if !ends_game && pass_leads {
             return Ok(true);
         }
-        // The count of neutral points spares an outlook's playouts until the game nears its end.
-        let is_cheap = pass_rate + PASS_TOLERANCE >= stone_rate
-            && 2 * neutral_points(board).len() < board.size().area();
-        if !ends_game && !is_cheap {
+        // This spares an outlook's playouts until the game nears its end.
+        if !(ends_game || (may_pass && pass_rate + PASS_TOLERANCE >= stone_rate)) {
             return Ok(false);
         }
-        let outlook = Outlook::new(backend, board)?;
+        let outlook = Outlook::new(backend, game.board(), self.deadline)?;
+        let lead = outlook.cleared().score(komi).lead(color);
         if !outlook.is_finished_for(color) {
-            return Ok(false);
+            // The win must hold even if the opponent takes every neutral point.
+            return Ok(ends_game
+                && !self.settings.captures_dead_stones
+                && stone_rate.max(pass_rate) >= SURE_WIN
+                && lead > neutral_points(outlook.cleared()).len() as f64
+                && outlook.has_closed_borders()
+                && outlook.is_secure());
         }
-        let wins_count = outlook.cleared().score(self.komi).winner() == Some(color);
         Ok(if ends_game {
-            wins_count || (stone_rate < 0.5 && outlook.is_secure())
+            lead > 0.0 || (stone_rate < 0.5 && outlook.is_secure())
         } else {
             outlook.is_secure()
         })
+    }
+
+    /// White gives a handicap if Black had two stones before it had one, or if komi is against it.
+    fn is_early_in_handicap_game(&self) -> bool {
+        let Request { game, color, komi, .. } = *self.request;
+        if color == Color::Black
+            || game.move_count() as f64 >= HANDICAP_PATIENCE * game.size().area() as f64
+        {
+            return false;
+        }
+        let mut earlier = game.clone();
+        let has_white = |game: &Game| !game.board().stones(Color::White).is_empty();
+        let white_stones = |game: &Game| {
+            game.moves().any(|(color, play)| color == Color::White && play != Move::Pass)
+        };
+        while white_stones(&earlier) {
+            earlier.undo();
+        }
+        komi.get() < 0.0
+            || (!has_white(&earlier) && earlier.board().stones(Color::Black).len() >= 2)
     }
 }

@@ -127,6 +127,66 @@ fn showboard_and_final_score() {
     assert_eq!(send(server, "komi 9\nfinal_score"), "= \n\n= 0\n\n");
 }
 
+/// Each side has two eyes, and White's stone on A1 is dead.
+const DEAD_STONE: &str = "boardsize 5\nkomi 0.5\nplay w a1\n\
+    play b c1\nplay b c2\nplay b c3\nplay b c4\nplay b c5\nplay b b3\nplay b a3\nplay b b5\nplay b b4\n\
+    play w d1\nplay w d2\nplay w d3\nplay w d4\nplay w d5\nplay w e2\nplay w e4\n";
+
+#[test]
+fn final_status_list_has_a_line_for_each_group() {
+    let server = &mut server(DEAD_STONE);
+    assert_eq!(ask(server, "final_status_list DEAD"), "A1");
+    assert_eq!(ask(server, "final_status_list seki"), "");
+    let alive = "B5 C5 B4 C4 A3 B3 C3 C2 C1\nD5 D4 E4 D3 D2 E2 D1";
+    assert_eq!(ask(server, "final_status_list alive"), alive);
+    assert_eq!(ask(server, "final_score"), "B+4.5");
+}
+
+#[test]
+fn a_cleanup_move_captures_what_a_plain_one_leaves() {
+    let server = &mut server(&format!("{DEAD_STONE}play w pass\n"));
+    assert_ne!(ask(server, "kgs-genmove_cleanup b"), "pass");
+    ask(server, "undo");
+    assert_eq!(ask(server, "genmove b"), "pass");
+}
+
+/// The playouts of the search that ends `input`, whose limit is 200 for each of 26 moves.
+fn playouts_after(input: &str) -> u64 {
+    let mut log = Vec::new();
+    server(&format!("boardsize 5\nkomi 0.5\n{input}"))
+        .serve(&b"genmove b"[..], io::sink(), &mut log)
+        .unwrap();
+    let log = String::from_utf8(log).unwrap();
+    log.split(['(', ' ']).nth_back(4).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_clock_without_time_gets_a_move_from_one_round() {
+    for input in [
+        "time_settings 0 0 0\n",
+        "time_settings 1e6 0 0\ntime_left b 0 0\n",
+        "time_left black -3 0\n",
+        "kgs-time_settings absolute 0\n",
+        "kgs-time_settings canadian 0 1e6 5\ntime_left b 0 2\n",
+    ] {
+        assert!(playouts_after(input) <= 16, "{input}");
+    }
+}
+
+#[test]
+fn a_long_clock_or_none_leaves_the_other_limits() {
+    for input in [
+        "time_settings 0 1 0\ntime_left b 0 0\n",
+        "time_settings 0 0 0\nkgs-time_settings NONE\n",
+        "time_settings 1e300 0 0\ntime_left w 0 0\n",
+        "time_settings 1e6 0 0\ntime_left b 0 0\nclear_board\n",
+        "time_settings 0 1e6 10\ntime_left b 0 0\n",
+        "kgs-time_settings byoyomi 0 1e4 4000000000\ntime_left b 1e4 4000000000\n",
+    ] {
+        assert_eq!(playouts_after(input), 5200, "{input}");
+    }
+}
+
 #[test]
 fn a_refused_command_names_the_cause_and_changes_nothing() {
     let server = &mut server(KO);
@@ -152,6 +212,15 @@ fn a_refused_command_names_the_cause_and_changes_nothing() {
         (b"boardsize 25", "unacceptable size: a board size is a whole number from 2 to 19"),
         (b"boardsize 18446744073709551625", "unacceptable size"),
         (b"boardsize -9", "syntax error"),
+        (b"time_settings -1 0 0", "a time is a number of seconds, from 0"),
+        (b"time_settings 5 nan 1", "a time is"),
+        (b"time_settings 5 1 -1", "a count is"),
+        (b"time_left b soon 0", "a time is"),
+        (b"time_left b 5", "the form is"),
+        (b"kgs-time_settings", "the form is"),
+        (b"kgs-time_settings byoyomi 5 1", "the forms are"),
+        (b"kgs-time_settings absolute -5", "a time is"),
+        (b"final_status_list undead", "alive, dead or seki"),
         (b"play w d1\xff", "not UTF-8"),
         (b"\xff\xfe", "not UTF-8"),
     ] {
@@ -195,8 +264,9 @@ fn an_endless_line_is_refused_at_once_and_the_reply_is_flushed() {
 
 #[test]
 fn any_words_get_one_reply_a_line() {
-    let commands = "play genmove undo komi boardsize clear_board is_legal final_score 12 é";
-    let arguments = "b w a1 b2 c3 t19 pass 3 -1 nan # \u{1b} \u{2028}";
+    let commands = "play genmove undo komi boardsize clear_board is_legal final_score 12 é \
+                    time_left kgs-time_settings final_status_list";
+    let arguments = "b w a1 b2 c3 t19 pass 3 -1 nan absolute dead # \u{1b} \u{2028}";
     let words = |text: &'static str| select(text.split(' ').collect::<Vec<_>>());
     for_all(1, 60, vec((words(commands), vec(words(arguments), 0..3)), 0..40), |lines| {
         let server = &mut server("boardsize 3\n");

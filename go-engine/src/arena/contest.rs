@@ -2,20 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use go_core::{Board, Color, Game, IllegalMove};
+use go_core::{Color, Game, IllegalMove};
 
 use super::remote::Remote;
 use super::{Ending, Foul, Outcome, Terms};
 use crate::gtp::{Client, ClientError};
-use crate::{Choice, Engine, EngineError};
-
-/// Our engine always keeps time for this many more moves, since captures reopen the board.
-const MOVES_IN_RESERVE: u32 = 15;
+use crate::{Choice, Clock, Engine, EngineError, Overtime};
 
 /// Plays one game with our `engine` as `color`.
 ///
 /// The opponent's moves are held to simple ko, since its rules may allow a longer repetition. The
-/// `referee` scores the game, or without one [our engine](Engine::final_score) does.
+/// `referee` scores the game, or without one [our engine](Engine::final_score) does. A referee may
+/// count the board as it stands, so our engine captures dead stones.
 pub fn play_game(
     engine: &mut Engine,
     color: Color,
@@ -25,9 +23,12 @@ pub fn play_game(
 ) -> Result<Outcome, ArenaError> {
     let opponent = Remote { client: opponent, terms };
     let (game, clocks) = (Game::new(terms.size), [terms.clock; 2]);
+    engine.forget();
+    let usual = std::mem::replace(&mut engine.settings_mut().captures_dead_stones, true);
     let mut contest = Contest { engine, color, opponent, terms, game, clocks };
     let stop = contest.play().err();
     let Contest { engine, game, .. } = contest;
+    engine.settings_mut().captures_dead_stones = usual;
     let ending = match (stop, referee) {
         (Some(Stop::Ended(ending)), _) => ending,
         (Some(Stop::Failed(error)), _) => return Err(error),
@@ -93,12 +94,12 @@ impl Contest<'_> {
     }
 
     fn own_turn(&mut self) -> Result<(), Stop> {
-        let (color, usual) = (self.color, self.engine.settings().time);
-        let share = self.clocks[color.index()].map(|left| share_of(left, self.game.board()));
-        self.engine.settings_mut().time = usual.into_iter().chain(share).min();
-        let decision = self.engine.choose(&self.game, color, self.terms.komi);
-        self.engine.settings_mut().time = usual;
-
+        let (color, komi) = (self.color, self.terms.komi);
+        let decision = match self.clocks[color.index()].map(|left| Clock::new(left, Overtime::None))
+        {
+            Some(clock) => self.engine.choose_on_clock(&self.game, color, komi, &clock),
+            None => self.engine.choose(&self.game, color, komi),
+        };
         let decision = decision.map_err(|error| Stop::Failed(error.into()))?;
         if let Some(left) = &mut self.clocks[color.index()] {
             *left = left.checked_sub(decision.elapsed).ok_or(Stop::Ended(Ending::OutOfTime))?;
@@ -128,9 +129,4 @@ impl Contest<'_> {
             .map_err(|why| Foul::Illegal(chosen, why))?;
         Ok(())
     }
-}
-
-/// The time for one move: each side may yet fill half of the empty points.
-fn share_of(time_left: Duration, board: &Board) -> Duration {
-    time_left / (board.empty_points().len() as u32 / 2 + MOVES_IN_RESERVE)
 }

@@ -37,13 +37,35 @@ impl Tally {
 
     /// Wilson's 95% interval for our share of wins, without forfeits and with a draw as half a win.
     pub fn interval(&self) -> [f64; 2] {
-        let games = (self.games() - self.forfeits) as f64;
-        let points = self.wins as f64 + self.draws as f64 / 2.0;
+        let (points, games) = self.points_and_games();
         let z_squared = Z_95 * Z_95;
         let center = points + z_squared / 2.0;
         let spread = Z_95 * (points * (games - points) / games.max(1.0) + z_squared / 4.0).sqrt();
-        [center - spread, center + spread].map(|end| (end / (games + z_squared)).clamp(0.0, 1.0))
+        let [low, high] = [center - spread, center + spread].map(|end| end / (games + z_squared));
+        // Rounding must not leave a bound just short of 0 or 1, where it has a finite Elo.
+        [if points == 0.0 { 0.0 } else { low }, if points == games { 1.0 } else { high }]
     }
+
+    /// By how many Elo points our share of wins puts us ahead, unless no game counts. It is infinite if
+    /// we won or lost them all.
+    pub fn elo(&self) -> Option<f64> {
+        let (points, games) = self.points_and_games();
+        (games > 0.0).then(|| elo_of(points / games))
+    }
+
+    /// The [interval](Self::interval) in Elo points.
+    pub fn elo_interval(&self) -> [f64; 2] {
+        self.interval().map(elo_of)
+    }
+
+    fn points_and_games(&self) -> (f64, f64) {
+        (self.wins as f64 + self.draws as f64 / 2.0, (self.games() - self.forfeits) as f64)
+    }
+}
+
+/// Odds of ten to one are 400 points.
+fn elo_of(share: f64) -> f64 {
+    400.0 * (share / (1.0 - share)).log10()
 }
 
 #[cfg(test)]
@@ -60,6 +82,20 @@ mod tests {
         ] {
             let interval = Tally { wins, losses, draws, forfeits: 7 }.interval();
             assert_eq!(interval.map(|end| (end * 1e4).round() / 1e4), expected);
+        }
+    }
+
+    #[test]
+    fn elo_follows_the_odds_and_is_unbounded_only_after_a_sweep() {
+        let tally = |wins, losses, draws| Tally { wins, losses, draws, forfeits: 3 };
+        assert_eq!(tally(10, 1, 0).elo().map(f64::round), Some(400.0));
+        assert_eq!(tally(0, 2, 2).elo().map(f64::round), Some(-191.0));
+        assert_eq!(tally(0, 0, 0).elo(), None);
+        assert_eq!(tally(90, 10, 0).elo_interval().map(f64::round), [270.0, 493.0]);
+        for games in 1..200 {
+            let ([low, high], [other_low, _]) =
+                (tally(games, 0, 0).elo_interval(), tally(0, games, 0).elo_interval());
+            assert!(low.is_finite() && high == f64::INFINITY && other_low == f64::NEG_INFINITY);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum, value_parser};
-use go_core::{Backend, BackendError, Runner, Scalar};
+use go_core::{Backend, BackendError, Policy, Runner, Scalar};
 use go_engine::{Engine, Failover, Settings};
 use go_simd::{Isa, Simd, Threaded};
 
@@ -46,24 +46,21 @@ enum IsaName {
 }
 
 impl BackendOptions {
-    pub(crate) fn choose(&self) -> anyhow::Result<Backends> {
-        let simd = || anyhow::Ok(self.on_threads(Simd::new(self.isa())?));
+    /// The backends for one of `users` that share the machine.
+    pub(crate) fn choose(&self, users: NonZeroUsize) -> anyhow::Result<Backends> {
+        let threads = self.threads().unwrap_or_else(|| cores_over(users));
+        let simd = || anyhow::Ok(on_threads(Simd::new(self.isa())?, threads));
         let alone = |main| Backends { main, spare: None, is_required: true };
         let is_for_cpu = matches!(self.backend, BackendName::Scalar | BackendName::Simd);
         ensure!(!(is_for_cpu && self.gpu.is_set()), "--kernel and --device go with --backend cuda");
         Ok(match self.backend {
             BackendName::Scalar => {
                 ensure!(self.isa == IsaName::Auto, "--isa goes with --backend simd, not scalar");
-                alone(self.on_threads(Scalar))
+                alone(on_threads(Scalar, threads))
             }
             BackendName::Simd => alone(simd()?),
             BackendName::Cuda => Backends { spare: Some(simd()?), ..alone(self.gpu.open()?) },
-            // Naming an instruction set asks for the CPU.
-            BackendName::Auto
-                if !self.gpu.is_set() && (self.isa != IsaName::Auto || !cfg!(feature = "cuda")) =>
-            {
-                alone(simd()?)
-            }
+            BackendName::Auto if !self.wants_gpu() => alone(simd()?),
             BackendName::Auto => match (simd()?, self.gpu.open()) {
                 (spare, Ok(main)) => Backends { main, spare: Some(spare), is_required: false },
                 (simd, Err(why)) => {
@@ -83,12 +80,40 @@ impl BackendOptions {
         }
     }
 
-    fn on_threads(&self, runner: impl Runner + Send + Sync + 'static) -> Box<dyn Backend + Send> {
-        Box::new(match self.threads.and_then(|threads| NonZeroUsize::new(threads.into())) {
-            Some(threads) => Threaded::new(runner, threads),
-            None => Threaded::on_all_cores(runner),
-        })
+    fn threads(&self) -> Option<NonZeroUsize> {
+        NonZeroUsize::new(self.threads?.into())
     }
+
+    fn wants_gpu(&self) -> bool {
+        match self.backend {
+            // Naming an instruction set asks for the CPU.
+            BackendName::Auto => {
+                self.gpu.is_set() || (self.isa == IsaName::Auto && cfg!(feature = "cuda"))
+            }
+            named => matches!(named, BackendName::Cuda),
+        }
+    }
+
+    /// How many engines can search at once without slowing each other.
+    pub(crate) fn room_for_engines(&self) -> NonZeroUsize {
+        self.threads().filter(|_| !self.wants_gpu()).map_or(NonZeroUsize::MIN, cores_over)
+    }
+
+    pub(crate) fn strongest_policy(&self) -> Policy {
+        if self.gpu.is_block_kernel() { Policy::Uniform } else { Policy::Pattern }
+    }
+}
+
+fn cores_over(parts: NonZeroUsize) -> NonZeroUsize {
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    NonZeroUsize::new(cores / parts).unwrap_or(NonZeroUsize::MIN)
+}
+
+fn on_threads(
+    runner: impl Runner + Send + Sync + 'static,
+    threads: NonZeroUsize,
+) -> Box<dyn Backend + Send> {
+    Box::new(Threaded::new(runner, threads))
 }
 
 /// A backend, and the one that takes over if its device fails.

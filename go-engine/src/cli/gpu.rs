@@ -24,6 +24,10 @@ impl GpuOptions {
         self.kernel.is_some() || self.device.is_some()
     }
 
+    pub(crate) fn is_block_kernel(&self) -> bool {
+        matches!(self.kernel, Some(KernelName::Block))
+    }
+
     #[cfg(feature = "cuda")]
     pub(crate) fn open(&self) -> anyhow::Result<Box<dyn Backend + Send>> {
         let kernel = match self.kernel {

@@ -1,6 +1,7 @@
 //! The `go-engine` program.
 
 mod backend;
+mod command_line;
 mod gpu;
 mod interrupt;
 mod matches;

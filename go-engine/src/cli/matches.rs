@@ -1,19 +1,22 @@
 //! The `match` command.
 
 use std::io::{self, Write};
-use std::path::Path;
-use std::str::FromStr;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
 use std::time::Duration;
 
-use anyhow::anyhow;
 use clap::{Args, value_parser};
 use go_core::{Color, Komi, Size};
-use go_engine::arena::{self, Ending, Tally, Terms};
-use go_engine::gtp::Client;
+use go_engine::Engine;
+use go_engine::arena::{self, Ending, Outcome, Tally, Terms};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
+use crate::command_line::CommandLine;
+use crate::log;
 use crate::options::{self, Options};
-use crate::{interrupt, log};
 
 #[derive(Args)]
 pub(crate) struct Match {
@@ -38,7 +41,13 @@ pub(crate) struct Match {
     /// The seconds after which an engine counts as hung, where no clock applies
     #[arg(long, value_name = "S", default_value = "60", value_parser = options::seconds)]
     timeout: Duration,
+    /// How many games to play at once [default: as many as the cores allow with --threads, else 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    parallel: Option<u16>,
 }
+
+/// A game's number, from 0, and how it ended.
+type Played = anyhow::Result<(u64, Outcome)>;
 
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
@@ -52,38 +61,97 @@ impl Match {
     }
 
     fn play(&self, options: &Options, tally: &mut Tally) -> anyhow::Result<()> {
-        let mut engine = options.engine()?;
+        let wanted = self.parallel.map_or(options.backend.room_for_engines().get(), usize::from);
+        let tables =
+            NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
+        let engines = (0..tables.get()).map(|_| options.engine_among(tables));
+        let engines = engines.collect::<Result<Vec<_>, _>>()?;
+        let (backend, seed) = (engines[0].backend_name(), engines[0].settings().seed);
+        log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
+
+        let (bar, next_game) = (progress_bar(self.games)?, &AtomicU64::new(0));
+        let (sender, played) = mpsc::channel();
+        thread::scope(|scope| {
+            for (engine, sender) in
+                engines.into_iter().zip(std::iter::repeat_n(sender, tables.get()))
+            {
+                thread::Builder::new()
+                    .spawn_scoped(scope, move || {
+                        if let Err(error) = self.play_at_table(engine, seed, next_game, &sender) {
+                            // The other tables finish the games that they have begun.
+                            next_game.store(self.games.into(), Ordering::Relaxed);
+                            let _ = sender.send(Err(error));
+                        }
+                    })
+                    .inspect_err(|_| next_game.store(self.games.into(), Ordering::Relaxed))?;
+            }
+            let mut verdict = Ok(());
+            for game in played {
+                match game {
+                    Ok((number, outcome)) => {
+                        tally.record(&outcome);
+                        bar.suspend(|| {
+                            log(format_args!("game {}/{}: {outcome}", number + 1, self.games))
+                        });
+                        bar.set_message(format!("won {}, lost {}", tally.wins, tally.losses));
+                        bar.inc(1);
+                    }
+                    Err(error) => verdict = verdict.and(Err(error)),
+                }
+            }
+            verdict
+        })
+    }
+
+    /// Plays games, with an opponent and a referee of its own, until none is left.
+    fn play_at_table(
+        &self,
+        mut engine: Engine,
+        seed: u64,
+        next_game: &AtomicU64,
+        results: &Sender<Played>,
+    ) -> anyhow::Result<()> {
         let mut terms = Terms::new(self.size);
         (terms.komi, terms.clock, terms.patience) = (self.komi, self.time, self.timeout);
         let mut referee = self.referee.as_ref().map(|line| line.start("referee")).transpose()?;
         let mut rested_opponent = None;
-        let seed = engine.settings().seed;
-        log(format_args!("playing on {} with seed {seed}", engine.backend_name()));
-
-        for number in 0..self.games {
+        let numbers = std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed));
+        for number in numbers.take_while(|&number| number < self.games.into()) {
             let mut opponent = match rested_opponent.take() {
                 Some(opponent) => opponent,
                 None => self.opponent.start("opponent")?,
             };
             // Matches with nearby seeds still share no game.
-            engine.settings_mut().seed = seed.wrapping_add(u64::from(number) << 32);
+            engine.settings_mut().seed = seed.wrapping_add(number << 32);
             let color = Color::BOTH[number as usize % 2];
+            let referee = referee.as_mut().map(|referee| &mut referee.client);
             let outcome =
-                arena::play_game(&mut engine, color, &mut opponent, referee.as_mut(), &terms)?;
-            log(format_args!("game {}/{}: {outcome}", number + 1, self.games));
-            tally.record(&outcome);
+                arena::play_game(&mut engine, color, &mut opponent.client, referee, &terms)?;
             if !matches!(outcome.ending, Ending::Forfeited(_)) {
                 rested_opponent = Some(opponent);
             }
+            results
+                .send(Ok((number, outcome)))
+                .map_err(|_| anyhow::anyhow!("the match has ended"))?;
         }
         Ok(())
     }
+}
+
+/// It shows only on a terminal.
+fn progress_bar(games: u32) -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} to go  {msg}")?;
+    let bar =
+        ProgressBar::new(games.into()).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    Ok(bar)
 }
 
 fn report(tally: &Tally, as_json: bool) -> io::Result<()> {
     let Tally { wins, losses, draws, forfeits, .. } = tally;
     let (games, interval, mut out) = (tally.games(), tally.interval(), io::stdout().lock());
     if as_json {
+        // An infinite number becomes null.
         let report = json!({
             "games": games,
             "wins": wins,
@@ -91,6 +159,8 @@ fn report(tally: &Tally, as_json: bool) -> io::Result<()> {
             "draws": draws,
             "forfeits": forfeits,
             "interval": interval,
+            "elo": tally.elo(),
+            "elo_interval": tally.elo_interval(),
         });
         return writeln!(out, "{report}");
     }
@@ -99,45 +169,7 @@ fn report(tally: &Tally, as_json: bool) -> io::Result<()> {
         out,
         "games {games}: won {wins}, lost {losses}, drawn {draws}, forfeited to us {forfeits}"
     )?;
-    writeln!(out, "share of wins without forfeits: {low:.1}% to {high:.1}% (95% interval)")
-}
-
-/// A program and its arguments.
-#[derive(Clone)]
-struct CommandLine {
-    program: String,
-    arguments: Vec<String>,
-}
-
-impl CommandLine {
-    fn start(&self, role: &'static str) -> anyhow::Result<Client> {
-        let client = Client::start(&self.program, &self.arguments);
-        let client = client.map_err(|error| anyhow!("the {role} {error}{}", self.hint()))?;
-        interrupt::watch(role, client.process_id())?;
-        Ok(client)
-    }
-
-    /// Debian installs Go engines outside the usual `PATH`.
-    fn hint(&self) -> String {
-        let debian = Path::new("/usr/games").join(&self.program);
-        if debian != Path::new(&self.program) && debian.exists() {
-            format!("; try {}", debian.display())
-        } else {
-            String::new()
-        }
-    }
-}
-
-impl FromStr for CommandLine {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // On Windows a backslash separates folders, and escapes nothing.
-        let text = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
-        let mut words = shlex::split(&text).ok_or("a quotation is not closed")?.into_iter();
-        Ok(Self {
-            program: words.next().ok_or("the command is empty")?,
-            arguments: words.collect(),
-        })
-    }
+    writeln!(out, "share of wins without forfeits: {low:.1}% to {high:.1}% (95% interval)")?;
+    let ([low, high], Some(elo)) = (tally.elo_interval(), tally.elo()) else { return Ok(()) };
+    writeln!(out, "Elo difference: {elo:+.0}, from {low:+.0} to {high:+.0}")
 }

@@ -1,6 +1,7 @@
 //! The options that every command takes.
 
 use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -13,21 +14,36 @@ use crate::backend::BackendOptions;
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct Options {
-    /// How playouts are shared among moves
-    #[arg(long, global = true, value_enum, default_value_t)]
-    search: SearchName,
-    /// How playouts choose their moves [default: uniform]
+    /// How playouts are shared among moves [default: mcts]
+    #[arg(long, global = true, value_enum)]
+    search: Option<SearchName>,
+    /// How playouts choose their moves [default: uniform for playouts, and pattern for games]
     #[arg(long, global = true, value_parser = policy())]
     pub(crate) policy: Option<Policy>,
     /// The most playouts for a move [default: 400000, unless another limit is set]
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts: Option<u64>,
-    /// The most playouts for each legal move, in flat search
+    /// The most playouts for each legal move. It makes flat the default search
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts_per_candidate: Option<u64>,
     /// The most time for a move
     #[arg(long, global = true, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<Duration>,
+    /// The leaves that each thread of a tree search plays out at once [default: 32, or 8192 on a GPU]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]
+    batch: Option<u32>,
+    /// The most memory for the search tree. When it is full, the search goes on
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
+    #[arg(default_value_t = Settings::default().memory >> 20)]
+    memory: u64,
+    /// The time that a move may lose on its way to the clock
+    #[arg(long, global = true, value_name = "S", value_parser = lag, allow_negative_numbers = true)]
+    #[arg(default_value_t = Settings::default().lag.as_secs_f64())]
+    lag: f64,
+    /// Capture dead stones even after the opponent passes, for servers that count the board as it stands
+    #[arg(long, global = true)]
+    capture_dead: bool,
     /// Resign when the best move wins less than this share of its playouts; 0 never resigns
     #[arg(long, global = true, value_name = "SHARE", value_parser = share)]
     #[arg(default_value_t = Settings::default().resign_below)]
@@ -42,26 +58,35 @@ pub(crate) struct Options {
     pub(crate) backend: BackendOptions,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum SearchName {
-    #[default]
+    Mcts,
     Flat,
 }
 
 impl Options {
     pub(crate) fn engine(&self) -> anyhow::Result<Engine> {
+        self.engine_among(NonZeroUsize::MIN)
+    }
+
+    /// One of `engines` that share the machine.
+    pub(crate) fn engine_among(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
         let mut settings = Settings::default();
-        settings.search = match self.search {
-            SearchName::Flat => Search::Flat,
+        settings.search = match (self.search, self.playouts_per_candidate) {
+            (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,
+            (Some(SearchName::Mcts), _) | (None, None) => Search::Mcts,
         };
-        settings.policy = self.policy.unwrap_or(settings.policy);
+        settings.policy = self.policy.unwrap_or(self.backend.strongest_policy());
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
         settings.time = self.seconds;
+        (settings.batch, settings.memory) = (self.batch, self.memory << 20);
+        settings.lag = Duration::from_secs_f64(self.lag);
+        settings.captures_dead_stones = self.capture_dead;
         settings.resign_below = self.resign_below;
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        Ok(self.backend.choose()?.into_engine(settings))
+        Ok(self.backend.choose(engines)?.into_engine(settings))
     }
 
     pub(crate) fn limits_search(&self) -> bool {
@@ -81,6 +106,13 @@ pub(crate) fn count() -> RangedU64ValueParser {
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
     seconds.map(Duration::from_secs_f64).ok_or("a time is a number of seconds above 0, up to 1e9")
+}
+
+fn lag(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|lag| (0.0..=3600.0).contains(lag))
+        .ok_or("a lag is from 0 to 3600 seconds")
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

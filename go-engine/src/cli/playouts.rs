@@ -29,7 +29,7 @@ impl Playouts {
             !options.limits_search(),
             "playouts makes no search; say how many to play with --count"
         );
-        let mut backend = options.backend.choose()?.into_measured();
+        let mut backend = options.backend.choose(std::num::NonZeroUsize::MIN)?.into_measured();
         let jobs = [Job::new(Position::new(self.size), self.count)];
         let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));
         let batch = batch.with_policy(options.policy.unwrap_or_default());

@@ -4,7 +4,8 @@ use go_core::{Color, Game, Komi, Move, PointSet, Size};
 
 use super::arguments::{Failure, parse, size, vertex};
 use super::excerpt;
-use crate::{Choice, Decision, Engine};
+use super::time::Clocks;
+use crate::{Choice, Decision, Engine, Status};
 
 /// The game that a controller and the engine share.
 #[derive(Debug)]
@@ -12,6 +13,7 @@ pub(super) struct Session {
     engine: Engine,
     pub(super) game: Game,
     pub(super) komi: Komi,
+    clocks: Clocks,
     pub(super) has_quit: bool,
     /// The search that the last command made, for the log.
     pub(super) decision: Option<Decision>,
@@ -19,8 +21,8 @@ pub(super) struct Session {
 
 type Reply = Result<String, Failure>;
 
-/// A command's usage, with a word for each argument, and what it does. It reads all its arguments
-/// before it changes anything.
+/// A command's usage, with a word for each argument or `...` for any more, and what it does. It reads all
+/// its arguments before it changes anything.
 type Command = (&'static str, fn(&mut Session, &[&str]) -> Reply);
 
 const COMMANDS: &[Command] = &[
@@ -35,10 +37,15 @@ const COMMANDS: &[Command] = &[
     ("komi POINTS", Session::set_komi),
     ("play COLOR VERTEX", Session::play),
     ("genmove COLOR", Session::genmove),
-    ("reg_genmove COLOR", |session, words| Ok(session.search(parse(words[0])?)?.to_string())),
+    ("reg_genmove COLOR", Session::reg_genmove),
+    ("kgs-genmove_cleanup COLOR", Session::genmove_cleanup),
+    ("time_settings MAIN PERIOD STONES", |session, words| done(session.clocks.set_standard(words))),
+    ("kgs-time_settings SYSTEM ...", |session, words| done(session.clocks.set_kgs(words))),
+    ("time_left COLOR SECONDS STONES", |session, words| done(session.clocks.set_left(words))),
     ("undo", Session::undo),
     ("showboard", Session::showboard),
     ("final_score", Session::final_score),
+    ("final_status_list STATUS", Session::final_status_list),
     ("list_stones COLOR", |session, words| Ok(list(session.game.board().stones(parse(words[0])?)))),
     ("is_legal COLOR VERTEX", Session::is_legal),
     ("all_legal COLOR", Session::all_legal),
@@ -55,6 +62,10 @@ fn find(wanted: &str) -> Option<&'static Command> {
     COMMANDS.iter().find(|command| name(command) == wanted)
 }
 
+fn done(outcome: Result<(), Failure>) -> Reply {
+    outcome.map(|()| String::new())
+}
+
 /// From the top row down, as GNU Go lists points.
 fn list(points: PointSet) -> String {
     let mut points: Vec<_> = points.iter().collect();
@@ -65,13 +76,15 @@ fn list(points: PointSet) -> String {
 impl Session {
     pub(super) fn new(engine: Engine) -> Self {
         let (game, komi) = (Game::new(Size::NINETEEN), Komi::default());
-        Self { engine, game, komi, has_quit: false, decision: None }
+        Self { engine, game, komi, clocks: Clocks::default(), has_quit: false, decision: None }
     }
 
     pub(super) fn run(&mut self, name: &str, arguments: &[&str]) -> Reply {
         let unknown = || Failure::standard("unknown command", excerpt(name));
         let (usage, command) = find(name).ok_or_else(unknown)?;
-        if arguments.len() != usage.matches(' ').count() {
+        let (fixed, takes_more) = (usage.trim_end_matches(" ..."), usage.ends_with("..."));
+        let needed = fixed.matches(' ').count();
+        if arguments.len() < needed || (arguments.len() > needed && !takes_more) {
             return Err(Failure::new(format_args!("syntax error: the form is \"{usage}\"")));
         }
         command(self, arguments)
@@ -90,6 +103,8 @@ impl Session {
 
     fn start_game(&mut self, size: Size) -> Reply {
         self.game = Game::new(size);
+        self.clocks.restart();
+        self.engine.forget();
         Ok(String::new())
     }
 
@@ -111,7 +126,10 @@ impl Session {
     }
 
     fn search(&mut self, color: Color) -> Result<Choice, Failure> {
-        let decision = self.engine.choose(&self.game, color, self.komi)?;
+        let decision = match self.clocks.of(color) {
+            Some(clock) => self.engine.choose_on_clock(&self.game, color, self.komi, clock)?,
+            None => self.engine.choose(&self.game, color, self.komi)?,
+        };
         Ok(self.decision.insert(decision).choice)
     }
 
@@ -121,7 +139,24 @@ impl Session {
         if let Choice::Move(chosen) = choice {
             self.record(color, chosen)?;
         }
+        if let (Some(clock), Some(decision)) = (self.clocks.of(color), &self.decision) {
+            clock.spend(decision.elapsed);
+        }
         Ok(choice.to_string())
+    }
+
+    /// A regression test wants an answer that owes nothing to earlier searches.
+    fn reg_genmove(&mut self, words: &[&str]) -> Reply {
+        let color = parse(words[0])?;
+        self.engine.forget();
+        Ok(self.search(color)?.to_string())
+    }
+
+    fn genmove_cleanup(&mut self, words: &[&str]) -> Reply {
+        let usual = std::mem::replace(&mut self.engine.settings_mut().captures_dead_stones, true);
+        let reply = self.genmove(words);
+        self.engine.settings_mut().captures_dead_stones = usual;
+        reply
     }
 
     fn undo(&mut self, _: &[&str]) -> Reply {
@@ -139,6 +174,25 @@ impl Session {
 
     fn final_score(&mut self, _: &[&str]) -> Reply {
         Ok(self.engine.final_score(self.game.board(), self.komi)?.to_string())
+    }
+
+    /// A line for each group.
+    fn final_status_list(&mut self, words: &[&str]) -> Reply {
+        let pick: fn(Status) -> PointSet = match words[0].to_ascii_lowercase().as_str() {
+            "alive" => |status| status.alive,
+            "dead" => |status| status.dead,
+            "seki" => |status| status.seki,
+            _ => {
+                let word = excerpt(words[0]);
+                return Err(Failure::new(format_args!(
+                    "syntax error: {word}: a status is alive, dead or seki"
+                )));
+            }
+        };
+        let board = self.game.board();
+        let stones = pick(self.engine.final_status(board)?);
+        let groups = Color::BOTH.into_iter().flat_map(|color| board.groups(color));
+        Ok(groups.filter(|&group| group & stones == group).map(list).collect::<Vec<_>>().join("\n"))
     }
 
     fn is_legal(&mut self, words: &[&str]) -> Reply {

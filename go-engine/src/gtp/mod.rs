@@ -6,6 +6,7 @@ mod commands;
 mod lines;
 mod process;
 mod server;
+mod time;
 
 pub use client::{Client, ClientError};
 // Public only for this package's program.

@@ -131,7 +131,7 @@ fn boards_with_dead_stones_get_the_same_score() {
 #[ignore = "needs GNU Go"]
 fn twenty_whole_games_end_without_a_fault() {
     let gnugo = format!("{} {GNUGO} --never-resign", gnugo_path());
-    let words = "match --games 20 --size 9 --backend simd --playouts 20000 --resign-below 0 --json";
+    let words = "match --games 20 --size 9 --backend simd --playouts 2000 --threads 1 --resign-below 0 --json";
     let run = finish(start(words, &["--seed", "1", "--opponent", &gnugo, "--referee", &gnugo]));
     let report = run.json().remove(0);
     assert_eq!((&report["games"], &report["forfeits"]), (&20.into(), &0.into()), "{run:?}");

@@ -8,13 +8,14 @@ fn with_fault(fault: &str, words: &str, input: &str) -> Run {
     feed(command, input.as_bytes())
 }
 
-const GAME: &str = "play --search flat --seed 3 --resign-below 0 --json";
+const GAME: &str = "play --threads 1 --seed 3 --resign-below 0 --json";
 
 #[test]
 #[ignore = "needs a GPU or ptx-sim"]
 fn a_whole_game_has_the_moves_of_the_simd_backend() {
     for (gpu, options) in [
-        ("", "--size 9 --playouts 400"),
+        ("", "--size 7 --playouts 200 --batch 24"),
+        ("", "--size 9 --playouts 400 --search flat --policy uniform"),
         ("--kernel block", "--size 4 --policy liberty --playouts-per-candidate 8"),
     ] {
         let on_gpu = run(&format!("{GAME} {options} --backend cuda {gpu}"));
@@ -28,9 +29,11 @@ fn a_whole_game_has_the_moves_of_the_simd_backend() {
 #[ignore = "needs a GPU or ptx-sim"]
 fn auto_takes_the_gpu_and_bad_choices_are_named() {
     assert_eq!(run("playouts --count 10 --json").json()[0]["backend"], "cuda-thread");
-    for (options, cause) in
-        [("--device 99", "no GPU 99"), ("--kernel block --size 16", "up to 15x15")]
-    {
+    for (options, cause) in [
+        ("--device 99", "no GPU 99"),
+        ("--kernel block --size 16", "up to 15x15"),
+        ("--kernel block --policy pattern", "only the uniform and liberty"),
+    ] {
         let run = run(&format!("playouts --count 10 --backend cuda {options}"));
         assert!(run.code == Some(1) && run.stderr.contains(cause), "{run:?}");
     }
@@ -78,7 +81,7 @@ fn a_fault_says_what_to_do_and_auto_goes_on_with_the_cpu() {
 #[test]
 #[ignore = "needs ptx-sim"]
 fn a_game_goes_on_unchanged_after_a_fault() {
-    let words = format!("{GAME} --size 5 --playouts 300");
+    let words = format!("{GAME} --size 5 --playouts 300 --batch 32");
     let expected = run(&format!("{words} --backend simd")).json();
     for fault in ["out-of-memory", "launch:1", "launch:8"] {
         let run = with_fault(fault, &format!("{words} --backend cuda"), "");

@@ -37,6 +37,22 @@ fn colours_alternate_against_a_real_engine() {
 }
 
 #[test]
+fn games_in_parallel_are_the_games_played_one_by_one() {
+    let words = [PROGRAM, "--playouts-per-candidate", "3", "--seed", "2", "--threads", "1"];
+    let opponent = shlex::try_join(words).unwrap();
+    let games = |parallel| {
+        let words = "match --games 7 --size 5 --komi 20 --playouts 300 --seed 1 --threads 1 --json";
+        let run = finish(start(words, &["--opponent", &opponent, "--parallel", parallel]));
+        let mut lines: Vec<_> = run.stderr.lines().skip(1).map(str::to_owned).collect();
+        lines.sort();
+        (lines, run.json())
+    };
+    let (lines, report) = games("1");
+    assert!(lines.len() == 7 && report[0]["elo_interval"][0].is_number(), "{lines:?} {report:?}");
+    assert_eq!(games("3"), (lines, report));
+}
+
+#[test]
 fn an_opponent_that_passes_or_resigns_loses() {
     for reply in ["= PASS", "\\n= Resign"] {
         assert_eq!(counts(&play(&answering("genmove*", reply), "", &[])), [2, 2, 0, 0, 0]);
@@ -64,6 +80,7 @@ fn an_opponent_that_misbehaves_forfeits_with_a_message() {
         assert_eq!(counts(&run), [2, 0, 0, 0, 2], "{run:?}");
         assert_eq!(run.stderr.matches(message).count(), 2, "{run:?}");
         assert_eq!(run.json()[0]["interval"], json!([0.0, 1.0]));
+        assert_eq!(run.json()[0]["elo"], json!(null));
     }
 }
 
@@ -83,8 +100,10 @@ fn a_signal_ends_a_hung_opponent_too() {
     let pipe = format!("{}/opponent-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let hang = format!("(sleep 60; echo alive) >{}", shlex::try_quote(&pipe).unwrap());
-    let child =
-        start("match --size 3 --playouts 100", &["--opponent", &scripted("genmove*", &hang)]);
+    let child = start(
+        "match --size 3 --playouts 100 --parallel 1",
+        &["--opponent", &scripted("genmove*", &hang)],
+    );
     let from_opponent = File::open(&pipe).unwrap();
     kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
     assert_eq!(std::io::read_to_string(from_opponent).unwrap(), "");

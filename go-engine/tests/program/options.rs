@@ -49,7 +49,7 @@ fn bad_options_name_the_cause() {
         ("playouts --count 18446744073709551615", "--count"),
         ("playouts --komi nan", "komi is a number"),
         ("playouts --threads 0", "--threads"),
-        ("playouts --policy heavy", "uniform, liberty"),
+        ("playouts --policy heavy", "uniform, liberty, pattern"),
         #[cfg(not(feature = "cuda"))]
         ("playouts --backend cuda", "--features cuda"),
         ("playouts --backend simd --kernel block", "go with --backend cuda"),
@@ -57,6 +57,11 @@ fn bad_options_name_the_cause() {
         ("playouts --backend scalar --isa portable", "--isa goes with"),
         ("play --seconds -1", "above 0"),
         ("play --seconds inf", "above 0"),
+        ("play --seconds 0", "above 0"),
+        ("play --batch 0", "--batch"),
+        ("play --memory 0", "--memory"),
+        ("play --lag -1", "a lag is"),
+        ("match --opponent x --parallel 0", "--parallel"),
         ("play --human red", "a colour is"),
         ("play --resign-below 5", "from 0 to 1"),
         ("match --opponent=", "the command is empty"),
@@ -84,6 +89,18 @@ fn only_replies_reach_stdout_with_or_without_the_gtp_command() {
         assert_eq!(run.stdout, "= \n\n= \n\n= B2\n\n? illegal move\n\n? the line is not UTF-8\n\n");
         assert!(run.code == Some(0) && run.stderr.contains("5000 playouts"), "{run:?}");
     }
+}
+
+#[test]
+fn a_limit_for_each_candidate_asks_for_flat_search() {
+    let search = |words: &str| {
+        let words = format!("play --size 5 --human white --seed 1 --threads 1 --json {words}");
+        run(&words).json()
+    };
+    let flat = search("--playouts 2600 --search flat");
+    assert_eq!(search("--playouts-per-candidate 100"), flat);
+    assert_eq!(search("--playouts-per-candidate 100 --search mcts"), search("--playouts 2600"));
+    assert_ne!(search("--playouts 2600"), flat);
 }
 
 #[test]

@@ -6,7 +6,8 @@ use crate::{run, run_with_input};
 
 #[test]
 fn it_plays_itself_through_a_legal_game_that_a_seed_repeats() {
-    let words = "play --size 7 --playouts 3000 --seed 5 --resign-below 0 --json";
+    let words =
+        "play --size 7 --playouts 1000 --seed 5 --threads 1 --capture-dead --resign-below 0 --json";
     let lines = run(words).json();
     let (result, moves) = lines.split_last().unwrap();
     let mut game = Game::new(Size::new(7).unwrap());

@@ -1,0 +1,170 @@
+//! One side's clock, and the share of it that a move may take.
+
+use std::time::Duration;
+
+use go_core::Board;
+
+/// Time is always kept for this many more moves, since captures reopen the board.
+const MOVES_IN_RESERVE: u32 = 12;
+
+/// What follows the main time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overtime {
+    /// Nothing: the game is lost.
+    None,
+    /// Canadian byo-yomi: a new period for every so many moves.
+    Canadian {
+        /// The time for those moves.
+        period: Duration,
+        /// How many they are.
+        stones: u32,
+    },
+    /// Japanese byo-yomi: a period for each move, which is used up only by overrunning it.
+    Japanese {
+        /// The time for a move.
+        period: Duration,
+        /// How many periods there are.
+        periods: u32,
+    },
+}
+
+/// One side's clock.
+///
+/// ```
+/// use std::time::Duration;
+/// use go_core::{Board, Size};
+/// use go_engine::{Clock, Overtime};
+///
+/// let overtime = Overtime::Japanese { period: Duration::from_secs(10), periods: 3 };
+/// let clock = Clock::new(Duration::ZERO, overtime);
+/// let lag = Duration::from_secs(1);
+/// assert_eq!(clock.allowance(&Board::new(Size::NINE), lag), Duration::from_secs(9));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    overtime: Overtime,
+    main: Duration,
+    /// What is left of the period, and the moves to be made in it. Without overtime there are none.
+    period: Duration,
+    moves: u32,
+}
+
+impl Clock {
+    /// A clock at the start of a game.
+    pub fn new(main: Duration, overtime: Overtime) -> Self {
+        let (period, moves) = match overtime {
+            Overtime::Canadian { period, stones: stones @ 1.. } => (period, stones),
+            Overtime::Japanese { period, periods: 1.. } => (period, 1),
+            _ => (Duration::ZERO, 0),
+        };
+        Self { overtime, main, period, moves }
+    }
+
+    /// Sets it as GTP's `time_left` does. With a `count` of 0, `time` is main time. Otherwise it is what
+    /// is left of a period, and `count` is the stones still to play, or in Japanese byo-yomi the periods.
+    pub fn set(&mut self, time: Duration, count: u32) {
+        let moves = if matches!(self.overtime, Overtime::Japanese { .. }) { 1 } else { count };
+        *self = match count {
+            0 => Self::new(time, self.overtime),
+            _ => Self { overtime: self.overtime, main: Duration::ZERO, period: time, moves },
+        };
+    }
+
+    /// Takes a move's time off, for when no controller says what is left.
+    pub fn spend(&mut self, elapsed: Duration) {
+        let over = elapsed.saturating_sub(self.main);
+        self.main = self.main.saturating_sub(elapsed);
+        if !over.is_zero() {
+            (self.period, self.moves) =
+                (self.period.saturating_sub(over), self.moves.saturating_sub(1));
+            if self.moves == 0 {
+                *self = Self::new(Duration::ZERO, self.overtime);
+            }
+        }
+    }
+
+    /// The time to think about a move on `board`, when each move may cost `lag` more.
+    pub fn allowance(&self, board: &Board, lag: Duration) -> Duration {
+        let moves_to_come = board.empty_points().len() as u32 / 3 + MOVES_IN_RESERVE;
+        let share = |time: Duration, moves| {
+            let each = time.checked_div(moves).unwrap_or_default();
+            // A margin that ate all the time would only lose in another way.
+            each - lag.min(each / 2)
+        };
+        share(self.main, moves_to_come).saturating_add(share(self.period, self.moves))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use go_core::Size;
+
+    use super::*;
+
+    const LAG: Duration = Duration::from_millis(250);
+
+    fn millis(clock: &Clock) -> u128 {
+        clock.allowance(&Board::new(Size::NINE), LAG).as_millis()
+    }
+
+    fn seconds(count: u64) -> Duration {
+        Duration::from_secs(count)
+    }
+
+    #[test]
+    fn sudden_death_lasts_the_longest_game_with_lag_on_every_move() {
+        for (size, main) in [(Size::NINE, 60), (Size::NINETEEN, 300)] {
+            let mut board = Board::new(size);
+            let (mut clock, mut used) = (Clock::new(seconds(main), Overtime::None), Duration::ZERO);
+            for pair in size.points().skip(1).collect::<Vec<_>>().chunks(2) {
+                let spent = clock.allowance(&board, LAG) + LAG;
+                clock.spend(spent);
+                used += spent;
+                for &point in pair {
+                    board.place(go_core::Color::Black, point).unwrap();
+                }
+            }
+            assert!((seconds(main) / 2..seconds(main)).contains(&used), "{used:?}");
+        }
+    }
+
+    #[test]
+    fn a_canadian_period_is_shared_among_its_stones_and_renewed() {
+        let mut clock =
+            Clock::new(seconds(39), Overtime::Canadian { period: seconds(30), stones: 3 });
+        assert_eq!(millis(&clock), 750 + 9750);
+        clock.spend(seconds(43));
+        assert_eq!(millis(&clock), 12_750);
+        clock.spend(seconds(20));
+        assert_eq!(millis(&clock), 5750);
+        clock.spend(seconds(1));
+        assert_eq!(millis(&clock), 9750);
+        clock.set(seconds(8), 2);
+        assert_eq!(millis(&clock), 3750);
+    }
+
+    #[test]
+    fn in_japanese_byo_yomi_the_count_is_periods() {
+        let mut clock =
+            Clock::new(seconds(600), Overtime::Japanese { period: seconds(10), periods: 5 });
+        clock.set(seconds(10), 5);
+        assert_eq!(millis(&clock), 9750);
+        clock.spend(seconds(9));
+        assert_eq!(millis(&clock), 9750);
+    }
+
+    #[test]
+    fn no_time_and_no_periods_allow_nothing() {
+        let none = [
+            Overtime::None,
+            Overtime::Canadian { period: seconds(9), stones: 0 },
+            Overtime::Japanese { period: seconds(9), periods: 0 },
+        ];
+        for overtime in none {
+            let mut clock = Clock::new(seconds(1), overtime);
+            clock.spend(seconds(2));
+            assert_eq!(millis(&clock), 0);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The time commands, and the two clocks that they set.
+
+use std::time::Duration;
+
+use go_core::Color;
+
+use super::arguments::{Failure, parse};
+use super::excerpt;
+use crate::{Clock, Overtime};
+
+/// Over thirty years. It keeps sums of times far from overflow.
+const MAX_SECONDS: f64 = 1e9;
+
+#[derive(Debug, Default)]
+pub(super) struct Clocks {
+    /// Each side's clock at the start of a game.
+    start: Option<Clock>,
+    /// Whether the controller said that there is no limit. Some send `time_left` all the same.
+    is_unlimited: bool,
+    now: [Option<Clock>; 2],
+}
+
+impl Clocks {
+    pub(super) fn of(&mut self, color: Color) -> Option<&mut Clock> {
+        self.now[color.index()].as_mut()
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.now = [self.start; 2];
+    }
+
+    fn start_with(&mut self, start: Option<Clock>) {
+        *self = Self { start, is_unlimited: start.is_none(), now: [start; 2] };
+    }
+
+    /// `time_settings`.
+    pub(super) fn set_standard(&mut self, words: &[&str]) -> Result<(), Failure> {
+        let (main, period, stones) = (time(words[0])?, time(words[1])?, count(words[2])?);
+        // GTP's way to say that there is no limit.
+        let is_unlimited = !period.is_zero() && stones == 0;
+        self.start_with(
+            (!is_unlimited).then(|| Clock::new(main, Overtime::Canadian { period, stones })),
+        );
+        Ok(())
+    }
+
+    /// `kgs-time_settings`.
+    pub(super) fn set_kgs(&mut self, words: &[&str]) -> Result<(), Failure> {
+        let clock = |main, overtime| time(main).map(|main| Some(Clock::new(main, overtime)));
+        let start = match (words[0].to_ascii_lowercase().as_str(), &words[1..]) {
+            ("none", []) => None,
+            ("absolute", [main]) => clock(main, Overtime::None)?,
+            ("byoyomi", [main, period, periods]) => {
+                clock(main, Overtime::Japanese { period: time(period)?, periods: count(periods)? })?
+            }
+            ("canadian", [main, period, stones]) => {
+                clock(main, Overtime::Canadian { period: time(period)?, stones: count(stones)? })?
+            }
+            _ => {
+                return Err(Failure::new(
+                    "syntax error: the forms are \"none\", \"absolute MAIN\", \
+                     \"byoyomi MAIN PERIOD PERIODS\" and \"canadian MAIN PERIOD STONES\"",
+                ));
+            }
+        };
+        self.start_with(start);
+        Ok(())
+    }
+
+    /// `time_left`. A controller that lets a clock overrun sends a negative time, which counts as none.
+    pub(super) fn set_left(&mut self, words: &[&str]) -> Result<(), Failure> {
+        let (color, count): (Color, _) = (parse(words[0])?, count(words[2])?);
+        let overrun =
+            words[1].parse().is_ok_and(|seconds: f64| seconds.is_finite() && seconds < 0.0);
+        let left = if overrun { Duration::ZERO } else { time(words[1])? };
+        if !self.is_unlimited {
+            self.now[color.index()]
+                .get_or_insert(Clock::new(left, Overtime::None))
+                .set(left, count);
+        }
+        Ok(())
+    }
+}
+
+fn time(word: &str) -> Result<Duration, Failure> {
+    let seconds = word.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    let refusal =
+        || format!("syntax error: {}: a time is a number of seconds, from 0", excerpt(word));
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)))
+        .ok_or_else(|| Failure::new(refusal()))
+}
+
+fn count(word: &str) -> Result<u32, Failure> {
+    let refusal = || format!("syntax error: {}: a count is a whole number, from 0", excerpt(word));
+    word.parse().map_err(|_| Failure::new(refusal()))
+}

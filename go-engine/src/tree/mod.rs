@@ -1,0 +1,135 @@
+//! Monte Carlo tree search: UCT with RAVE and priors, many leaves at a time.
+//!
+//! Read [`round`] first. [`node`] values the moves, [`priors`] gives them a start, and [`progress`]
+//! says when to stop.
+
+mod amaf;
+mod crew;
+mod harvest;
+mod ladder;
+mod node;
+mod pool;
+mod priors;
+mod progress;
+mod round;
+mod tuning;
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use go_core::{Backend, Game, Komi, Move, Policy, Size, Totals};
+
+use crate::request::{Findings, Request};
+use crate::{Candidate, EngineError, Settings};
+use node::{Link, edge_of};
+use pool::{NodeId, Pool};
+use progress::Progress;
+
+/// The tree of the last search, kept for the next.
+pub(crate) struct Tree {
+    pool: Pool,
+    /// What the pool was made for.
+    shape: (Size, u64),
+    last: Option<Grown>,
+}
+
+/// A root, and all that its statistics depend on.
+struct Grown {
+    root: NodeId,
+    game: Game,
+    terms: (Komi, Policy, u64),
+}
+
+impl Tree {
+    pub(crate) fn new() -> Self {
+        Self { pool: Pool::new(Size::MIN, 0), shape: (Size::MIN, 0), last: None }
+    }
+
+    pub(crate) fn forget(&mut self) {
+        if let Some(last) = self.last.take() {
+            self.pool.release(last.root);
+        }
+    }
+
+    /// Searches, and finds every legal move and the pass, the most searched first.
+    pub(crate) fn search(
+        &mut self,
+        backend: &mut dyn Backend,
+        settings: &Settings,
+        request: &Request<'_>,
+    ) -> Result<Findings, EngineError> {
+        let (started, size) = (Instant::now(), request.game.size());
+        let legal = request.game.legal_points(request.color);
+        let root = self.take_root(settings, request);
+        let mut by_edge = vec![Totals::default(); size.area() + 1];
+        let mut node = self.pool.lock(root);
+        for (edge, totals) in by_edge.iter_mut().enumerate() {
+            if node::move_of(size, edge).point().is_some_and(|point| !legal.contains(point)) {
+                node.bar(edge);
+            } else if let Some(child) = node.links[edge].node() {
+                *totals = self.pool.lock(child).totals;
+            }
+        }
+        drop(node);
+
+        let limit = playout_limit(settings, request, legal.len() as u64 + 1);
+        let progress = Progress::new(by_edge, limit, request.time, started);
+        let outcome = crew::run(backend, &self.pool, root, settings, request, progress);
+        let terms = (request.komi, settings.policy, settings.seed);
+        self.last = Some(Grown { root, game: request.game.clone(), terms });
+        // A failed round leaves its virtual losses behind.
+        let Progress { by_edge, reused, .. } = outcome.inspect_err(|_| self.forget())?;
+
+        let moves = legal.iter().map(Move::Play).chain([Move::Pass]);
+        let mut candidates: Vec<_> =
+            moves.map(|play| Candidate { play, totals: by_edge[edge_of(size, play)] }).collect();
+        candidates.sort_by_key(|one| Reverse((one.totals.playouts, one.merit(request.color))));
+        Ok(Findings { candidates, reused })
+    }
+
+    /// The node of the last tree that the game has since come to, or else a new one. The rest is released.
+    fn take_root(&mut self, settings: &Settings, request: &Request<'_>) -> NodeId {
+        let position = request.game.position().with_to_move(request.color);
+        let shape = (position.size(), settings.memory);
+        if shape != self.shape {
+            *self = Self { pool: Pool::new(shape.0, shape.1), shape, last: None };
+        }
+        let terms = (request.komi, settings.policy, settings.seed);
+        let last = self.last.as_ref().filter(|last| last.terms == terms);
+        let found = last.and_then(|last| self.find(last, request.game));
+        let kept = found.filter(|&(_, _, id)| self.pool.lock(id).position == position);
+        if let Some((parent, edge, _)) = kept {
+            self.pool.lock(parent).links[edge] = Link::default();
+        }
+        self.forget();
+        kept.map(|(_, _, id)| id).unwrap_or_else(|| {
+            let (id, mut root) = self.pool.take(position).expect("the whole pool is free");
+            priors::open_moves(&mut root);
+            id
+        })
+    }
+
+    /// Follows the moves made since the last search, to a node with its parent and its edge there. The
+    /// same position gets a new tree, so that asking twice gives one answer.
+    fn find(&self, last: &Grown, game: &Game) -> Option<(NodeId, usize, NodeId)> {
+        let mut moves = game.moves();
+        if !moves.by_ref().take(last.game.move_count()).eq(last.game.moves()) {
+            return None;
+        }
+        let mut found = None;
+        for (color, play) in moves {
+            let (parent, edge) =
+                (found.map_or(last.root, |(_, _, id)| id), edge_of(game.size(), play));
+            let node = self.pool.lock(parent);
+            let child = node.links[edge].node().filter(|_| node.position.to_move() == color)?;
+            found = Some((parent, edge, child));
+        }
+        found
+    }
+}
+
+fn playout_limit(settings: &Settings, request: &Request<'_>, candidates: u64) -> u64 {
+    let for_all = settings.playouts_per_candidate.map(|each| each.saturating_mul(candidates));
+    let unlimited = request.time.map_or(Settings::DEFAULT_PLAYOUTS, |_| u64::MAX);
+    [settings.playouts, for_all].into_iter().flatten().min().unwrap_or(unlimited).max(1)
+}

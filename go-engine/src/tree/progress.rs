@@ -1,0 +1,136 @@
+//! What a search's threads share: how far it has come, and how large the next round may be.
+
+use std::num::NonZeroU32;
+use std::time::{Duration, Instant};
+
+use go_core::Totals;
+
+/// A round adds at most one part in this many to the playouts so far, since its leaves are chosen blind.
+const PARTS_OF_GROWTH: u64 = 32;
+
+/// The leaves of a first round. They fill the widest lanes.
+const FIRST_LEAVES: u64 = 16;
+
+/// A leaf gets a playout for every so many leaves in a round, and at least one. A GPU plays more than
+/// one thread can choose.
+const LEAVES_PER_PLAYOUT: u32 = 1024;
+
+/// The most playouts for a leaf.
+const MAX_PLAYOUTS_PER_LEAF: u32 = 8;
+
+/// Until this share of the time has gone, the pace is too uncertain to stop on.
+const LEAST_SHARE_OF_TIME: f64 = 0.1;
+
+/// A thread's next round.
+#[derive(Debug, PartialEq)]
+pub(super) struct Order {
+    /// The playouts of this search that were ordered before it.
+    pub(super) first: u64,
+    pub(super) leaves: u32,
+    pub(super) playouts_per_leaf: u32,
+}
+
+pub(super) struct Progress {
+    /// The totals behind each edge of the root.
+    pub(super) by_edge: Vec<Totals>,
+    /// Those playouts that came with the tree.
+    pub(super) reused: u64,
+    limit: u64,
+    time: Option<Duration>,
+    started: Instant,
+    ordered: u64,
+    done: u64,
+}
+
+impl Progress {
+    pub(super) fn new(
+        by_edge: Vec<Totals>,
+        limit: u64,
+        time: Option<Duration>,
+        started: Instant,
+    ) -> Self {
+        let reused = by_edge.iter().map(|totals| totals.playouts).sum();
+        Self { by_edge, reused, limit, time, started, ordered: 0, done: 0 }
+    }
+
+    /// The next round of up to `batch` leaves for one of `threads`, or `None` if the search is over. The
+    /// first round is always played.
+    pub(super) fn order(&mut self, batch: u32, threads: usize) -> Option<Order> {
+        let growth = (self.reused + self.done) / PARTS_OF_GROWTH / threads as u64;
+        let mut playouts = growth.max(FIRST_LEAVES).min(self.limit - self.ordered);
+        if let Some(time) = self.time {
+            playouts = playouts.min(self.affordable(time, self.started.elapsed(), threads as u64));
+        }
+        let leaves = NonZeroU32::new(playouts.min(batch.into()) as u32)?.get();
+        let usual = (leaves / LEAVES_PER_PLAYOUT).clamp(1, MAX_PLAYOUTS_PER_LEAF);
+        let playouts_per_leaf = (playouts / u64::from(leaves)).min(usual.into()) as u32;
+        let order = Order { first: self.ordered, leaves, playouts_per_leaf };
+        self.ordered += u64::from(leaves * playouts_per_leaf);
+        Some(order)
+    }
+
+    pub(super) fn record(&mut self, first_moves: impl Iterator<Item = (usize, Totals)>) {
+        for (edge, totals) in first_moves {
+            self.by_edge[edge] += totals;
+            self.done += totals.playouts;
+        }
+    }
+
+    /// Whether there is time left, and a playout.
+    pub(super) fn is_open(&self) -> bool {
+        self.ordered < self.limit && self.time.is_none_or(|time| self.started.elapsed() < time)
+    }
+
+    pub(super) fn pass_playouts(&self) -> u64 {
+        self.by_edge.last().map_or(0, |totals| totals.playouts)
+    }
+
+    /// The most playouts in a thread's next round, which is 0 once the best move cannot change.
+    fn affordable(&self, time: Duration, elapsed: Duration, threads: u64) -> u64 {
+        if self.done == 0 {
+            return if self.ordered == 0 || elapsed < time { FIRST_LEAVES } else { 0 };
+        }
+        let to_come =
+            (self.done as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64;
+        let is_decided = elapsed > time.mul_f64(LEAST_SHARE_OF_TIME)
+            && self.lead() > to_come.saturating_add(self.ordered - self.done);
+        // Half, in case the machine slows down.
+        if is_decided || to_come < FIRST_LEAVES { 0 } else { (to_come / threads / 2).max(1) }
+    }
+
+    /// The playouts by which the most searched move leads the next.
+    fn lead(&self) -> u64 {
+        let (mut best, mut second) = (0, 0);
+        for &Totals { playouts, .. } in &self.by_edge {
+            (best, second) = (best.max(playouts), second.max(best.min(playouts)));
+        }
+        best - second
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// After 1,000 playouts, of which the best two moves have these.
+    fn affordable(best: u64, second: u64, millis: u64) -> u64 {
+        let mut progress =
+            Progress::new(vec![Totals::default(); 3], u64::MAX, None, Instant::now());
+        let mut totals = [Totals::default(); 3];
+        for (totals, playouts) in totals.iter_mut().zip([second, best, 1000 - best - second]) {
+            totals.playouts = playouts;
+        }
+        progress.ordered = 1000;
+        progress.record(totals.into_iter().enumerate());
+        progress.affordable(Duration::from_secs(1), Duration::from_millis(millis), 1)
+    }
+
+    #[test]
+    fn it_stops_when_the_second_move_cannot_catch_up_or_time_is_out() {
+        assert_eq!(affordable(600, 360, 800), 125);
+        assert_eq!(affordable(600, 340, 800), 0);
+        assert_eq!(affordable(1000, 0, 490), 520);
+        assert_eq!(affordable(1000, 0, 510), 0);
+        assert_eq!([affordable(400, 400, 990), affordable(400, 400, 5000)], [0, 0]);
+    }
+}

@@ -71,28 +71,28 @@ impl Clock {
         };
     }
 
-    /// Takes a move's time off, for when no controller says what is left.
-    pub fn spend(&mut self, elapsed: Duration) {
-        let over = elapsed.saturating_sub(self.main);
-        self.main = self.main.saturating_sub(elapsed);
+    /// The time to think about a move on `board`, when each move may cost `lag` more.
+    pub fn allowance(&self, board: &Board, lag: Duration) -> Duration {
+        let of_main = self.main / (board.empty_points().len() as u32 / 3 + MOVES_IN_RESERVE);
+        let of_period = self.period.checked_div(self.moves).unwrap_or_default();
+        // Main time has a reserve of its own, and a margin that ate it all would lose in another way.
+        (of_main - lag.min(of_main / 2)).saturating_add(of_period.saturating_sub(lag))
+    }
+
+    /// Takes off a move on `board` that was thought about for `elapsed`, with the margin that its
+    /// [allowance](Self::allowance) kept. It is for when no controller says what is left.
+    pub fn spend(&mut self, board: &Board, lag: Duration, elapsed: Duration) {
+        let margin = self.allowance(board, Duration::ZERO) - self.allowance(board, lag);
+        let spent = elapsed.saturating_add(margin.min(lag));
+        let over = spent.saturating_sub(self.main);
+        self.main = self.main.saturating_sub(spent);
         if !over.is_zero() {
-            (self.period, self.moves) =
-                (self.period.saturating_sub(over), self.moves.saturating_sub(1));
+            self.period = self.period.saturating_sub(over);
+            self.moves = self.moves.saturating_sub(1);
             if self.moves == 0 {
                 *self = Self::new(Duration::ZERO, self.overtime);
             }
         }
-    }
-
-    /// The time to think about a move on `board`, when each move may cost `lag` more.
-    pub fn allowance(&self, board: &Board, lag: Duration) -> Duration {
-        let moves_to_come = board.empty_points().len() as u32 / 3 + MOVES_IN_RESERVE;
-        let share = |time: Duration, moves| {
-            let each = time.checked_div(moves).unwrap_or_default();
-            // A margin that ate all the time would only lose in another way.
-            each - lag.min(each / 2)
-        };
-        share(self.main, moves_to_come).saturating_add(share(self.period, self.moves))
     }
 }
 
@@ -108,6 +108,11 @@ mod tests {
         clock.allowance(&Board::new(Size::NINE), LAG).as_millis()
     }
 
+    /// A move that takes `count` seconds with its lag.
+    fn spend(clock: &mut Clock, count: u64) {
+        clock.spend(&Board::new(Size::NINE), LAG, seconds(count) - LAG);
+    }
+
     fn seconds(count: u64) -> Duration {
         Duration::from_secs(count)
     }
@@ -118,9 +123,9 @@ mod tests {
             let mut board = Board::new(size);
             let (mut clock, mut used) = (Clock::new(seconds(main), Overtime::None), Duration::ZERO);
             for pair in size.points().skip(1).collect::<Vec<_>>().chunks(2) {
-                let spent = clock.allowance(&board, LAG) + LAG;
-                clock.spend(spent);
-                used += spent;
+                let thought = clock.allowance(&board, LAG);
+                clock.spend(&board, LAG, thought);
+                used += thought + LAG;
                 for &point in pair {
                     board.place(go_core::Color::Black, point).unwrap();
                 }
@@ -134,11 +139,11 @@ mod tests {
         let mut clock =
             Clock::new(seconds(39), Overtime::Canadian { period: seconds(30), stones: 3 });
         assert_eq!(millis(&clock), 750 + 9750);
-        clock.spend(seconds(43));
+        spend(&mut clock, 43);
         assert_eq!(millis(&clock), 12_750);
-        clock.spend(seconds(20));
+        spend(&mut clock, 20);
         assert_eq!(millis(&clock), 5750);
-        clock.spend(seconds(1));
+        spend(&mut clock, 1);
         assert_eq!(millis(&clock), 9750);
         clock.set(seconds(8), 2);
         assert_eq!(millis(&clock), 3750);
@@ -150,8 +155,14 @@ mod tests {
             Clock::new(seconds(600), Overtime::Japanese { period: seconds(10), periods: 5 });
         clock.set(seconds(10), 5);
         assert_eq!(millis(&clock), 9750);
-        clock.spend(seconds(9));
+        spend(&mut clock, 9);
         assert_eq!(millis(&clock), 9750);
+    }
+
+    #[test]
+    fn a_short_period_keeps_the_whole_margin() {
+        let clock = Clock::new(seconds(0), Overtime::Japanese { period: seconds(3), periods: 1 });
+        assert_eq!(clock.allowance(&Board::new(Size::NINE), seconds(2)), seconds(1));
     }
 
     #[test]
@@ -163,7 +174,7 @@ mod tests {
         ];
         for overtime in none {
             let mut clock = Clock::new(seconds(1), overtime);
-            clock.spend(seconds(2));
+            spend(&mut clock, 2);
             assert_eq!(millis(&clock), 0);
         }
     }

@@ -1,8 +1,6 @@
 //! A backend, with a spare for when its device fails.
 
-use std::collections::HashSet;
-
-use go_core::{Backend, BackendError, Batch, PointTotals, Summary, Team, Totals};
+use go_core::{Backend, BackendError, Batch, PointTotals, Totals};
 
 /// A spare backend, and whom to tell when it takes over.
 pub(crate) type Spare = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
@@ -45,34 +43,5 @@ impl Backend for Failover {
             self.recover(error)?;
         }
         Ok(())
-    }
-
-    fn summarize(
-        &mut self,
-        batch: &Batch<'_>,
-        visit: &mut dyn FnMut(u64, &Summary),
-    ) -> Result<(), BackendError> {
-        if self.spare.is_none() {
-            return self.current.summarize(batch, visit);
-        }
-        // Those that a failed device has already shown must not be shown again.
-        let mut shown = HashSet::new();
-        let mut once = |place, summary: &Summary| {
-            if shown.insert(place) {
-                visit(place, summary);
-            }
-        };
-        while let Err(error) = self.current.summarize(batch, &mut once) {
-            self.recover(error)?;
-        }
-        Ok(())
-    }
-
-    fn team(&self) -> Option<Team<'_>> {
-        self.current.team()
-    }
-
-    fn wants_large_batches(&self) -> bool {
-        self.current.wants_large_batches()
     }
 }

@@ -55,9 +55,11 @@ impl Turn<'_> {
         let rate = |candidate: &Candidate| candidate.totals.win_rate(color);
         let pass = self.candidates.iter().find(|candidate| candidate.play == Move::Pass);
         let (pass_rate, eyes) = (pass.map_or(0.0, rate), board.eyes(color));
+        let can_compare =
+            !self.request.may_pass || pass.is_some_and(|pass| pass.totals.playouts > 0);
         let best_stone = self.candidates.iter().find(|candidate| {
             candidate.play.point().is_some_and(|point| {
-                rate(candidate) > pass_rate + CLEAR_MARGIN
+                (can_compare && rate(candidate) > pass_rate + CLEAR_MARGIN)
                     || (!eyes.contains(point) && is_sound(board, color, point))
             })
         });

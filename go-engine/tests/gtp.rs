@@ -173,6 +173,14 @@ fn a_clock_without_time_gets_a_move_from_one_round() {
     }
 }
 
+/// One stone is due in no time at all. Once it is played, a new period begins.
+#[test]
+fn the_engine_keeps_its_own_clock_when_it_is_not_told_the_time() {
+    let last_stone = "time_settings 0 1e6 5\ntime_left b 0 1\n";
+    assert!(playouts_after(last_stone) <= 16);
+    assert_eq!(playouts_after(&format!("{last_stone}genmove b\nundo\n")), 5200);
+}
+
 #[test]
 fn a_long_clock_or_none_leaves_the_other_limits() {
     for input in [

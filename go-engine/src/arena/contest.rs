@@ -9,6 +9,9 @@ use super::{Ending, Foul, Outcome, Terms};
 use crate::gtp::{Client, ClientError};
 use crate::{Choice, Clock, Engine, EngineError, Overtime};
 
+/// Our moves are timed in this process, so they lag only by what a search may overrun.
+const OWN_LAG: Duration = Duration::from_millis(20);
+
 /// Plays one game with our `engine` as `color`.
 ///
 /// The opponent's moves are held to simple ko, since its rules may allow a longer repetition. The
@@ -24,11 +27,12 @@ pub fn play_game(
     let opponent = Remote { client: opponent, terms };
     let (game, clocks) = (Game::new(terms.size), [terms.clock; 2]);
     engine.forget();
-    let usual = std::mem::replace(&mut engine.settings_mut().captures_dead_stones, true);
+    let (usual, settings) = (engine.settings().clone(), engine.settings_mut());
+    (settings.captures_dead_stones, settings.lag) = (true, usual.lag.min(OWN_LAG));
     let mut contest = Contest { engine, color, opponent, terms, game, clocks };
     let stop = contest.play().err();
     let Contest { engine, game, .. } = contest;
-    engine.settings_mut().captures_dead_stones = usual;
+    *engine.settings_mut() = usual;
     let ending = match (stop, referee) {
         (Some(Stop::Ended(ending)), _) => ending,
         (Some(Stop::Failed(error)), _) => return Err(error),

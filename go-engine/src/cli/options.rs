@@ -33,10 +33,10 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]
     batch: Option<u32>,
-    /// The most memory for the search tree. When it is full, the search goes on
+    /// The most memory for the search tree. When it is full, the search goes on [default: 512, shared
+    /// among games played at once]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
-    #[arg(default_value_t = Settings::default().memory >> 20)]
-    memory: u64,
+    memory: Option<u64>,
     /// The time that a move may lose on its way to the clock
     #[arg(long, global = true, value_name = "S", value_parser = lag, allow_negative_numbers = true)]
     #[arg(default_value_t = Settings::default().lag.as_secs_f64())]
@@ -48,7 +48,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "SHARE", value_parser = share)]
     #[arg(default_value_t = Settings::default().resign_below)]
     resign_below: f64,
-    /// Makes a run repeatable [default: 0 for playouts, and random for games]
+    /// Makes a run repeatable; a tree search needs --threads 1 too [default: 0 for playouts, and random for games]
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,
     /// Print one JSON object a line
@@ -80,7 +80,9 @@ impl Options {
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
         settings.time = self.seconds;
-        (settings.batch, settings.memory) = (self.batch, self.memory << 20);
+        settings.batch = self.batch;
+        settings.memory =
+            self.memory.map_or(settings.memory / engines.get() as u64, |mib| mib << 20);
         settings.lag = Duration::from_secs_f64(self.lag);
         settings.captures_dead_stones = self.capture_dead;
         settings.resign_below = self.resign_below;

@@ -136,11 +136,11 @@ impl Session {
     fn genmove(&mut self, words: &[&str]) -> Reply {
         let color = parse(words[0])?;
         let choice = self.search(color)?;
+        if let (Some(clock), Some(decision)) = (self.clocks.of(color), &self.decision) {
+            clock.spend(self.game.board(), self.engine.settings().lag, decision.elapsed);
+        }
         if let Choice::Move(chosen) = choice {
             self.record(color, chosen)?;
-        }
-        if let (Some(clock), Some(decision)) = (self.clocks.of(color), &self.decision) {
-            clock.spend(decision.elapsed);
         }
         Ok(choice.to_string())
     }

@@ -95,3 +95,24 @@ fn count(word: &str) -> Result<u32, Failure> {
     let refusal = || format!("syntax error: {}: a count is a whole number, from 0", excerpt(word));
     word.parse().map_err(|_| Failure::new(refusal()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_command_sets_its_kind_of_overtime() {
+        let period = Duration::from_secs(30);
+        for (words, overtime) in [
+            ("absolute 600", Overtime::None),
+            ("byoyomi 600 30 5", Overtime::Japanese { period, periods: 5 }),
+            ("Canadian 600 30 5", Overtime::Canadian { period, stones: 5 }),
+            ("600 30 5", Overtime::Canadian { period, stones: 5 }),
+        ] {
+            let (words, mut clocks) = (Vec::from_iter(words.split(' ')), Clocks::default());
+            let set = if words[0] == "600" { Clocks::set_standard } else { Clocks::set_kgs };
+            assert!(set(&mut clocks, &words).is_ok());
+            assert_eq!(clocks.now, [Some(Clock::new(Duration::from_secs(600), overtime)); 2]);
+        }
+    }
+}

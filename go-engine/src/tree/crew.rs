@@ -3,21 +3,19 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
-use go_core::{Backend, BackendError, Batch, Summary, Team};
+use go_core::{BackendError, Batch, Summary, Team};
 
 use super::pool::{NodeId, Pool};
 use super::progress::Progress;
 use super::round::Round;
 use super::tuning::{BATCH, LARGE_BATCH};
+use crate::failover::Failover;
 use crate::request::Request;
 use crate::{EngineError, Settings};
 
-/// The pass gets at least one in this many playouts when it is in question, so that it can be compared.
-const PASS_SHARE: u64 = 32;
-
 /// Searches from `root` until `progress` says to stop.
 pub(super) fn run(
-    backend: &mut dyn Backend,
+    backend: &mut Failover,
     pool: &Pool,
     root: NodeId,
     settings: &Settings,
@@ -25,19 +23,36 @@ pub(super) fn run(
     progress: Progress,
 ) -> Result<Progress, EngineError> {
     let crew = Crew { pool, root, settings, request, progress: Mutex::new(progress) };
-    // A device that fails may hand over to a team in mid-search.
     let mut round = crew.new_round();
-    loop {
-        if let Some(team) = backend.team() {
-            crew.work_as(team)?;
-            break;
-        }
-        let batch = if backend.wants_large_batches() { LARGE_BATCH } else { BATCH };
-        if !crew.play(&mut round, batch, 1, |batch, visit| backend.summarize(batch, visit))? {
+    // A device that fails may hand over to a team in mid-search.
+    while backend.current.team().is_none() {
+        let batch = if backend.current.wants_large_batches() { LARGE_BATCH } else { BATCH };
+        let summarize = |batch: &Batch<'_>, visit: Visitor<'_>| {
+            while let Err(error) = backend.current.summarize(batch, visit) {
+                backend.recover(error)?;
+                // A round that was sized for a GPU would overrun on the spare.
+                if request.time.is_some() {
+                    return Ok(Fate::Abandoned);
+                }
+            }
+            Ok(Fate::Played)
+        };
+        if !crew.play(&mut round, batch, 1, summarize)? {
             break;
         }
     }
+    if let Some(team) = backend.current.team() {
+        crew.work_as(team)?;
+    }
     Ok(crew.progress.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+type Visitor<'a> = &'a mut dyn FnMut(u64, &Summary);
+
+/// What became of a round's batch.
+enum Fate {
+    Played,
+    Abandoned,
 }
 
 struct Crew<'a> {
@@ -60,9 +75,9 @@ impl<'a> Crew<'a> {
     fn work_as(&self, Team { runner, threads }: Team<'_>) -> Result<(), EngineError> {
         let work = || {
             let mut round = self.new_round();
-            let summarize = |batch: &Batch<'_>, visit: &mut dyn FnMut(u64, &Summary)| {
+            let summarize = |batch: &Batch<'_>, visit: Visitor<'_>| {
                 runner.for_each(batch, &mut |one| visit(batch.place_of(one), &one.summary()));
-                Ok(())
+                Ok(Fate::Played)
             };
             while self.play(&mut round, BATCH, threads.get(), summarize)? {}
             Ok(())
@@ -85,23 +100,26 @@ impl<'a> Crew<'a> {
         round: &mut Round<'_>,
         usual_batch: u32,
         threads: usize,
-        summarize: impl FnOnce(&Batch<'_>, &mut dyn FnMut(u64, &Summary)) -> Result<(), BackendError>,
+        summarize: impl FnOnce(&Batch<'_>, Visitor<'_>) -> Result<Fate, BackendError>,
     ) -> Result<bool, EngineError> {
         let Self { settings, request, root, .. } = *self;
         let leaves =
             settings.batch.map_or(usual_batch, |batch| batch.clamp(1, Settings::MAX_BATCH));
-        let mut progress = self.progress();
-        let Some(order) = progress.order(leaves, threads) else { return Ok(false) };
-        let tries_pass = request.may_pass && progress.pass_playouts() < order.first / PASS_SHARE;
-        drop(progress);
-
-        round.choose(root, order.leaves, order.playouts_per_leaf, tries_pass);
+        let Some(order) = self.progress().order(leaves, threads) else { return Ok(false) };
+        round.choose(root, &order);
         let batch = Batch::new(&round.jobs)?.with_policy(settings.policy).with_komi(request.komi);
         let first_index = request.first_index().wrapping_add(order.first);
         let batch = batch.with_seed(settings.seed).with_first_index(first_index).with_first_plays();
-        summarize(&batch, &mut |place, summary| round.summaries[place as usize] = *summary)?;
-        round.record(root, request.color);
-        self.progress().record(round.first_moves());
+        match summarize(&batch, &mut |place, summary| round.summaries[place as usize] = *summary)? {
+            Fate::Played => {
+                round.record(root, request.color);
+                self.progress().record(round.first_moves());
+            }
+            Fate::Abandoned => {
+                round.abandon(root);
+                self.progress().abandon(&order);
+            }
+        }
         Ok(true)
     }
 }

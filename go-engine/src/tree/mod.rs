@@ -17,8 +17,9 @@ mod tuning;
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use go_core::{Backend, Game, Komi, Move, Policy, Size, Totals};
+use go_core::{Game, Komi, Move, Policy, Size, Totals};
 
+use crate::failover::Failover;
 use crate::request::{Findings, Request};
 use crate::{Candidate, EngineError, Settings};
 use node::{Link, edge_of};
@@ -54,7 +55,7 @@ impl Tree {
     /// Searches, and finds every legal move and the pass, the most searched first.
     pub(crate) fn search(
         &mut self,
-        backend: &mut dyn Backend,
+        backend: &mut Failover,
         settings: &Settings,
         request: &Request<'_>,
     ) -> Result<Findings, EngineError> {
@@ -73,7 +74,7 @@ impl Tree {
         drop(node);
 
         let limit = playout_limit(settings, request, legal.len() as u64 + 1);
-        let progress = Progress::new(by_edge, limit, request.time, started);
+        let progress = Progress::new(by_edge, limit, request.time, request.may_pass, started);
         let outcome = crew::run(backend, &self.pool, root, settings, request, progress);
         let terms = (request.komi, settings.policy, settings.seed);
         self.last = Some(Grown { root, game: request.game.clone(), terms });

@@ -137,11 +137,15 @@ impl Node {
         self.blocks[edge / WIDTH].in_flight.as_mut_array()[edge % WIDTH] += playouts as f32;
     }
 
+    pub(super) fn recall(&mut self, edge: usize, playouts: f32) {
+        let in_flight = &mut self.blocks[edge / WIDTH].in_flight.as_mut_array()[edge % WIDTH];
+        *in_flight = (*in_flight - playouts).max(0.0);
+    }
+
     /// Takes back `playouts` that began with a move, and earned `reward` in all.
     pub(super) fn record(&mut self, edge: usize, playouts: f32, reward: f32) {
+        self.recall(edge, playouts);
         let (block, lane) = (&mut self.blocks[edge / WIDTH], edge % WIDTH);
-        let in_flight = &mut block.in_flight.as_mut_array()[lane];
-        *in_flight = (*in_flight - playouts).max(0.0);
         let (mean, weight) =
             (&mut block.mean.as_mut_array()[lane], &mut block.weight.as_mut_array()[lane]);
         *weight += playouts;
@@ -154,6 +158,16 @@ impl Node {
             block.rave_weight += seen.playouts;
             block.rave_mean += (seen.reward - seen.playouts * block.rave_mean) / block.rave_weight;
         }
+    }
+}
+
+#[cfg(test)]
+impl Node {
+    /// Unless the move is barred: its playouts and their reward, the same for RAVE, and those in flight.
+    pub(super) fn sums(&self, edge: usize) -> Option<[f32; 5]> {
+        let Block { mean, weight, rave_mean, rave_weight, in_flight } = self.blocks[edge / WIDTH];
+        let sums = [weight, weight * mean, rave_weight, rave_weight * rave_mean, in_flight];
+        Some(sums.map(|sum| sum.to_array()[edge % WIDTH])).filter(|sums| sums[1] >= -1.0)
     }
 }
 
@@ -178,4 +192,22 @@ fn place_of_greatest(values: &[f32x8]) -> usize {
         (lanes != 0).then(|| block * WIDTH + lanes.trailing_zeros() as usize)
     };
     values.iter().enumerate().find_map(place).expect("no value is NaN")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{array::uniform8, collection::vec};
+
+    use super::*;
+
+    #[test]
+    fn the_greatest_value_is_found_at_its_first_place() {
+        go_oracle::arbitrary::for_all(1, 200, vec(uniform8(-20..20i8), 1..47), |blocks| {
+            let values: Vec<_> =
+                blocks.iter().map(|block| f32x8::from_array(block.map(f32::from))).collect();
+            let all = blocks.as_flattened();
+            let expected = all.iter().position(|value| Some(value) == all.iter().max());
+            assert_eq!(Some(place_of_greatest(&values)), expected);
+        });
+    }
 }

@@ -21,12 +21,17 @@ const MAX_PLAYOUTS_PER_LEAF: u32 = 8;
 /// Until this share of the time has gone, the pace is too uncertain to stop on.
 const LEAST_SHARE_OF_TIME: f64 = 0.1;
 
+/// The pass gets at least one in this many playouts when it is in question, so that it can be compared.
+const PASS_SHARE: u64 = 32;
+
 /// A thread's next round.
 #[derive(Debug, PartialEq)]
 pub(super) struct Order {
     /// The playouts of this search that were ordered before it.
     pub(super) first: u64,
     pub(super) leaves: u32,
+    /// Those of the leaves that must begin with a pass.
+    pub(super) passes: u32,
     pub(super) playouts_per_leaf: u32,
 }
 
@@ -37,9 +42,12 @@ pub(super) struct Progress {
     pub(super) reused: u64,
     limit: u64,
     time: Option<Duration>,
+    may_pass: bool,
     started: Instant,
     ordered: u64,
     done: u64,
+    /// When the backend in use began, and what had been done by then.
+    pace_from: (Duration, u64),
 }
 
 impl Progress {
@@ -47,10 +55,21 @@ impl Progress {
         by_edge: Vec<Totals>,
         limit: u64,
         time: Option<Duration>,
+        may_pass: bool,
         started: Instant,
     ) -> Self {
         let reused = by_edge.iter().map(|totals| totals.playouts).sum();
-        Self { by_edge, reused, limit, time, started, ordered: 0, done: 0 }
+        Self {
+            by_edge,
+            reused,
+            limit,
+            time,
+            may_pass,
+            started,
+            ordered: 0,
+            done: 0,
+            pace_from: (Duration::ZERO, 0),
+        }
     }
 
     /// The next round of up to `batch` leaves for one of `threads`, or `None` if the search is over. The
@@ -64,9 +83,21 @@ impl Progress {
         let leaves = NonZeroU32::new(playouts.min(batch.into()) as u32)?.get();
         let usual = (leaves / LEAVES_PER_PLAYOUT).clamp(1, MAX_PLAYOUTS_PER_LEAF);
         let playouts_per_leaf = (playouts / u64::from(leaves)).min(usual.into()) as u32;
-        let order = Order { first: self.ordered, leaves, playouts_per_leaf };
+        let first = self.ordered;
         self.ordered += u64::from(leaves * playouts_per_leaf);
-        Some(order)
+
+        let due = if self.may_pass { self.ordered.div_ceil(PASS_SHARE) } else { 0 };
+        let owed = due.saturating_sub(self.by_edge.last().map_or(0, |pass| pass.playouts));
+        // The first playout of all is a stone's.
+        let most = leaves - u32::from(first == 0);
+        let passes = owed.div_ceil(playouts_per_leaf.into()).min(most.into()) as u32;
+        Some(Order { first, leaves, passes, playouts_per_leaf })
+    }
+
+    /// Takes back the last order, since its backend has failed. The next one's pace is found anew.
+    pub(super) fn abandon(&mut self, order: &Order) {
+        self.ordered = order.first;
+        self.pace_from = (self.started.elapsed(), self.done);
     }
 
     pub(super) fn record(&mut self, first_moves: impl Iterator<Item = (usize, Totals)>) {
@@ -81,17 +112,14 @@ impl Progress {
         self.ordered < self.limit && self.time.is_none_or(|time| self.started.elapsed() < time)
     }
 
-    pub(super) fn pass_playouts(&self) -> u64 {
-        self.by_edge.last().map_or(0, |totals| totals.playouts)
-    }
-
     /// The most playouts in a thread's next round, which is 0 once the best move cannot change.
     fn affordable(&self, time: Duration, elapsed: Duration, threads: u64) -> u64 {
-        if self.done == 0 {
+        let (spent, made) =
+            (elapsed.saturating_sub(self.pace_from.0), self.done - self.pace_from.1);
+        if made == 0 {
             return if self.ordered == 0 || elapsed < time { FIRST_LEAVES } else { 0 };
         }
-        let to_come =
-            (self.done as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64;
+        let to_come = (made as f64 * time.saturating_sub(elapsed).div_duration_f64(spent)) as u64;
         let is_decided = elapsed > time.mul_f64(LEAST_SHARE_OF_TIME)
             && self.lead() > to_come.saturating_add(self.ordered - self.done);
         // Half, in case the machine slows down.
@@ -115,7 +143,7 @@ mod tests {
     /// After 1,000 playouts, of which the best two moves have these.
     fn affordable(best: u64, second: u64, millis: u64) -> u64 {
         let mut progress =
-            Progress::new(vec![Totals::default(); 3], u64::MAX, None, Instant::now());
+            Progress::new(vec![Totals::default(); 3], u64::MAX, None, false, Instant::now());
         let mut totals = [Totals::default(); 3];
         for (totals, playouts) in totals.iter_mut().zip([second, best, 1000 - best - second]) {
             totals.playouts = playouts;
@@ -132,5 +160,22 @@ mod tests {
         assert_eq!(affordable(1000, 0, 490), 520);
         assert_eq!(affordable(1000, 0, 510), 0);
         assert_eq!([affordable(400, 400, 990), affordable(400, 400, 5000)], [0, 0]);
+    }
+
+    #[test]
+    fn the_pass_gets_its_share_in_rounds_of_any_size() {
+        for batch in [1, 32, 8192] {
+            let mut progress =
+                Progress::new(vec![Totals::default(); 2], 640_000, None, true, Instant::now());
+            while let Some(Order { leaves, passes, playouts_per_leaf, .. }) =
+                progress.order(batch, 1)
+            {
+                let mut totals = [Totals::default(); 2];
+                totals[0].playouts = ((leaves - passes) * playouts_per_leaf).into();
+                totals[1].playouts = (passes * playouts_per_leaf).into();
+                progress.record(totals.into_iter().enumerate());
+            }
+            assert!((20_000..20_008).contains(&progress.by_edge[1].playouts), "{batch}");
+        }
     }
 }

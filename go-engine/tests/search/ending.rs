@@ -123,17 +123,20 @@ fn it_does_not_resign_a_handicap_game_early() {
     for stone in "C3 E3 G3 C5 E5 G5 C7 E7 G7".split(' ') {
         game.play(Black, stone.parse::<Move>().unwrap()).unwrap();
     }
-    let placed = Game::from_position(*game.position());
-    assert_ne!(engine.choose(&placed, White, komi(0.5)).unwrap().choice, Choice::Resign);
-    while !game.is_over() {
-        let color = game.position().to_move();
-        let Choice::Move(chosen) = engine.choose(&game, color, komi(0.5)).unwrap().choice else {
-            assert_eq!(color, White);
-            break;
-        };
-        game.play(color, chosen).unwrap();
+    let mut resigns =
+        |game: &Game| engine.choose(game, White, komi(0.5)).unwrap().choice == Choice::Resign;
+    assert!(!resigns(&game) && !resigns(&Game::from_position(*game.position())));
+    for (color, stone) in [(White, "D4"), (Black, "D3"), (White, "F6"), (Black, "F7")] {
+        game.play(color, stone.parse::<Move>().unwrap()).unwrap();
     }
-    assert!((48..=50).contains(&game.move_count()), "{}", game.move_count());
+    // Passes make the game longer, and leave it as hopeless.
+    while game.move_count() < 47 {
+        game.play(White, Move::Pass).unwrap();
+    }
+    game.play(Black, "D5".parse::<Move>().unwrap()).unwrap();
+    assert!(!resigns(&game));
+    game.play(Black, "F5".parse::<Move>().unwrap()).unwrap();
+    assert!(resigns(&game));
 }
 
 #[test]
@@ -181,6 +184,25 @@ fn every_stone_is_alive_dead_or_in_seki() {
         let status = engine(Search::Mcts, 1).final_status(&board).unwrap();
         assert_eq!([status.dead.to_string(), status.seki.to_string()], [dead, seki]);
         assert_eq!(status.alive, !board.empty_points() - status.dead - status.seki);
+    }
+}
+
+/// Black has nothing left but the shared liberty, and would win even after giving its group away.
+#[test]
+fn it_leaves_a_seki_alone_with_no_time_to_think() {
+    let only_move = "
+        . X X . O . O
+        X X X X O O O
+        O O O O X X X
+        O O O O X . X
+        . O . O X X X
+        O O O O X . X
+        . O O O X X .";
+    for playouts in [1, 2, 16] {
+        let mut engine = engine(Search::Mcts, 100);
+        engine.settings_mut().playouts = Some(playouts);
+        let choice = engine.choose(&game(only_move), Black, komi(-40.5)).unwrap().choice;
+        assert_eq!(choice, Choice::Move(Move::Pass));
     }
 }
 

@@ -131,6 +131,13 @@ fn a_failed_device_changes_nothing_but_the_backend() {
     assert_eq!(advance(&mut engine, &mut small_game()).candidates, expected);
     assert!(engine.backend_name().starts_with("simd"));
 
+    let timed = crate::settings(|s| (s.playouts, s.time) = (Some(1000), Some(Duration::MAX)));
+    let mut engine = Engine::new(Failing(0), timed).with_fallback(Box::new(Scalar), |_| {});
+    assert_eq!(
+        (advance(&mut engine, &mut small_game()).playouts(), engine.backend_name()),
+        (1000, "scalar")
+    );
+
     let mut alone = Engine::new(Failing(0), settings);
     assert!(alone.choose(&small_game(), Black, Komi::default()).is_err());
     assert_eq!(advance(&mut alone, &mut small_game()).candidates, expected);

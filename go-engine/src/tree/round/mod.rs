@@ -13,6 +13,7 @@ use super::harvest::Harvest;
 use super::node::{Link, Node, edge_of, move_of};
 use super::pool::{NodeId, Pool};
 use super::priors;
+use super::progress::Order;
 use super::tuning::EXPAND_AFTER;
 
 /// The tree knows only simple ko, so a cycle could make it any depth.
@@ -67,23 +68,17 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Fills [`jobs`](Self::jobs) with `leaves` leaves. One of them follows the pass if `tries_pass`.
-    pub(super) fn choose(
-        &mut self,
-        root: NodeId,
-        leaves: u32,
-        playouts_per_leaf: u32,
-        tries_pass: bool,
-    ) {
-        self.playouts_per_leaf = playouts_per_leaf;
+    /// Fills [`jobs`](Self::jobs) with the leaves of `order`.
+    pub(super) fn choose(&mut self, root: NodeId, order: &Order) {
+        self.playouts_per_leaf = order.playouts_per_leaf;
         self.steps.clear();
         self.jobs.clear();
         self.summaries.clear();
-        self.from_root = self.descend(root, leaves, tries_pass, 0);
+        self.from_root = self.descend(root, order.leaves, order.passes, 0);
     }
 
-    /// Returns the steps that leave the node.
-    fn descend(&mut self, id: NodeId, leaves: u32, tries_pass: bool, depth: u32) -> Range<usize> {
+    /// Returns the steps that leave the node. The first `passes` leaves have no choice.
+    fn descend(&mut self, id: NodeId, leaves: u32, passes: u32, depth: u32) -> Range<usize> {
         let (first, steps) = (self.steps.len(), &mut self.steps);
         let mut take = |edge| match steps[first..].iter_mut().find(|step| step.edge == edge) {
             Some(step) => step.leaves += 1,
@@ -95,11 +90,11 @@ impl<'a> Round<'a> {
             }),
         };
         let mut node = self.pool.lock(id);
-        if tries_pass {
+        for _ in 0..passes {
             take(edge_of(self.size, Move::Pass));
             node.send(edge_of(self.size, Move::Pass), self.playouts_per_leaf);
         }
-        node.choose(leaves - u32::from(tries_pass), self.playouts_per_leaf, &mut self.values, take);
+        node.choose(leaves - passes, self.playouts_per_leaf, &mut self.values, take);
         let own = first..self.steps.len();
         for step in own.clone() {
             self.steps[step].end = self.follow(&mut node, step, depth);
@@ -107,8 +102,7 @@ impl<'a> Round<'a> {
         drop(node);
         for step in own.clone() {
             if let Step { leaves, end: End::Node(child, _), .. } = self.steps[step] {
-                self.steps[step].end =
-                    End::Node(child, self.descend(child, leaves, false, depth + 1));
+                self.steps[step].end = End::Node(child, self.descend(child, leaves, 0, depth + 1));
             }
         }
         own
@@ -137,6 +131,20 @@ impl<'a> Round<'a> {
         self.jobs.push(Job::new(after, playouts.into()));
         self.summaries.resize(places.end, Summary::empty(self.size));
         End::Leaf(places)
+    }
+
+    /// Takes back the virtual losses of a round that will not be recorded.
+    pub(super) fn abandon(&mut self, root: NodeId) {
+        let below = self.steps.iter().filter_map(|step| match &step.end {
+            End::Node(id, steps) => Some((*id, steps.clone())),
+            End::Leaf(_) => None,
+        });
+        for (id, steps) in below.chain([(root, self.from_root.clone())]) {
+            let mut node = self.pool.lock(id);
+            for step in &self.steps[steps] {
+                node.recall(step.edge, (step.leaves * self.playouts_per_leaf) as f32);
+            }
+        }
     }
 
     /// Puts the [`summaries`](Self::summaries) in the tree.
@@ -205,3 +213,6 @@ impl<'a> Round<'a> {
         sums
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -61,7 +61,7 @@ pub(crate) fn search(
 
 fn playouts_for_each(settings: &Settings, time: Option<Duration>, candidates: u64) -> u64 {
     let limits = [settings.playouts.map(|all| all / candidates), settings.playouts_per_candidate];
-    let unlimited = time.map_or(Settings::DEFAULT_PLAYOUTS / candidates, |_| u64::MAX);
+    let unlimited = settings.unlimited_playouts(time) / candidates;
     let least = limits.into_iter().flatten().min().unwrap_or(unlimited);
     least.clamp(1, Batch::MAX_PLAYOUTS / candidates)
 }

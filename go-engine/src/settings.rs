@@ -53,11 +53,21 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The playouts for a move when no limit is set.
+    /// The playouts for a move when no limit is set. The `Pattern` policy, whose playouts take about
+    /// four times as long, gets a quarter of them.
     pub const DEFAULT_PLAYOUTS: u64 = 400_000;
 
     /// The most leaves in a [`batch`](Self::batch).
     pub const MAX_BATCH: u32 = 1 << 16;
+
+    /// The playouts for a move that has `time`, when no count limits them.
+    pub(crate) fn unlimited_playouts(&self, time: Option<Duration>) -> u64 {
+        match (time, self.policy) {
+            (Some(_), _) => u64::MAX,
+            (None, Policy::Pattern) => Self::DEFAULT_PLAYOUTS / 4,
+            (None, _) => Self::DEFAULT_PLAYOUTS,
+        }
+    }
 }
 
 impl Default for Settings {

@@ -20,7 +20,7 @@ pub(crate) struct Options {
     /// How playouts choose their moves [default: uniform for playouts, and pattern for games]
     #[arg(long, global = true, value_parser = policy())]
     pub(crate) policy: Option<Policy>,
-    /// The most playouts for a move [default: 400000, unless another limit is set]
+    /// The most playouts for a move [default without another limit: 100000 with pattern, else 400000]
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts: Option<u64>,
     /// The most playouts for each legal move. It makes flat the default search

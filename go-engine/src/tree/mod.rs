@@ -131,6 +131,6 @@ impl Tree {
 
 fn playout_limit(settings: &Settings, request: &Request<'_>, candidates: u64) -> u64 {
     let for_all = settings.playouts_per_candidate.map(|each| each.saturating_mul(candidates));
-    let unlimited = request.time.map_or(Settings::DEFAULT_PLAYOUTS, |_| u64::MAX);
+    let unlimited = settings.unlimited_playouts(request.time);
     [settings.playouts, for_all].into_iter().flatten().min().unwrap_or(unlimited).max(1)
 }

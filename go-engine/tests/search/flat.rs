@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use go_core::Color::Black;
-use go_core::{Backend, BackendError, Batch, Board, Game, Komi, PointTotals, Scalar, Size, Totals};
+use go_core::{
+    Backend, BackendError, Batch, Board, Game, Komi, PointTotals, Policy, Scalar, Size, Totals,
+};
 use go_engine::{Decision, Engine, Search, Settings};
 use go_simd::Simd;
 
@@ -30,7 +32,8 @@ fn every_legal_move_gets_the_same_share_of_the_budget() {
     assert_eq!(each(open_with(settings(|s| s.playouts = Some(0)))), 1);
     assert_eq!(each(open_with(settings(|s| s.playouts_per_candidate = Some(128)))), 128);
     assert_eq!(each(open_with(settings(|s| s.time = Some(Duration::ZERO)))), 1);
-    assert_eq!(each(open_with(settings(|_| {}))), Settings::DEFAULT_PLAYOUTS / 26);
+    assert_eq!(each(open_with(settings(|_| {}))), 100_000 / 26);
+    assert_eq!(each(open_with(settings(|s| s.policy = Policy::Uniform))), 400_000 / 26);
     let far_off = Some(Duration::MAX);
     assert_eq!(each(open_with(settings(|s| (s.playouts, s.time) = (Some(2600), far_off)))), 100);
 }

@@ -38,30 +38,44 @@ fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
+    let records = batch.records_first_plays();
+    macro_rules! drive_with {
+        (|$teams:ident, $grid:ident| $step:expr) => {
+            V::enter(
+                #[inline(always)]
+                || {
+                    drive(
+                        batch,
+                        size,
+                        parts,
+                        visit,
+                        #[inline(always)]
+                        |$teams, $grid: &Grid<V, W>| $step,
+                    );
+                },
+            )
+        };
+    }
     match batch.policy() {
-        Policy::Uniform => V::enter(
-            #[inline(always)]
-            || drive::<V, W, TEAMS>(batch, size, Policy::Uniform, parts, visit),
-        ),
-        Policy::Liberty => V::enter(
-            #[inline(always)]
-            || drive::<V, W, TEAMS>(batch, size, Policy::Liberty, parts, visit),
-        ),
+        Policy::Uniform => {
+            drive_with!(|teams, grid| step::<V, W, TEAMS>(teams, grid, Policy::Uniform, records))
+        }
+        Policy::Liberty => {
+            drive_with!(|teams, grid| step::<V, W, TEAMS>(teams, grid, Policy::Liberty, records))
+        }
         // Its step has loops, across which a second team could fill no gaps.
-        Policy::Pattern => V::enter(
-            #[inline(always)]
-            || drive::<V, W, 1>(batch, size, Policy::Pattern, parts, visit),
-        ),
+        Policy::Pattern => drive_with!(|teams, grid| pattern_step(teams, grid, records)),
     }
 }
 
+/// `step` takes one step in every lane, and returns the slots whose games ended.
 #[inline(always)]
 fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
     batch: &Batch<'_>,
     size: Size,
-    policy: Policy,
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
+    step: impl Fn(&mut [Games<V, W>; TEAMS], &Grid<V, W>) -> u32,
 ) {
     const { assert!(V::COUNT >= 1 && V::COUNT * TEAMS <= MAX_SLOTS) };
     // The caller's batch may share a cache line with totals that another thread keeps writing.
@@ -86,7 +100,7 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
         }
         free = 0;
         while free == 0 {
-            free = busy & step(&mut teams, &grid, policy, batch.records_first_plays());
+            free = busy & step(&mut teams, &grid);
         }
         busy &= !free;
         for slot in slots_in(free) {
@@ -97,7 +111,16 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
     }
 }
 
-/// Takes one step in every lane of one or two teams, and returns the slots whose games ended.
+#[inline(always)]
+fn pattern_step<V: Lanes, const W: usize>(
+    [team]: &mut [Games<V, W>; 1],
+    grid: &Grid<V, W>,
+    records_first_plays: bool,
+) -> u32 {
+    team.pattern_step(grid, records_first_plays).to_bits()
+}
+
+/// The step of one or two teams under `Uniform` or `Liberty`.
 #[inline(always)]
 fn step<V: Lanes, const W: usize, const TEAMS: usize>(
     teams: &mut [Games<V, W>; TEAMS],
@@ -105,10 +128,10 @@ fn step<V: Lanes, const W: usize, const TEAMS: usize>(
     policy: Policy,
     records_first_plays: bool,
 ) -> u32 {
+    let first = teams[0].draw(grid, policy);
     if const { TEAMS == 1 } {
-        teams[0].step(grid, policy, records_first_plays).to_bits()
+        teams[0].play(&first, grid, policy, records_first_plays).to_bits()
     } else {
-        let first = teams[0].draw(grid, policy);
         let last = teams[TEAMS - 1].draw(grid, policy);
         let ended = teams[0].play(&first, grid, policy, records_first_plays).to_bits();
         ended

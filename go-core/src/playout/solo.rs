@@ -93,7 +93,11 @@ impl<V: Lanes, const W: usize> Solo<V, W> {
     /// arguments stay the same through a playout.
     #[inline(always)]
     pub fn step(&mut self, policy: Policy, records_first_plays: bool) -> bool {
-        self.game.step(&self.grid, policy, records_first_plays).to_bits() != 0
+        if policy == Policy::Pattern {
+            return self.game.pattern_step(&self.grid, records_first_plays).to_bits() != 0;
+        }
+        let draw = self.game.draw(&self.grid, policy);
+        self.game.play(&draw, &self.grid, policy, records_first_plays).to_bits() != 0
     }
 
     /// The playout that has just ended.

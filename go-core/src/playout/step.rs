@@ -82,21 +82,6 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         PackedEnding { stones, first_plays, moves: moves.into() }
     }
 
-    /// Takes a step in each lane, and returns the mask of lanes whose game has just ended.
-    #[inline(always)]
-    pub(super) fn step(
-        &mut self,
-        grid: &Grid<V, W>,
-        policy: Policy,
-        records_first_plays: bool,
-    ) -> V {
-        if policy == Policy::Pattern {
-            return self.pattern_step(grid, records_first_plays);
-        }
-        let draw = self.draw(grid, policy);
-        self.play(&draw, grid, policy, records_first_plays)
-    }
-
     /// The first half of a step under `Uniform` or `Liberty`: draws a candidate in each lane.
     #[inline(always)]
     pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {

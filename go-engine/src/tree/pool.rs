@@ -15,9 +15,11 @@ const CHUNK: usize = 256;
 /// Past this, even the table of chunks would be large.
 const MAX_NODES: usize = 1 << 26;
 
+type Chunk = Box<[Mutex<Node>]>;
+
 /// A fixed number of nodes, each behind a lock of its own.
 pub(super) struct Pool {
-    chunks: Box<[OnceLock<Box<[Mutex<Node>]>>]>,
+    chunks: Box<[OnceLock<Chunk>]>,
     capacity: usize,
     spare: Mutex<Spare>,
 }

@@ -13,6 +13,25 @@ use super::grid::Grid;
 use super::packed::PackedPosition;
 use super::step::Games;
 use crate::lanes::{Lanes, Planes, Words, each_word, planes};
+use tiers::Draw;
+use window::Window;
+
+/// Gives a part of the step a function of its own, which the optimiser may inline again. Without the
+/// optimiser, the whole step's vectors in one frame would overflow a thread's stack.
+macro_rules! apart {
+    ($part:expr) => {
+        if const { V::COUNT == 1 } {
+            $part
+        } else {
+            let mut result = None;
+            V::enter(
+                #[inline(always)]
+                || result = Some($part),
+            );
+            result.expect("`enter` calls its work")
+        }
+    };
+}
 
 /// What the policy remembers beside the stones.
 #[derive(Clone, Copy)]
@@ -44,7 +63,18 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     /// game has just ended.
     #[inline(always)]
     pub(super) fn pattern_step(&mut self, grid: &Grid<V, W>, records_first_plays: bool) -> V {
-        let tiers::Draw { stone, passes, may_sacrifice } = self.draw_from_tiers(grid);
+        let shapes = apart!(Window::around(&self.tactics.last).shapes(
+            &self.own,
+            &self.enemy,
+            &self.empty_points(grid)
+        ));
+        let draw = apart!(self.draw_from_tiers(grid, &shapes));
+        apart!(self.try_stone(draw, grid, records_first_plays))
+    }
+
+    #[inline(always)]
+    fn try_stone(&mut self, draw: Draw<V, W>, grid: &Grid<V, W>, records_first_plays: bool) -> V {
+        let Draw { stone, passes, may_sacrifice } = draw;
         let Tactics { atari, last, put_off } = self.tactics;
 
         let near = planes!(|i| stone.beside(i));

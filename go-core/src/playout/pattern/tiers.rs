@@ -1,7 +1,6 @@
 //! Sorts the legal moves into tiers, and draws from the most urgent one that has any.
 
 use super::Tactics;
-use super::window::Window;
 use crate::lanes::{Lanes, Planes, each_word, planes};
 use crate::playout::grid::Grid;
 use crate::playout::step::Games;
@@ -27,8 +26,13 @@ pub(super) struct Draw<V, const W: usize> {
 }
 
 impl<V: Lanes, const W: usize> Games<V, W> {
+    /// `shapes` are the points around the last move that fit one.
     #[inline(always)]
-    pub(super) fn draw_from_tiers(&mut self, grid: &Grid<V, W>) -> Draw<V, W> {
+    pub(super) fn draw_from_tiers(
+        &mut self,
+        grid: &Grid<V, W>,
+        shapes: &Planes<V, W>,
+    ) -> Draw<V, W> {
         let (own, enemy) = (&self.own, &self.enemy);
         let Tactics { atari, last, put_off } = &self.tactics;
         let empty = self.empty_points(grid);
@@ -40,7 +44,6 @@ impl<V: Lanes, const W: usize> Games<V, W> {
 
         let near = planes!(|i| last[i] | last.beside(i));
         let fight = near.fill(atari);
-        let shapes = Window::around(last).shapes(own, enemy, &empty);
         let vital = vital_points(&empty);
         let near_empty = planes!(|i| near[i] & empty[i]);
 

@@ -93,11 +93,12 @@ impl<V: Lanes, const W: usize> Solo<V, W> {
     /// arguments stay the same through a playout.
     #[inline(always)]
     pub fn step(&mut self, policy: Policy, records_first_plays: bool) -> bool {
-        if policy == Policy::Pattern {
-            return self.game.pattern_step(&self.grid, records_first_plays).to_bits() != 0;
-        }
-        let draw = self.game.draw(&self.grid, policy);
-        self.game.play(&draw, &self.grid, policy, records_first_plays).to_bits() != 0
+        let (game, grid) = (&mut self.game, &self.grid);
+        let ended = match policy {
+            Policy::Pattern => game.pattern_step(grid, records_first_plays),
+            _ => game.play(&game.draw(grid, policy), grid, policy, records_first_plays),
+        };
+        ended.to_bits() != 0
     }
 
     /// The playout that has just ended.

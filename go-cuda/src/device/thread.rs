@@ -58,10 +58,13 @@ fn take_steps<V: Lanes, const W: usize>(
     policy: Policy,
     records_first_plays: bool,
 ) -> bool {
-    for _ in 0..STEPS_BETWEEN_CHANGES {
-        if lane.step(policy, records_first_plays) {
-            return true;
+    let mut steps_left = STEPS_BETWEEN_CHANGES;
+    // One way out of the loop costs fewer instructions than two.
+    loop {
+        let has_ended = lane.step(policy, records_first_plays);
+        steps_left -= 1;
+        if has_ended | (steps_left == 0) {
+            return has_ended;
         }
     }
-    false
 }

@@ -24,10 +24,20 @@ pub(crate) enum Clock {
     Wall,
 }
 
-/// One of our backends. Each turn plays new games, so that the CPU cannot learn their branches.
+/// One of our backends, from the empty board.
 pub(crate) fn ours(
-    mut backend: impl Backend + 'static,
+    backend: impl Backend + 'static,
     size: Size,
+    policy: Policy,
+    clock: Clock,
+) -> Entrant {
+    ours_from(backend, Position::new(size), policy, clock)
+}
+
+/// The same from `start`. Each turn plays new games, so that the CPU cannot learn their branches.
+pub(crate) fn ours_from(
+    mut backend: impl Backend + 'static,
+    start: Position,
     policy: Policy,
     clock: Clock,
 ) -> Entrant {
@@ -38,7 +48,7 @@ pub(crate) fn ours(
     let mut seed = 0;
     let run = move |count| {
         seed += 1;
-        let jobs = [Job::new(Position::new(size), count)];
+        let jobs = [Job::new(start, count)];
         let batch = Batch::new(&jobs)?.with_policy(policy).with_seed(seed);
         let (cpu, wall) = (ProcessTime::try_now()?, Instant::now());
         let totals = backend.run_one(&batch)?;

@@ -1,15 +1,14 @@
 //! The `search` command.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::anyhow;
 use clap::Args;
-use go_core::{Backend, Batch, Game, Job, Komi, Policy, Position, Size};
+use go_core::{Backend, Game, Komi, Policy, Size};
 use go_engine::{Choice, Engine, Settings};
 use go_simd::{Simd, Threaded};
 
-use crate::race::{Clock, Entrant, ours};
+use crate::race::{Clock, Entrant, ours, ours_from};
 use crate::report::Report;
 use crate::{pachi, peer_path};
 
@@ -39,8 +38,9 @@ impl Search {
 
         for game in [Game::new(size), middle_game(size)?] {
             let (cores, moves) = (Threaded::default(), game.move_count());
+            let bare = ours_from(cpu, *game.position(), Policy::Pattern, Clock::Wall);
             let entrants = vec![
-                playouts(format!("playouts at move {moves}"), *game.position()),
+                Entrant { name: format!("playouts at move {moves}"), ..bare },
                 searches(format!("search at move {moves}"), cpu, &game),
                 searches(format!("search at move {moves} x{}", cores.threads()), cores, &game),
             ];
@@ -63,17 +63,6 @@ fn middle_game(size: Size) -> anyhow::Result<Game> {
         };
     }
     Ok(game)
-}
-
-fn playouts(name: String, position: Position) -> Entrant {
-    let mut seed = 0;
-    let run = move |count| {
-        seed += 1;
-        let (jobs, started) = ([Job::new(position, count)], Instant::now());
-        Simd::widest().run_one(&Batch::new(&jobs)?.with_policy(Policy::Pattern).with_seed(seed))?;
-        Ok(count as f64 / started.elapsed().as_secs_f64())
-    };
-    Entrant { name, run: Box::new(run) }
 }
 
 /// Each turn chooses a move with a new tree.

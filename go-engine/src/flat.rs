@@ -21,7 +21,7 @@ pub(crate) fn search(
     settings: &Settings,
     request: &Request<'_>,
 ) -> Result<Findings, EngineError> {
-    let Request { game, color, komi, time, .. } = *request;
+    let Request { game, color, time, .. } = *request;
     let started = Instant::now();
     let moves = game.board().empty_points().iter().map(Move::Play).chain([Move::Pass]);
     let job_for = |play| Some((play, Job::new(game.after(color, play).ok()?, 0)));
@@ -40,9 +40,7 @@ pub(crate) fn search(
             break;
         }
         jobs.iter_mut().for_each(|job| job.count = round);
-        let batch = Batch::new(&jobs)?.with_policy(settings.policy).with_komi(komi);
-        let next_index = request.first_index().wrapping_add(done * jobs.len() as u64);
-        let batch = batch.with_seed(settings.seed).with_first_index(next_index);
+        let batch = request.batch(&jobs, settings, done * jobs.len() as u64)?;
         match backend.current.run(&batch, &mut totals) {
             Ok(()) => done += round,
             // A round that was sized for a GPU would overrun on the spare, so its pace is found anew.

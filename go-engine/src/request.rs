@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use go_core::{Color, Game, Komi};
+use go_core::{Batch, BatchError, Color, Game, Job, Komi};
 
-use crate::Candidate;
+use crate::{Candidate, Settings};
 
 pub(crate) struct Request<'a> {
     pub(crate) game: &'a Game,
@@ -16,9 +16,17 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// Each move of a game gets other random numbers.
-    pub(crate) fn first_index(&self) -> u64 {
-        (self.game.move_count() as u64) << 40
+    /// The batch of `jobs` that follows the search's first `done` playouts.
+    pub(crate) fn batch<'j>(
+        &self,
+        jobs: &'j [Job],
+        settings: &Settings,
+        done: u64,
+    ) -> Result<Batch<'j>, BatchError> {
+        // Each move of a game gets other random numbers.
+        let first_index = ((self.game.move_count() as u64) << 40).wrapping_add(done);
+        let batch = Batch::new(jobs)?.with_policy(settings.policy).with_komi(self.komi);
+        Ok(batch.with_seed(settings.seed).with_first_index(first_index))
     }
 }
 

@@ -7,15 +7,14 @@ use go_core::{Board, Color, Point, PointSet};
 /// that kills when it is taken, inside stones that it puts all in atari.
 pub(crate) fn is_sound(board: &Board, color: Color, point: Point) -> bool {
     let mut after = *board;
-    after.place(color, point).is_ok_and(|captured| {
-        let group = after.group(point);
-        let around = group.neighbors() & after.stones(!color);
-        !captured.is_empty()
-            || after.liberties(point).len() > 1
-            || group.len() <= 2
-            || (is_killing_shape(group)
-                && around.iter().all(|stone| after.liberties(stone).len() == 1))
-    })
+    let Ok(captured) = after.place(color, point) else { return false };
+    let group = after.group(point);
+    let around = group.neighbors();
+    let is_in_atari = |stone| after.liberties(stone).len() == 1;
+    !captured.is_empty()
+        || (around & after.empty_points()).len() > 1
+        || group.len() <= 2
+        || (is_killing_shape(group) && (around & after.stones(!color)).iter().all(is_in_atari))
 }
 
 /// An eye space makes only one eye if it has a vital point `V`: one that is beside all the others,

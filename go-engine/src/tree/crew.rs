@@ -107,9 +107,7 @@ impl<'a> Crew<'a> {
             settings.batch.map_or(usual_batch, |batch| batch.clamp(1, Settings::MAX_BATCH));
         let Some(order) = self.progress().order(leaves, threads) else { return Ok(false) };
         round.choose(root, &order);
-        let batch = Batch::new(&round.jobs)?.with_policy(settings.policy).with_komi(request.komi);
-        let first_index = request.first_index().wrapping_add(order.first);
-        let batch = batch.with_seed(settings.seed).with_first_index(first_index).with_first_plays();
+        let batch = request.batch(&round.jobs, settings, order.first)?.with_first_plays();
         match summarize(&batch, &mut |place, summary| round.summaries[place as usize] = *summary)? {
             Fate::Played => {
                 round.record(root, request.color);

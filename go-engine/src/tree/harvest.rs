@@ -18,7 +18,7 @@ impl Harvest {
     pub(super) fn of_one(totals: Totals, size: Size, komi: Komi) -> Self {
         let lead = Score::new(totals.balance as i32, komi).lead(Color::Black) as f32;
         let margin = 0.5 + 0.5 * (lead / size.area() as f32).clamp(-1.0, 1.0);
-        let win = totals.black_wins as f32 + 0.5 * totals.draws() as f32;
+        let win = totals.win_rate(Color::Black) as f32;
         Self { totals, black_reward: win + SCORE_SHARE * (margin - win) }
     }
 

@@ -1,0 +1,125 @@
+//! The board: sixteen ranks in a `u64`.
+
+use core::fmt;
+
+use crate::Direction;
+use crate::line::{self, SLID};
+
+/// A 4x4 board. A cell holds a rank: 0 when empty, and `r` for the tile 2^`r`.
+///
+/// The largest tile is 32768, and two of them do not merge.
+///
+/// ```
+/// use game2048::{Board, Direction};
+///
+/// let board: Board = "2 2 4 . / . . . . / . . . . / . . . 8".parse()?;
+/// assert_eq!(board, Board::from_bits(0x1120_0000_0000_0003));
+/// assert_eq!(board.slide(Direction::Left).unwrap().to_string(), "2200000000003000");
+/// assert_eq!(board.points(Direction::Left), 4);
+/// # Ok::<(), game2048::ParseBoardError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board(u64);
+
+/// A tile that the game adds after a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spawn {
+    /// Nine times in ten.
+    Two = 1,
+    /// Once in ten.
+    Four = 2,
+}
+
+impl Board {
+    /// The board without tiles.
+    pub const EMPTY: Self = Self(0);
+
+    /// The board whose ranks are the hex digits of `bits`, in reading order.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The inverse of [`Self::from_bits`].
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The ranks in reading order.
+    pub fn ranks(self) -> [u8; 16] {
+        core::array::from_fn(|cell| (self.0 >> (60 - 4 * cell)) as u8 & 15)
+    }
+
+    /// The tiles in reading order, with 0 for an empty cell.
+    pub fn tiles(self) -> [u32; 16] {
+        self.ranks().map(|rank| 1 << rank & !1)
+    }
+
+    /// The largest tile, or 0 if there is none.
+    pub fn max_tile(self) -> u32 {
+        self.tiles().into_iter().fold(0, u32::max)
+    }
+
+    /// How many different tiles it holds.
+    pub fn distinct_tiles(self) -> u32 {
+        self.tiles().into_iter().fold(0, |seen, tile| seen | tile).count_ones()
+    }
+
+    /// The empty cells, numbered from 0 to 15 in reading order.
+    pub fn empty_cells(self) -> impl Iterator<Item = usize> + Clone {
+        let ranks = self.ranks();
+        (0..16).filter(move |&cell| ranks[cell] == 0)
+    }
+
+    /// The board with a new tile, or `None` if `cell` is not an empty cell.
+    pub fn with_spawn(self, cell: usize, spawn: Spawn) -> Option<Self> {
+        let shift = 4 * 15_usize.checked_sub(cell)?;
+        (self.0 >> shift & 15 == 0).then_some(Self(self.0 | (spawn as u64) << shift))
+    }
+
+    /// The board after a slide and before a spawn, or `None` if nothing would move.
+    pub fn slide(self, direction: Direction) -> Option<Self> {
+        let slide_rows = |bits, side: usize| {
+            let slid = line::rows(bits).map(|row| u64::from(SLID[usize::from(row)][side]));
+            slid[0] | slid[1] << 16 | slid[2] << 32 | slid[3] << 48
+        };
+        let slid = match direction {
+            Direction::Up => line::transpose(slide_rows(line::transpose(self.0), 0)),
+            Direction::Down => line::transpose(slide_rows(line::transpose(self.0), 1)),
+            Direction::Left => slide_rows(self.0, 0),
+            Direction::Right => slide_rows(self.0, 1),
+        };
+        (slid != self.0).then_some(Self(slid))
+    }
+
+    /// What a slide adds to the score: the sum of the tiles that it makes.
+    pub fn points(self, direction: Direction) -> u32 {
+        // Making the tile 2^r out of 2s scores (r - 1) * 2^r.
+        let earned = |board: Self| -> u32 {
+            board.ranks().into_iter().map(|rank| u32::from(rank.saturating_sub(1)) << rank).sum()
+        };
+        self.slide(direction).map_or(0, |slid| earned(slid) - earned(self))
+    }
+
+    /// The directions in which something would move.
+    pub fn legal_moves(self) -> impl Iterator<Item = Direction> + Clone {
+        Direction::ALL.into_iter().filter(move |&direction| self.slide(direction).is_some())
+    }
+
+    /// Whether no move is legal.
+    pub fn is_over(self) -> bool {
+        self.legal_moves().next().is_none()
+    }
+}
+
+/// Sixteen hex digits: the ranks in reading order.
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Board({self})")
+    }
+}

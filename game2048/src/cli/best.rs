@@ -1,0 +1,44 @@
+//! The `best` command.
+
+use std::io::{self, BufRead, BufReader, IsTerminal};
+
+use anyhow::{Context, bail};
+use encoding_rs_io::DecodeReaderBytes;
+use game2048::{Boards, Solver};
+
+use crate::options::{BoardArgument, Options};
+use crate::{answer, log};
+
+pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
+    let board = argument.board()?;
+    let solver = Solver::new(options.settings())?;
+    let answer = |board| answer::print(board, &solver.evaluate(board), options.json);
+    if let Some(board) = board {
+        return Ok(answer(board)?);
+    }
+    if io::stdin().is_terminal() {
+        log("Type boards, and end with Ctrl-D.");
+    }
+    solver.run(|| {
+        let (mut all, mut bad) = (0_u64, 0_u64);
+        for board in Boards::new(input()) {
+            all += 1;
+            match board.context("cannot read stdin")? {
+                Ok(board) => answer(board)?,
+                Err(error) => {
+                    bad += 1;
+                    log(format_args!("error: {error}"));
+                }
+            }
+        }
+        if bad > 0 {
+            bail!("{bad} of {all} boards could not be read");
+        }
+        Ok(())
+    })
+}
+
+/// Stdin as UTF-8. Windows tools may write UTF-16, which begins with a mark that says so.
+fn input() -> impl BufRead {
+    BufReader::new(DecodeReaderBytes::new(io::stdin()))
+}

@@ -1,0 +1,94 @@
+//! Plays seeded games, one or many at a time.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use game2048::{Game, Settings, Solver, Strategy};
+
+pub(crate) struct Record {
+    pub(crate) seed: u64,
+    pub(crate) game: Game,
+    pub(crate) nodes: u64,
+    /// Spent on choosing moves.
+    pub(crate) time: Duration,
+}
+
+/// Plays until the game is over or has had `moves`. `watch` sees the game after each move.
+pub(crate) fn play_one(
+    solver: &Solver,
+    seed: u64,
+    moves: u64,
+    mut watch: impl FnMut(&Game) -> io::Result<()> + Send,
+) -> anyhow::Result<Record> {
+    solver.run(|| {
+        let mut record = Record { seed, game: Game::new(seed), nodes: 0, time: Duration::ZERO };
+        while record.game.moves() < moves {
+            let start = Instant::now();
+            let Some((direction, nodes)) = solver.choose(record.game.board()) else { break };
+            record.time += start.elapsed();
+            record.nodes += nodes;
+            record.game.play(direction)?;
+            watch(&record.game)?;
+        }
+        Ok(record)
+    })
+}
+
+/// Plays a game from each of `count` seeds. `finished` hears of each at once, and `report` gets them
+/// in order.
+pub(crate) fn play_many(
+    mut settings: Settings,
+    (first_seed, count): (u64, u64),
+    moves: u64,
+    mut finished: impl FnMut(),
+    mut report: impl FnMut(Record) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    // Whole games share cores better than searches do, and are the same games, unless a clock
+    // decides their depth.
+    let mut tables = 1;
+    if settings.strategy == Strategy::Auto && settings.time.is_none() {
+        tables = settings.threads.get().min(count.try_into().unwrap_or(usize::MAX));
+        settings.threads =
+            NonZeroUsize::new(settings.threads.get() / tables).unwrap_or(NonZeroUsize::MIN);
+        settings.memory /= tables;
+    }
+    let solvers =
+        (0..tables).map(|_| Solver::new(settings.clone())).collect::<Result<Vec<_>, _>>()?;
+    let (next, is_abandoned) = (&AtomicU64::new(0), &AtomicBool::new(false));
+    let watch = |_: &Game| match is_abandoned.load(Relaxed) {
+        true => Err(io::ErrorKind::Interrupted.into()),
+        false => Ok(()),
+    };
+    thread::scope(|scope| {
+        let mut collect = || {
+            let (sender, receiver) = mpsc::channel();
+            for solver in &solvers {
+                let sender = sender.clone();
+                thread::Builder::new().spawn_scoped(scope, move || {
+                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                    indices.take_while(|&index| index < count).try_for_each(|index| {
+                        let record = play_one(solver, first_seed.wrapping_add(index), moves, watch);
+                        sender.send((index, record)).ok()
+                    })
+                })?;
+            }
+            drop(sender);
+            let (mut waiting, mut reported) = (BTreeMap::new(), 0);
+            for (index, record) in receiver {
+                finished();
+                waiting.insert(index, record?);
+                while let Some(record) = waiting.remove(&reported) {
+                    report(record)?;
+                    reported += 1;
+                }
+            }
+            Ok(())
+        };
+        collect().inspect_err(|_| is_abandoned.store(true, Relaxed))
+    })
+}

@@ -1,0 +1,73 @@
+//! The `game2048` program.
+
+mod answer;
+mod best;
+mod games;
+mod hint;
+mod options;
+mod play;
+mod screen;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use options::{BoardArgument, Options};
+
+/// A 2048 player: parallel expectimax that gives the same answer on any number of cores.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  game2048 play
+  game2048 play --games 100 --depth 3
+  game2048 best '2 . . . / . . . . / . . 4 4 / 2 8 16 64'
+  game2048 hint"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play games. On a terminal, one game is shown live
+    #[command(after_help = "Examples:
+  game2048 play --seed 1
+  game2048 play --games 100 --depth 3 --json")]
+    Play(play::Play),
+    /// Value the four moves of a board, or of each board on stdin
+    #[command(after_help = "Examples:
+  game2048 best '2 . . . / . . . . / . . 4 4 / 2 8 16 64'
+  game2048 best 0x1000000000221346 --json
+  game2048 best < boards.csv")]
+    Best(BoardArgument),
+    /// Follow a game played elsewhere: it names each move, and asks where the new tile fell
+    #[command(after_help = "Example:\n  game2048 hint '2 . . . / . . . . / . 2 . . / . . . .'")]
+    Hint(BoardArgument),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, options } = Arguments::parse();
+    let outcome = match command {
+        Command::Play(play) => play.run(&options),
+        Command::Best(board) => best::run(&board, &options),
+        Command::Hint(board) => hint::run(&board, &options),
+    };
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match outcome {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            log(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Unlike `eprintln!`, it does not panic when stderr is closed.
+fn log(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

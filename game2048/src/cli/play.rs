@@ -1,0 +1,107 @@
+//! The `play` command.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use game2048::{Game, Solver, Summary};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::games::{Record, play_many, play_one};
+use crate::log;
+use crate::options::{Options, seconds};
+use crate::screen::Live;
+
+#[derive(Args)]
+pub(crate) struct Play {
+    /// How many games to play. More than one get a progress bar and a summary
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// Stop each game after this many moves [default: play to the end]
+    #[arg(long, value_name = "N")]
+    moves: Option<u64>,
+    /// Wait this long after each move of a live game
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    delay: Option<Duration>,
+}
+
+impl Play {
+    pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
+        // 32 bits are easy to type again, and exact in any reader of JSON.
+        let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+        let moves = self.moves.unwrap_or(u64::MAX);
+        match self.games {
+            1 => self.one(options, seed, moves),
+            _ => self.many(options, seed, moves),
+        }
+    }
+
+    fn one(&self, options: &Options, seed: u64, moves: u64) -> anyhow::Result<()> {
+        let solver = Solver::new(options.settings())?;
+        let can_redraw = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        if options.json || !io::stdout().is_terminal() || !can_redraw {
+            return Ok(print(&play_one(&solver, seed, moves, |_| Ok(()))?, options.json)?);
+        }
+        let mut live = Live::default();
+        live.draw(&Game::new(seed))?;
+        let record = play_one(&solver, seed, moves, |game| {
+            live.update(game)?;
+            std::thread::sleep(self.delay.unwrap_or_default());
+            Ok(())
+        })?;
+        live.draw(&record.game)?;
+        Ok(print(&record, false)?)
+    }
+
+    fn many(&self, options: &Options, seed: u64, moves: u64) -> anyhow::Result<()> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
+        let bar = ProgressBar::new(self.games).with_style(style);
+        bar.tick();
+        let mut summary = Summary::default();
+        let report = |record: Record| {
+            summary.add(&record.game);
+            bar.suspend(|| print(&record, options.json))
+        };
+        let outcome =
+            play_many(options.settings(), (seed, self.games), moves, || bar.inc(1), report);
+        bar.finish_and_clear();
+        outcome?;
+        // Each line of JSON is a game.
+        match options.json {
+            true => log(describe(&summary)),
+            false => writeln!(io::stdout(), "\n{}", describe(&summary))?,
+        }
+        Ok(())
+    }
+}
+
+fn print(Record { seed, game, nodes, time }: &Record, as_json: bool) -> io::Result<()> {
+    let (score, moves, board, seconds) =
+        (game.score(), game.moves(), game.board(), time.as_secs_f64());
+    let tile = board.max_tile();
+    let line = match as_json {
+        true => json!({
+            "seed": seed, "score": score, "moves": moves, "max_tile": tile,
+            "board": board.to_string(), "nodes": nodes, "seconds": seconds,
+        })
+        .to_string(),
+        false => format!(
+            "seed {seed}: score {score}, largest tile {tile}, {moves} moves in {seconds:.2} s, board {board}"
+        ),
+    };
+    writeln!(io::stdout(), "{line}")
+}
+
+fn describe(summary: &Summary) -> String {
+    let (games, mean, median) = (summary.games(), summary.mean(), summary.median());
+    let [low, high] = summary.interval();
+    let mut text = format!(
+        "{games} games: mean score {mean:.0} (95%: {low:.0} to {high:.0}), median {median:.0}"
+    );
+    for (tile, share) in summary.reached() {
+        text += &format!("\nreached {tile:5}: {:5.1}%", 100.0 * share);
+    }
+    text
+}

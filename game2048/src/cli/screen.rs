@@ -1,0 +1,73 @@
+//! Draws a board in the game's own colours.
+//!
+//! A picture is one write that ends with its colours reset. The cursor is never hidden and the
+//! terminal's mode never changed, so Ctrl-C, or any other end, leaves the terminal as it was.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anstyle::{Ansi256Color, Style};
+use game2048::{Board, Game};
+
+/// For each rank, a background from the 256 colours that every current terminal has.
+const BACKGROUNDS: [u8; 16] =
+    [249, 255, 223, 215, 209, 203, 196, 222, 221, 227, 220, 214, 71, 31, 97, 235];
+
+/// The time between frames.
+const FRAME: Duration = Duration::from_millis(30);
+
+/// Four rows, each `height` lines tall. `label` is the text of an empty cell.
+pub(crate) fn picture(board: Board, height: usize, label: impl Fn(usize) -> String) -> String {
+    let (ranks, tiles) = (board.ranks(), board.tiles());
+    let mut picture = String::new();
+    for line in 0..4 * height {
+        for cell in (0..4).map(|column| line / height * 4 + column) {
+            let text = match tiles[cell] {
+                _ if line % height != height / 2 => String::new(),
+                0 => label(cell),
+                tile => tile.to_string(),
+            };
+            let ink = match ranks[cell] {
+                0 => 242,
+                4..=6 | 12.. => 231,
+                _ => 16,
+            };
+            let paper = Ansi256Color(BACKGROUNDS[usize::from(ranks[cell])]);
+            let style: Style = Ansi256Color(ink).on(paper).bold();
+            let _ = write!(picture, "{style}{text:^7}{style:#}");
+        }
+        picture.push('\n');
+    }
+    picture
+}
+
+/// A game on the terminal, redrawn in place.
+#[derive(Default)]
+pub(crate) struct Live {
+    drawn: Option<(Instant, usize)>,
+}
+
+impl Live {
+    /// Draws, unless the last frame is too new to have been seen.
+    pub(crate) fn update(&mut self, game: &Game) -> io::Result<()> {
+        match self.drawn {
+            Some((time, _)) if time.elapsed() < FRAME => Ok(()),
+            _ => self.draw(game),
+        }
+    }
+
+    pub(crate) fn draw(&mut self, game: &Game) -> io::Result<()> {
+        let board = picture(game.board(), 3, |_| ".".into());
+        let frame = format!("{board}score {}, move {}\n", game.score(), game.moves());
+        // Colours pass through anstream, which knows NO_COLOR. Cursor moves must not, or it
+        // would strip them too.
+        let frame = match anstream::AutoStream::choice(&io::stdout()) {
+            anstream::ColorChoice::Never => anstream::adapter::strip_str(&frame).to_string(),
+            _ => frame,
+        };
+        let rewind = self.drawn.map_or(String::new(), |(_, lines)| format!("\r\x1b[{lines}A"));
+        self.drawn = Some((Instant::now(), frame.lines().count()));
+        anstream::AutoStream::always(io::stdout()).write_all((rewind + &frame).as_bytes())
+    }
+}

@@ -1,0 +1,119 @@
+//! The cache of values, which threads share without locks and which is never wrong.
+//!
+//! Each depth has a table of its own, and a board's hash is a bijection. The hash's low 14 bits are
+//! part of the index, and both words of a slot hold the other 50:
+//!
+//! ```text
+//! | tag: 50 bits | filled: 1 | high half of the value: 13 |
+//! | tag: 50 bits | filled: 1 |  low half of the value: 13 |
+//! ```
+//!
+//! So each word alone names its board and its depth, which decide the value. Two words with the
+//! right tag are the right halves, whichever threads wrote them and in whatever order.
+
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Depth;
+use crate::heuristic;
+
+const HALF_BITS: u32 = 13;
+const HALF: u64 = (1 << HALF_BITS) - 1;
+const FILLED: u64 = 1 << HALF_BITS;
+const TAG: u64 = !(FILLED | HALF);
+/// In a word that is not filled: a thread has begun on this board.
+const CLAIMED: u64 = 1;
+
+/// The smallest table whose index holds what the tag leaves out.
+const LEAST_SLOTS: usize = !TAG as usize + 1;
+
+const _: () = assert!(heuristic::MOST < 1 << (2 * HALF_BITS));
+
+/// Sixteen bytes of a search's cache. Fewer than 16,384 of them cache nothing.
+#[derive(Debug, Default, bytemuck::Zeroable)]
+#[repr(align(16))]
+pub struct Slot([AtomicU64; 2]);
+
+impl Slot {
+    /// An empty slot.
+    pub const fn new() -> Self {
+        Self([AtomicU64::new(0), AtomicU64::new(0)])
+    }
+}
+
+/// The tables of one search.
+pub(crate) struct Cache<'a>([Table<'a>; Depth::MAX.0 as usize + 1]);
+
+impl<'a> Cache<'a> {
+    /// A depth's table starts at the same slot in every search, so entries stay true. A search uses
+    /// less of it the nearer the root is: the CPU's own caches save more than a few lost values cost.
+    pub(crate) fn new(mut slots: &'a [Slot], root: Depth) -> Self {
+        let mut tables = [Table(&[]); _];
+        for depth in 1..=root.0 {
+            let share = 1 << (slots.len() / 4).max(LEAST_SLOTS).ilog2();
+            let Some((table, rest)) = slots.split_at_checked(share) else { break };
+            let wanted_bits = (8 + 3 * u32::from(root.0 - depth) / 2).min(share.ilog2());
+            tables[usize::from(depth)] = Table(&table[..LEAST_SLOTS.max(1 << wanted_bits)]);
+            slots = rest;
+        }
+        Self(tables)
+    }
+
+    #[inline(always)]
+    pub(crate) fn table(&self, depth: u8) -> Table<'a> {
+        self.0[usize::from(depth)]
+    }
+}
+
+/// The values at one depth, which are never negative. Its length is 0 or a power of two.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a>(&'a [Slot]);
+
+impl<'a> Table<'a> {
+    #[inline(always)]
+    pub(crate) fn entry(self, board: u64) -> Entry<'a> {
+        // A product's high bits depend on every cell, so they go to the index.
+        let hash = board.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes();
+        Entry { slot: self.0.get(hash as usize & self.0.len().wrapping_sub(1)), tag: hash & TAG }
+    }
+}
+
+/// The place of one board's value. A newer value always replaces an older one.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    slot: Option<&'a Slot>,
+    tag: u64,
+}
+
+impl Entry<'_> {
+    /// The value, and whether it is this board's. It has no branch on what it reads, so that the
+    /// CPU waits for many slots at once.
+    #[inline(always)]
+    pub(crate) fn read(self) -> (i32, bool) {
+        let Some(Slot([high, low])) = self.slot else { return (0, false) };
+        let expected = self.tag | FILLED;
+        let (high, low) = (high.load(Relaxed) ^ expected, low.load(Relaxed) ^ expected);
+        ((high << HALF_BITS | low) as i32, high | low <= HALF)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> Option<i32> {
+        let (value, is_known) = self.read();
+        is_known.then_some(value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, value: i32) {
+        if let Some(Slot([high, low])) = self.slot {
+            high.store(self.tag | FILLED | value as u64 >> HALF_BITS, Relaxed);
+            low.store(self.tag | FILLED | value as u64 & HALF, Relaxed);
+        }
+    }
+
+    /// Notes that this thread is starting on the board, and returns false if another already has.
+    /// It is only advice: a claim that is lost, doubled or stale costs time and changes no value.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn claim(self) -> bool {
+        let Some(Slot([word, _])) = self.slot else { return true };
+        word.swap(self.tag | CLAIMED, Relaxed) != self.tag | CLAIMED
+    }
+}

@@ -1,0 +1,54 @@
+//! How far a search looks.
+
+use core::fmt;
+
+use crate::Board;
+
+/// A search's budget, which spawns use up. [`Mode`] says how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Depth(pub(crate) u8);
+
+/// What a spawn takes from a search's [`Depth`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mode {
+    /// A 2 costs 1 and a 4 costs 2, so unlikely lines end sooner. With 1 left, only 2s fall.
+    #[default]
+    Budget,
+    /// Either tile costs 1: plain expectimax.
+    Exact,
+}
+
+impl Depth {
+    /// The deepest search.
+    pub const MAX: Self = Self(30);
+
+    /// `None` if `depth` is over [`Self::MAX`]. At 0 a move is worth the heuristic of its slide.
+    pub const fn new(depth: u8) -> Option<Self> {
+        if depth <= Self::MAX.0 { Some(Self(depth)) } else { None }
+    }
+
+    /// The default: deeper as the board holds more kinds of tile, and mistakes cost more.
+    pub fn for_board(board: Board) -> Self {
+        Self((board.distinct_tiles() as u8).saturating_sub(2).max(3))
+    }
+
+    /// As a number.
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+}
+
+impl fmt::Display for Depth {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl Mode {
+    /// What is left of `depth` after a 2 and after a 4, if a 4 can fall. `depth` is at least 1.
+    #[inline(always)]
+    pub(crate) fn after_spawns(self, depth: u8) -> (u8, Option<u8>) {
+        (depth - 1, depth.checked_sub(if self == Self::Exact { 1 } else { 2 }))
+    }
+}

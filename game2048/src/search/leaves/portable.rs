@@ -1,0 +1,77 @@
+//! The last ply on any CPU.
+//!
+//! A spawn changes one row and one column. So a board's four slides are made once, and each spawn
+//! then replaces one line of each: 18 table reads for four leaves, where plain code needs 48.
+
+use core::hint::select_unpredictable;
+
+use crate::heuristic::rows_worth;
+use crate::line;
+use crate::search::slides::Slides;
+
+/// A board's slide along its rows to one side, with each row in turn left out.
+struct Others {
+    /// What the other rows' slides change, in the transposed board.
+    changes: [u64; 4],
+    worths: [i32; 4],
+}
+
+impl Others {
+    #[inline(always)]
+    fn new([a, b, c, d]: [&Slides; 4], side: usize) -> Self {
+        let changes =
+            [a.change(side), b.change(side) << 4, c.change(side) << 8, d.change(side) << 12];
+        let worths = [a.worths[side], b.worths[side], c.worths[side], d.worths[side]];
+        let ([a, b, c, d], [w, x, y, z]) = (changes, worths);
+        let (change, worth) = (a | b | c | d, w + x + y + z);
+        Self {
+            changes: [change ^ a, change ^ b, change ^ c, change ^ d],
+            worths: [worth - w, worth - x, worth - y, worth - z],
+        }
+    }
+}
+
+/// Both slides along a board's rows.
+struct Axis {
+    rows: [u16; 4],
+    others: [Others; 2],
+}
+
+impl Axis {
+    #[inline(always)]
+    fn new(bits: u64) -> Self {
+        let rows @ [a, b, c, d] = line::rows(bits);
+        let slides = [Slides::of(a), Slides::of(b), Slides::of(c), Slides::of(d)];
+        Self { rows, others: [Others::new(slides, 0), Others::new(slides, 1)] }
+    }
+
+    /// The heuristic after `row` gains `tile` and the board slides to `side`, or 0 if nothing
+    /// moves. `transposed` has the tile already.
+    #[inline(always)]
+    fn leaf(&self, side: usize, row: usize, tile: u16, transposed: u64) -> i32 {
+        let (slides, others) = (Slides::of(self.rows[row] | tile), &self.others[side]);
+        let change = others.changes[row] | slides.change(side) << (4 * row);
+        let worth = others.worths[row] + slides.worths[side] + rows_worth(transposed ^ change);
+        select_unpredictable(change == 0, 0, worth)
+    }
+}
+
+pub(super) fn sum_of_best(board: u64, rank: u16) -> i32 {
+    let transposed = line::transpose(board);
+    let (across, down) = (Axis::new(board), Axis::new(transposed));
+    let (mut empties, mut sum) = (line::empties(board), 0);
+    while empties != 0 {
+        let shift = empties.trailing_zeros() as usize;
+        let (row, column) = (shift / 16, shift / 4 % 4);
+        let (in_row, in_column) = (rank << (4 * column), rank << (4 * row));
+        let spawned = board | u64::from(in_row) << (16 * row);
+        let mirrored = transposed | u64::from(in_column) << (16 * column);
+        let left = across.leaf(0, row, in_row, mirrored);
+        let right = across.leaf(1, row, in_row, mirrored);
+        let up = down.leaf(0, column, in_column, spawned);
+        let down = down.leaf(1, column, in_column, spawned);
+        sum += left.max(right).max(up.max(down)).max(0);
+        empties &= empties - 1;
+    }
+    sum
+}

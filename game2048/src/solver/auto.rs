@@ -1,0 +1,87 @@
+//! Work stealing over one shared cache.
+//!
+//! A large node becomes a list of tasks, which is halved until the parts are small. Many paths lead
+//! to one board, so a thread claims a task in the cache before it starts. A task that another has
+//! claimed is put off until the rest are done, and by then its value is usually there. If not, the
+//! thread joins in rather than wait, so nothing blocks.
+
+use super::split::{Found, Task, divided, walked};
+use crate::search::fork::Node;
+use crate::search::walk::{Late, Walk};
+
+/// A few microseconds of work, in the units of [`size`]: ten times what a steal costs.
+const LEAST_GRAIN: u64 = 1 << 9;
+
+/// Parts this much smaller than a thread's share leave little to wait for at the end.
+const GRAINS_PER_THREAD: u64 = 128;
+
+/// Below this depth, a node costs little more than a claim on it.
+pub const LEAST_CLAIMED_DEPTH: u8 = 2;
+
+/// A guess at the slides in a subtree. With the cache, each level holds about five times the last.
+pub(super) fn size(node: Node) -> u64 {
+    const GROWTH: [u64; 20] = {
+        let (mut growth, mut depth) = ([1; 20], 1);
+        while depth < growth.len() {
+            growth[depth] = 5 * growth[depth - 1];
+            depth += 1;
+        }
+        growth
+    };
+    u64::from(node.empty_cells()) * GROWTH[usize::from(node.depth).min(GROWTH.len() - 1)]
+}
+
+fn total_size(tasks: &[Task]) -> u64 {
+    tasks.iter().map(|task| size(task.node)).sum()
+}
+
+/// The most work that stays on one thread, in a search of size `whole`.
+pub fn grain(whole: u64, threads: usize) -> u64 {
+    LEAST_GRAIN.max(whole / GRAINS_PER_THREAD / threads as u64)
+}
+
+pub(super) fn is_worth_sharing(roots: &[Task]) -> bool {
+    total_size(roots) > 2 * LEAST_GRAIN
+}
+
+pub(super) fn run(roots: &mut [Task], walk: Walk<'_>, threads: usize) {
+    Auto { walk, grain: grain(total_size(roots), threads) }.run(roots);
+}
+
+struct Auto<'a> {
+    walk: Walk<'a>,
+    grain: u64,
+}
+
+impl Auto<'_> {
+    fn run(&self, tasks: &mut [Task]) {
+        self.share(tasks);
+        for task in tasks.iter_mut().filter(|task| task.found.is_none()) {
+            let Ok(found) = self.value(task.node) else { return };
+            task.found = Some(found);
+        }
+    }
+
+    fn share(&self, tasks: &mut [Task]) {
+        if tasks.len() > 1 && total_size(tasks) > self.grain {
+            let (first, second) = tasks.split_at_mut(tasks.len() / 2);
+            rayon::join(|| self.share(first), || self.share(second));
+        } else {
+            for task in tasks.iter_mut().filter(|task| self.may_start(task.node)) {
+                task.found = self.value(task.node).ok();
+            }
+        }
+    }
+
+    fn may_start(&self, node: Node) -> bool {
+        let entry = self.walk.cache.table(node.depth).entry(node.board);
+        node.depth < LEAST_CLAIMED_DEPTH || entry.get().is_some() || entry.claim()
+    }
+
+    fn value(&self, node: Node) -> Result<Found, Late> {
+        match size(node) > self.grain {
+            true => divided(self.walk, node, |tasks| self.run(tasks)),
+            false => walked(self.walk, node),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The search on many threads.
+
+mod auto;
+mod report;
+mod settings;
+mod split;
+pub mod trace;
+
+pub use settings::{Settings, Strategy};
+
+use core::fmt;
+use std::boxed::Box;
+use std::time::Instant;
+use std::vec::Vec;
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::search::cache::Cache;
+use crate::search::walk::{Late, Walk};
+use crate::{Board, Depth, Direction, Evaluation, Slot};
+use split::Task;
+
+/// A thread that waits for a task runs others on top of it, and each level holds an open node.
+const STACK_BYTES: usize = 16 << 20;
+
+/// A player, with its threads and its cache.
+///
+/// ```
+/// use game2048::{Game, Settings, Solver, Strategy};
+///
+/// let mut settings = Settings::default();
+/// let auto = Solver::new(settings.clone())?;
+/// settings.strategy = Strategy::Static;
+/// let board = Game::new(1).board();
+/// assert_eq!(auto.evaluate(board).values, Solver::new(settings)?.evaluate(board).values);
+/// # Ok::<(), game2048::SolverError>(())
+/// ```
+pub struct Solver {
+    settings: Settings,
+    pool: Option<ThreadPool>,
+    slots: Box<[Slot]>,
+}
+
+/// Why a [`Solver`] could not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolverError {
+    /// The system refused this many bytes.
+    #[error("cannot get {} MiB of memory for the cache", .0 >> 20)]
+    Memory(usize),
+    /// The system refused a thread.
+    #[error("cannot start the threads")]
+    Threads(#[source] Box<dyn core::error::Error + Send + Sync>),
+}
+
+impl Solver {
+    /// Starts the threads. The system backs the cache with memory only as searches touch it.
+    pub fn new(settings: Settings) -> Result<Self, SolverError> {
+        let slots = bytemuck::try_zeroed_slice_box(settings.memory / size_of::<Slot>())
+            .map_err(|()| SolverError::Memory(settings.memory))?;
+        let mut solver = Self { settings, pool: None, slots };
+        if solver.is_parallel() && solver.settings.reuses_threads {
+            let pool = solver.new_pool().map_err(|error| SolverError::Threads(error.into()))?;
+            solver.pool = Some(pool);
+        }
+        Ok(solver)
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Values the four moves.
+    pub fn evaluate(&self, board: Board) -> Evaluation {
+        let Settings { depth, time, .. } = self.settings;
+        let in_full = |depth| self.search(board, depth, &|| false).expect("there is no time limit");
+        let Some(time) = time else { return in_full(depth.unwrap_or(Depth::for_board(board))) };
+
+        let (start, last) = (Instant::now(), depth.unwrap_or(Depth::MAX));
+        let is_late = || start.elapsed() >= time;
+        let mut deepest = in_full(last.min(Depth(1)));
+        while deepest.depth < last && deepest.best().is_some() && !is_late() {
+            let Ok(next) = self.search(board, Depth(deepest.depth.0 + 1), &is_late) else { break };
+            deepest = Evaluation { nodes: deepest.nodes + next.nodes, ..next };
+        }
+        deepest
+    }
+
+    /// The best move and the nodes that it took, or `None` if the game is over. A forced move
+    /// needs no search.
+    pub fn choose(&self, board: Board) -> Option<(Direction, u64)> {
+        let mut legal = board.legal_moves();
+        let first = legal.next()?;
+        if legal.next().is_none() {
+            return Some((first, 0));
+        }
+        let evaluation = self.evaluate(board);
+        Some((evaluation.best()?, evaluation.nodes))
+    }
+
+    /// Runs `work` on one of the solver's threads. Searches that it makes then start at once, where
+    /// others first wake a thread, which takes as long as a small search does.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    fn is_parallel(&self) -> bool {
+        match self.settings.strategy {
+            Strategy::Sequential => false,
+            Strategy::Auto => self.settings.threads.get() > 1,
+            Strategy::Naive | Strategy::Dynamic | Strategy::Static => true,
+        }
+    }
+
+    fn new_pool(&self) -> Result<ThreadPool, ThreadPoolBuildError> {
+        ThreadPoolBuilder::new()
+            .num_threads(self.settings.threads.get())
+            .stack_size(STACK_BYTES)
+            .build()
+    }
+
+    fn search(
+        &self,
+        board: Board,
+        depth: Depth,
+        is_late: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Evaluation, Late> {
+        let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
+        let (threads, mut roots) = (threads.get(), Task::roots(board, depth));
+        let owners = match strategy {
+            Strategy::Auto | Strategy::Sequential => 1,
+            Strategy::Naive | Strategy::Dynamic | Strategy::Static => threads,
+        };
+        let share = self.slots.len() / owners;
+        let cache = |owner| Cache::new(&self.slots[owner * share..][..share], depth);
+        let caches: Vec<_> = (0..owners).map(cache).collect();
+        let walks: Vec<_> =
+            caches.iter().map(|cache| Walk { mode, cache, is_late, slides: 0 }).collect();
+
+        let is_worth_sharing = strategy != Strategy::Auto || auto::is_worth_sharing(&roots);
+        let wants_pool = self.is_parallel() && is_worth_sharing;
+        // If the system refuses new threads, this one finds the same answer.
+        let own_pool = (wants_pool && self.pool.is_none()).then(|| self.new_pool().ok()).flatten();
+        let Some(pool) = self.pool.as_ref().or(own_pool.as_ref()).filter(|_| wants_pool) else {
+            return Evaluation::walked(board, depth, walks[0]);
+        };
+        pool.install(|| match strategy {
+            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, walks[0], threads),
+            Strategy::Naive => report::naive(&mut roots, &walks),
+            Strategy::Dynamic => report::dynamic(&mut roots, &walks),
+            Strategy::Static => report::first_level(&mut roots, &walks, pads_results),
+        });
+        Task::evaluation(&roots, depth)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Solver").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

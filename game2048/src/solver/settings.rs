@@ -1,0 +1,84 @@
+//! How a [`Solver`](super::Solver) searches.
+
+use core::fmt;
+use core::num::NonZeroUsize;
+use core::time::Duration;
+
+use crate::{Depth, Mode};
+
+/// How a search is shared among threads. All give the same values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Work stealing, split by the size of a subtree, with one cache for all threads.
+    #[default]
+    Auto,
+    /// One thread.
+    Sequential,
+    /// A task for each direction. Each thread has its own cache, as in the next two.
+    Naive,
+    /// A new task only while fewer than twice the threads are live.
+    Dynamic,
+    /// A task for each first-level branch: a move, a spawn and a reply. There are at most 480.
+    Static,
+}
+
+impl Strategy {
+    /// Every strategy.
+    pub const ALL: &[Self] =
+        &[Self::Sequential, Self::Naive, Self::Dynamic, Self::Static, Self::Auto];
+
+    /// Its name, in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Sequential => "sequential",
+            Self::Naive => "naive",
+            Self::Dynamic => "dynamic",
+            Self::Static => "static",
+        }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// Start from the default, and set what you need. Only `mode`, `depth` and `time` change values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What spawns cost.
+    pub mode: Mode,
+    /// Without it or a time, [`Depth::for_board`] chooses. With a time, it is the most.
+    pub depth: Option<Depth>,
+    /// Deepens until this is up, and answers from the deepest search that finished.
+    pub time: Option<Duration>,
+    /// How the threads share the work.
+    pub strategy: Strategy,
+    /// All cores by default.
+    pub threads: NonZeroUsize,
+    /// The most bytes for the cache, over all threads: 256 MiB by default.
+    pub memory: usize,
+    /// Off, each search starts and ends its own threads. That is only to measure the cost.
+    pub reuses_threads: bool,
+    /// Off, the results of [`Strategy::Static`] share cache lines. That is only to measure the cost.
+    pub pads_results: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: Mode::default(),
+            depth: None,
+            time: None,
+            strategy: Strategy::default(),
+            threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            memory: 256 << 20,
+            reuses_threads: true,
+            pads_results: true,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Why some text is not a board.
+
+use core::fmt::{self, Write};
+
+/// Why some text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseBoardError {
+    /// A word that is neither a number nor a sign for an empty cell.
+    #[error("{0} is not a tile; write tiles as 2, 4, 8 and so on, and an empty cell as 0 or .")]
+    NotANumber(Excerpt),
+    /// A number that the game has no tile for.
+    #[error("{0} is not a tile: tiles are the powers of two from 2")]
+    NotAPowerOfTwo(Excerpt),
+    /// A number over 32768.
+    #[error("{0} is over 32768, the largest tile")]
+    TooLarge(Excerpt),
+    /// A lone word that is not 16 hex digits.
+    #[error("{0} is not a board, which is 16 hex digits or 16 cells")]
+    NotHex(Excerpt),
+    /// Hex digits, but this many.
+    #[error("a board has 16 hex digits, not {0}")]
+    DigitCount(usize),
+    /// Cells, but this many.
+    #[error("a board has 16 cells, not {0}")]
+    CellCount(usize),
+    /// A row of this many cells.
+    #[error("a row has 4 cells, not {0}")]
+    RowLength(usize),
+    /// A board on several lines that ends after this many.
+    #[error("a board has 4 rows, not {0}")]
+    RowCount(usize),
+    /// A line of a batch that is over 1 MiB.
+    #[error("the line is over the limit of 1 MiB")]
+    LineTooLong,
+}
+
+/// The start of a word from the input. It prints in quotes, with control characters escaped.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Excerpt {
+    start: [Option<char>; 20],
+    is_cut: bool,
+}
+
+impl Excerpt {
+    pub(super) fn of(word: &str) -> Self {
+        let mut symbols = word.chars();
+        Self { start: core::array::from_fn(|_| symbols.next()), is_cut: symbols.next().is_some() }
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_char('"')?;
+        for symbol in self.start.iter().flatten() {
+            symbol.escape_debug().fmt(formatter)?;
+        }
+        formatter.write_str(if self.is_cut { "...\"" } else { "\"" })
+    }
+}
+
+impl fmt::Debug for Excerpt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

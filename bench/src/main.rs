@@ -1,5 +1,6 @@
 //! Playout's speed, measured beside its peers in one run.
 
+mod expectimax;
 #[cfg(feature = "cuda")]
 mod gpu;
 mod libego;
@@ -32,6 +33,9 @@ enum Command {
     /// Pattern playouts beside Pachi's, and the share of their rate that a tree search keeps
     #[command(after_help = "Example:\n  bench search --peer pachi=PATH")]
     Search(search::Search),
+    /// The 2048 search beside nneonneo's, and on more threads
+    #[command(name = "2048", subcommand)]
+    Expectimax(expectimax::Command),
     /// Check that both GPU kernels play the CPU's games, then time them beside it
     #[cfg(feature = "cuda")]
     #[command(after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu")]
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
+        Command::Expectimax(command) => command.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),
     };

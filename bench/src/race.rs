@@ -82,8 +82,15 @@ pub(crate) struct Spread {
     pub(crate) quartiles: [f64; 2],
 }
 
+impl std::fmt::Display for Spread {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { median, quartiles: [low, high] } = self;
+        write!(formatter, "{median:5.2} ({low:.2} to {high:.2})")
+    }
+}
+
 impl Spread {
-    fn of(values: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn of(values: impl Iterator<Item = f64>) -> Self {
         let mut values: Vec<_> = values.collect();
         values.sort_by(f64::total_cmp);
         let at = |share: f64| {
@@ -95,23 +102,33 @@ impl Spread {
     }
 }
 
+/// Something with a name that does its work once, and returns its rate a second.
+pub(crate) type Turn<'a> = (String, Box<dyn FnMut() -> anyhow::Result<f64> + 'a>);
+
 /// `rounds` is at least 1.
 pub(crate) fn race(entrants: Vec<Entrant>, rounds: u32) -> anyhow::Result<Vec<Record>> {
-    let mut field = Vec::new();
+    let mut field: Vec<Turn<'_>> = Vec::new();
     for Entrant { name, mut run } in entrants {
         // A GPU shows its pace only on a count that fills it, so the count is found in steps.
         let mut count = TRIAL_COUNT;
         for _ in 0..TRIALS {
             count = TRIAL_COUNT.max((run(count)? * TURN.as_secs_f64()) as u64);
         }
-        field.push((run, count, Record { name, rates: Vec::new() }));
+        field.push((name, Box::new(move || run(count))));
     }
+    take_turns(field, rounds)
+}
+
+/// The same for entrants whose work is fixed.
+pub(crate) fn take_turns(field: Vec<Turn<'_>>, rounds: u32) -> anyhow::Result<Vec<Record>> {
+    let start = |(name, run)| (run, Record { name, rates: Vec::new() });
+    let mut field: Vec<_> = field.into_iter().map(start).collect();
     for _ in 0..rounds {
-        for (run, count, record) in &mut field {
-            record.rates.push(run(*count)?);
+        for (run, record) in &mut field {
+            record.rates.push(run()?);
         }
     }
-    Ok(field.into_iter().map(|(.., record)| record).collect())
+    Ok(field.into_iter().map(|(_, record)| record).collect())
 }
 
 #[cfg(test)]

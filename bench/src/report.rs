@@ -12,10 +12,10 @@ use crate::race::{Clock, Entrant, Record, race};
 pub(crate) struct Report {
     /// How often each entrant is timed
     #[arg(long, value_name = "N", default_value_t = 11, value_parser = value_parser!(u32).range(1..))]
-    rounds: u32,
+    pub(crate) rounds: u32,
     /// Print one JSON object a line
     #[arg(long)]
-    json: bool,
+    pub(crate) json: bool,
 }
 
 impl Report {
@@ -53,8 +53,7 @@ impl Report {
                 });
                 writeln!(out, "{row}")?;
             } else {
-                let (median, [low, high]) = (ratio.median, ratio.quartiles);
-                writeln!(out, "{name:24}{rate:24.0}  {median:5.2} ({low:.2} to {high:.2})")?;
+                writeln!(out, "{name:24}{rate:24.0}  {ratio}")?;
             }
         }
         skipped.iter().try_for_each(|(name, reason)| match self.json {

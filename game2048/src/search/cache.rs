@@ -24,7 +24,7 @@ const TAG: u64 = !(FILLED | HALF);
 const CLAIMED: u64 = 1;
 
 /// The smallest table whose index holds what the tag leaves out.
-const LEAST_SLOTS: usize = !TAG as usize + 1;
+pub(crate) const LEAST_SLOTS: usize = !TAG as usize + 1;
 
 const _: () = assert!(heuristic::MOST < 1 << (2 * HALF_BITS));
 
@@ -41,6 +41,7 @@ impl Slot {
 }
 
 /// The tables of one search.
+#[derive(Clone, Copy)]
 pub(crate) struct Cache<'a>([Table<'a>; Depth::MAX.0 as usize + 1]);
 
 impl<'a> Cache<'a> {
@@ -56,6 +57,23 @@ impl<'a> Cache<'a> {
             slots = rest;
         }
         Self(tables)
+    }
+
+    /// The same, with the last ply's values in `slots` instead.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn with_last_ply(&self, slots: &'a [Slot; LEAST_SLOTS]) -> Self {
+        let mut tables = self.0;
+        tables[1] = Table(slots);
+        Self(tables)
+    }
+
+    /// Writes to each page, and changes nothing.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn touch(&self) {
+        let pages = self.0.iter().flat_map(|table| table.0.chunks(4096 / size_of::<Slot>()));
+        for page in pages {
+            let _ = page[0].0[0].compare_exchange(0, 0, Relaxed, Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -5,15 +5,16 @@
 //! claimed is put off until the rest are done, and by then its value is usually there. If not, the
 //! thread joins in rather than wait, so nothing blocks.
 
-use super::split::{Found, Task, divided, walked};
+use super::split::{Found, Task, divided, own, walked};
+use crate::Depth;
 use crate::search::fork::Node;
 use crate::search::walk::{Late, Walk};
 
 /// A few microseconds of work, in the units of [`size`]: ten times what a steal costs.
 const LEAST_GRAIN: u64 = 1 << 9;
 
-/// Parts this much smaller than a thread's share leave little to wait for at the end.
-const GRAINS_PER_THREAD: u64 = 128;
+/// Smaller parts would leave less to wait for at the end, and cost more than that to make.
+const GRAINS_PER_THREAD: u64 = 8;
 
 /// Below this depth, a node costs little more than a claim on it.
 pub const LEAST_CLAIMED_DEPTH: u8 = 2;
@@ -40,16 +41,23 @@ pub fn grain(whole: u64, threads: usize) -> u64 {
     LEAST_GRAIN.max(whole / GRAINS_PER_THREAD / threads as u64)
 }
 
+/// Whether each thread keeps the last ply's values to itself. In a shallow search that table is
+/// small and always being written, so sharing it sends most reads to another core. That costs a
+/// few threads more than the work that it saves.
+pub fn owns_last_ply(depth: Depth, threads: usize) -> bool {
+    depth.0 <= 6 && threads <= 8
+}
+
 pub(super) fn is_worth_sharing(roots: &[Task]) -> bool {
     total_size(roots) > 2 * LEAST_GRAIN
 }
 
-pub(super) fn run(roots: &mut [Task], walk: Walk<'_>, threads: usize) {
-    Auto { walk, grain: grain(total_size(roots), threads) }.run(roots);
+pub(super) fn run(roots: &mut [Task], walks: &[Walk<'_>], threads: usize) {
+    Auto { walks, grain: grain(total_size(roots), threads) }.run(roots);
 }
 
 struct Auto<'a> {
-    walk: Walk<'a>,
+    walks: &'a [Walk<'a>],
     grain: u64,
 }
 
@@ -74,14 +82,14 @@ impl Auto<'_> {
     }
 
     fn may_start(&self, node: Node) -> bool {
-        let entry = self.walk.cache.table(node.depth).entry(node.board);
+        let entry = own(self.walks).cache.table(node.depth).entry(node.board);
         node.depth < LEAST_CLAIMED_DEPTH || entry.get().is_some() || entry.claim()
     }
 
     fn value(&self, node: Node) -> Result<Found, Late> {
         match size(node) > self.grain {
-            true => divided(self.walk, node, |tasks| self.run(tasks)),
-            false => walked(self.walk, node),
+            true => divided(own(self.walks), node, |tasks| self.run(tasks)),
+            false => walked(own(self.walks), node),
         }
     }
 }

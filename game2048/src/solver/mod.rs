@@ -1,6 +1,7 @@
 //! The search on many threads.
 
 mod auto;
+mod memory;
 mod report;
 mod settings;
 mod split;
@@ -15,9 +16,9 @@ use std::vec::Vec;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::search::cache::Cache;
 use crate::search::walk::{Late, Walk};
-use crate::{Board, Depth, Direction, Evaluation, Slot};
+use crate::{Board, Depth, Direction, Evaluation};
+use memory::Memory;
 use split::Task;
 
 /// A thread that waits for a task runs others on top of it, and each level holds an open node.
@@ -38,7 +39,7 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Solver {
     settings: Settings,
     pool: Option<ThreadPool>,
-    slots: Box<[Slot]>,
+    memory: Memory,
 }
 
 /// Why a [`Solver`] could not start.
@@ -56,9 +57,8 @@ pub enum SolverError {
 impl Solver {
     /// Starts the threads. The system backs the cache with memory only as searches touch it.
     pub fn new(settings: Settings) -> Result<Self, SolverError> {
-        let slots = bytemuck::try_zeroed_slice_box(settings.memory / size_of::<Slot>())
-            .map_err(|()| SolverError::Memory(settings.memory))?;
-        let mut solver = Self { settings, pool: None, slots };
+        let memory = Memory::new(settings.memory).ok_or(SolverError::Memory(settings.memory))?;
+        let mut solver = Self { settings, pool: None, memory };
         if solver.is_parallel() && solver.settings.reuses_threads {
             let pool = solver.new_pool().map_err(|error| SolverError::Threads(error.into()))?;
             solver.pool = Some(pool);
@@ -129,15 +129,10 @@ impl Solver {
         depth: Depth,
         is_late: &(dyn Fn() -> bool + Sync),
     ) -> Result<Evaluation, Late> {
-        let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
-        let (threads, mut roots) = (threads.get(), Task::roots(board, depth));
-        let owners = match strategy {
-            Strategy::Auto | Strategy::Sequential => 1,
-            Strategy::Naive | Strategy::Dynamic | Strategy::Static => threads,
-        };
-        let share = self.slots.len() / owners;
-        let cache = |owner| Cache::new(&self.slots[owner * share..][..share], depth);
-        let caches: Vec<_> = (0..owners).map(cache).collect();
+        let Settings { mode, strategy, pads_results, .. } = self.settings;
+        let mut roots = Task::roots(board, depth);
+        let threads = if self.is_parallel() { self.settings.threads.get() } else { 1 };
+        let caches = self.memory.caches(strategy, threads, depth);
         let walks: Vec<_> =
             caches.iter().map(|cache| Walk { mode, cache, is_late, slides: 0 }).collect();
 
@@ -149,7 +144,7 @@ impl Solver {
             return Evaluation::walked(board, depth, walks[0]);
         };
         pool.install(|| match strategy {
-            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, walks[0], threads),
+            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, &walks, threads),
             Strategy::Naive => report::naive(&mut roots, &walks),
             Strategy::Dynamic => report::dynamic(&mut roots, &walks),
             Strategy::Static => report::first_level(&mut roots, &walks, pads_results),

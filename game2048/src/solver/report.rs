@@ -1,13 +1,13 @@
 //! The three strategies of Wei-Ting Tang's report, "Parallel 2048 Solver".
 //!
-//! Threads share nothing but results, so `walks` has a walk with its own cache for each.
+//! Threads share nothing but results: each has a cache of its own.
 
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::vec::Vec;
 
 use rayon::prelude::*;
 
-use super::split::{Found, Split, Task, divided, walked};
+use super::split::{Found, Split, Task, divided, own, walked};
 use crate::Depth;
 use crate::search::cache::Cache;
 use crate::search::fork::Node;
@@ -15,10 +15,6 @@ use crate::search::walk::{Late, Walk};
 
 /// `dynamic` makes no tasks below this depth, where each would take less time than making it.
 pub const LEAST_DYNAMIC_DEPTH: u8 = 3;
-
-fn own<'a>(walks: &[Walk<'a>]) -> Walk<'a> {
-    walks[rayon::current_thread_index().unwrap_or(0)]
-}
 
 pub(super) fn naive(roots: &mut [Task], walks: &[Walk<'_>]) {
     let tasks = roots.par_iter_mut().with_max_len(1);

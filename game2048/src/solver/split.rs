@@ -14,6 +14,11 @@ pub(super) struct Found {
     pub(super) slides: u64,
 }
 
+/// The calling thread's, out of one for each thread of its pool, or one for all.
+pub(super) fn own<'a>(walks: &[Walk<'a>]) -> Walk<'a> {
+    *walks.get(rayon::current_thread_index().unwrap_or(0)).unwrap_or(&walks[0])
+}
+
 /// Finds a value on this thread.
 pub(super) fn walked(mut walk: Walk<'_>, node: Node) -> Result<Found, Late> {
     Ok(Found { value: walk.value(node)?, slides: walk.slides })

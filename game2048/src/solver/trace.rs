@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::vec::Vec;
 
-pub use super::auto::{LEAST_CLAIMED_DEPTH, grain};
+pub use super::auto::{LEAST_CLAIMED_DEPTH, grain, owns_last_ply};
 pub use super::report::LEAST_DYNAMIC_DEPTH;
 use super::split::{Split, Task};
 use crate::search::cache::Cache;

@@ -1,0 +1,88 @@
+//! What the model charges, measured on this machine.
+
+use std::fmt;
+use std::hint::black_box;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use game2048::trace::{Trace, Vertex};
+use rayon::ThreadPoolBuilder;
+
+use crate::race::Spread;
+
+/// In picoseconds.
+#[derive(Clone, Copy)]
+pub(crate) struct Costs {
+    /// A slide at the last ply, and one above it, which includes a look in the cache.
+    pub(super) last_slide: u64,
+    pub(super) inner_slide: u64,
+    /// Making a task and running it on the same core.
+    pub(super) task: u64,
+    /// Getting a task to another core, or its result back.
+    pub(super) handover: u64,
+}
+
+impl Costs {
+    /// `seconds` is what the traced searches really took on one thread.
+    pub(crate) fn measure(traces: &[Rc<Trace>], seconds: f64) -> anyhow::Result<Self> {
+        let vertices = traces.iter().flat_map(|trace| &trace.vertices);
+        let (last, inner): (Vec<_>, Vec<_>) = vertices.partition(|vertex| vertex.depth == 1);
+        let slides =
+            |vertices: &[&Vertex]| vertices.iter().map(|vertex| vertex.slides).sum::<u64>().max(1);
+        let boards: Vec<_> = last.iter().map(|vertex| vertex.board).collect();
+        let last_time = median(1, || _ = black_box(Trace::sum_of_last_ply(&boards)));
+        let inner_time = ((1e12 * seconds) as u64).saturating_sub(last_time);
+
+        let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
+        let task = pool(1)?
+            .install(|| median(10_000, || _ = rayon::join(|| black_box(0), || black_box(0))));
+        let there_and_back = pool(2)?.install(|| median(1000, steal));
+        Ok(Self {
+            last_slide: last_time / slides(&last),
+            inner_slide: inner_time / slides(&inner),
+            task,
+            handover: there_and_back / 2,
+        })
+    }
+
+    /// Without its children.
+    pub(super) fn of(&self, vertex: &Vertex) -> u64 {
+        vertex.slides * if vertex.depth == 1 { self.last_slide } else { self.inner_slide }
+    }
+}
+
+/// A task that its maker cannot take back, since it waits until the task has run.
+fn steal() {
+    let has_run = AtomicBool::new(false);
+    let wait = || {
+        while !has_run.load(Relaxed) {
+            // On one core, the other thread could not run otherwise.
+            std::thread::yield_now();
+        }
+    };
+    rayon::join(wait, || has_run.store(true, Relaxed));
+}
+
+/// The picoseconds of one call.
+fn median(calls: u32, call: impl Fn()) -> u64 {
+    let batch = |_| {
+        let start = Instant::now();
+        (0..calls).for_each(|_| call());
+        1e12 * start.elapsed().as_secs_f64() / f64::from(calls)
+    };
+    Spread::of((0..15).map(batch)).median as u64
+}
+
+impl fmt::Display for Costs {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [last, inner, task, handover] =
+            [self.last_slide, self.inner_slide, self.task, self.handover]
+                .map(|cost| cost as f64 / 1e3);
+        write!(
+            formatter,
+            "Measured costs: {last:.1} ns a slide at the last ply and {inner:.1} above, {task:.0} a task, \
+             and {handover:.0} each way between cores"
+        )
+    }
+}

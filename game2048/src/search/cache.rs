@@ -135,3 +135,44 @@ impl Entry<'_> {
         word.swap(self.tag | CLAIMED, Relaxed) != self.tag | CLAIMED
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::*;
+
+    #[test]
+    fn a_slot_torn_between_two_boards_is_neither() {
+        let slots: Vec<_> = (0..LEAST_SLOTS).map(|_| Slot::new()).collect();
+        let table = Cache::new(&slots, Depth(1)).table(1);
+        let first = table.entry(1);
+        let slot = first.slot.unwrap();
+        let mut others = (2..).map(|board| table.entry(board));
+        let second = others.find(|other| core::ptr::eq(other.slot.unwrap(), slot)).unwrap();
+
+        for word in &slot.0 {
+            first.set(heuristic::MOST);
+            assert_eq!((first.get(), second.get()), (Some(heuristic::MOST), None));
+            let stale = word.load(Relaxed);
+            second.set(0);
+            assert_eq!((first.get(), second.get()), (None, Some(0)));
+            word.store(stale, Relaxed);
+            assert_eq!((first.get(), second.get()), (None, None));
+        }
+    }
+
+    #[test]
+    fn an_empty_slot_is_no_value_even_for_a_tag_of_zero() {
+        assert_eq!(Entry { slot: Some(&Slot::new()), tag: 0 }.get(), None);
+    }
+
+    #[test]
+    #[cfg(feature = "rayon")]
+    fn a_claim_is_granted_once_and_is_no_value() {
+        let entry = Entry { slot: Some(&Slot::new()), tag: 5 << 20 };
+        entry.set(77);
+        assert_eq!([entry.claim(), entry.claim()], [true, false]);
+        assert_eq!(entry.get(), None);
+    }
+}

@@ -90,10 +90,10 @@ impl Fork {
         self.values[place] = value;
     }
 
-    /// Over the empty cells, the sum of the best slide's value.
+    /// Over the empty cells, the sum of the best slide's value, or of 0 if that is negative.
     #[inline(always)]
     pub(crate) fn sum_of_best(&self) -> i32 {
         let spawns = self.values[..self.len].as_chunks().0;
-        spawns.iter().map(|&[a, b, c, d]: &[i32; 4]| a.max(b).max(c.max(d))).sum()
+        spawns.iter().map(|&[a, b, c, d]: &[i32; 4]| a.max(b).max(c.max(d)).max(0)).sum()
     }
 }

@@ -76,20 +76,21 @@ impl<R: BufRead> Boards<R> {
         let (text, count) = (header.board(line), words(line).count());
         let is_whole = matches!(header, Header::Column { .. })
             || is_hex_in_rows(text)
+            || words(text).any(|word| word.len() >= 12)
             || fields(text, 16).is_some();
-        let is_cell = |word| pack([word].into_iter()).is_ok();
+        // A row with a slip still fills its place, so that the boards after it line up.
+        let starts_board = count > 1 && words(text).any(|word| pack([word].into_iter()).is_ok());
+        let is_within_board = !self.rows.is_empty() && !self.follows_blank;
         match fields(text, 4) {
-            Some(cells) if !is_whole => self.add_row(pack(cells)),
-            // A row with a slip still fills its place, so that the boards after it line up.
-            _ if !is_whole && (2..=6).contains(&count) && words(text).any(is_cell) => {
-                let cells = if count == 4 {
-                    pack(words(text))
-                } else {
-                    Err(ParseBoardError::RowLength(count))
-                };
-                self.add_row(cells);
+            _ if is_whole || count > 6 => self.add_whole(text.parse()),
+            Some(cells) => self.add_row(pack(cells)),
+            None if count == 4 && (starts_board || is_within_board) => {
+                self.add_row(pack(words(text)))
             }
-            _ => self.add_whole(text.parse()),
+            None if starts_board || is_within_board => {
+                self.add_row(Err(ParseBoardError::RowLength(count)))
+            }
+            None => self.add_whole(text.parse()),
         }
     }
 

@@ -69,6 +69,12 @@ fn fields(text: &str, count: usize) -> Option<impl Iterator<Item = &str>> {
 
 fn tiles(text: &str, count: usize) -> Result<u64, ParseBoardError> {
     let bits = pack(words(text))?;
+    // A blank before the last cell may be meant as a cell, which would shift the rest.
+    let blanks = |line: &str| {
+        let fields = line.trim_end_matches([',', ';', ' ']).split([',', ';']).skip(1);
+        fields.filter(|field| field.trim().is_empty()).count()
+    };
+    let count = if count == 16 { count + text.lines().map(blanks).sum::<usize>() } else { count };
     if count != 16 {
         return Err(ParseBoardError::CellCount(count));
     }

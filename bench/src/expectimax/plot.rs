@@ -24,7 +24,7 @@ pub(super) fn speed_ups(
         let page = SVGBackend::with_string(&mut svg, (900, 420)).into_drawing_area();
         page.fill(&WHITE)?;
         let (left, right) = page.split_horizontally(380);
-        panel(&left, &format!("Measured, first {moves} moves"), measured)?;
+        panel(&left, &format!("Measured, over {moves} moves"), measured)?;
         panel(&right, "A model, not a measurement", modelled)?;
         page.present()?;
     }

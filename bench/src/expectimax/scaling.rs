@@ -24,6 +24,9 @@ pub(crate) struct Scaling {
     /// How much of the game is played
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u64).range(1..))]
     moves: u64,
+    /// Moves to play first, untimed, for the deeper searches of a later stage
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip: u64,
     /// The game's seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -36,8 +39,15 @@ pub(crate) struct Scaling {
 
 impl Scaling {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let (boards, _) = self.play(super::one_thread())?;
-        let (measured, seconds) = self.measure(&boards)?;
+        let (solver, mut start) = (Solver::new(Settings::default())?, Game::new(self.seed));
+        while start.moves() < self.skip
+            && let Some((direction, _)) = solver.choose(start.board())
+        {
+            start.play(direction)?;
+        }
+        ensure!(!start.board().is_over(), "that game ends after {} moves", start.moves());
+        let (boards, _) = self.play(&start, super::one_thread())?;
+        let (measured, seconds) = self.measure(&start, &boards)?;
         let modelled = self.model(&boards, seconds)?;
         if let Some(file) = &self.svg {
             let svg = plot::speed_ups(boards.len(), &measured, &modelled)?;
@@ -47,23 +57,23 @@ impl Scaling {
     }
 
     /// The boards that it searched, and games a second by the wall clock.
-    fn play(&self, settings: Settings) -> anyhow::Result<(Vec<Board>, f64)> {
+    fn play(&self, start: &Game, settings: Settings) -> anyhow::Result<(Vec<Board>, f64)> {
         let solver = Solver::new(settings)?;
         solver.run(|| {
-            let (mut game, mut boards, start) = (Game::new(self.seed), Vec::new(), Instant::now());
-            while game.moves() < self.moves {
+            let (mut game, mut boards, clock) = (start.clone(), Vec::new(), Instant::now());
+            while game.moves() - start.moves() < self.moves {
                 let Some(direction) = solver.evaluate(game.board()).best() else { break };
                 boards.push(game.board());
                 game.play(direction)?;
             }
-            Ok((boards, 1.0 / start.elapsed().as_secs_f64()))
+            Ok((boards, 1.0 / clock.elapsed().as_secs_f64()))
         })
     }
 
     /// Returns the sequential game's seconds too.
-    fn measure(&self, boards: &[Board]) -> anyhow::Result<(Vec<Curve>, f64)> {
+    fn measure(&self, start: &Game, boards: &[Board]) -> anyhow::Result<(Vec<Curve>, f64)> {
         let rate = |settings| {
-            let (played, rate) = self.play(settings)?;
+            let (played, rate) = self.play(start, settings)?;
             ensure!(played == boards, "a strategy played another game");
             Ok(rate)
         };

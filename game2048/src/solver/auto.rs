@@ -10,8 +10,8 @@ use crate::Depth;
 use crate::search::fork::Node;
 use crate::search::walk::{Late, Walk};
 
-/// A few microseconds of work, in the units of [`size`]: ten times what a steal costs.
-const LEAST_GRAIN: u64 = 1 << 9;
+/// A few microseconds of work, in the units of [`size`]. Less is not worth a steal.
+const LEAST_GRAIN: u64 = 2000;
 
 /// Smaller parts would leave less to wait for at the end, and cost more than that to make.
 const GRAINS_PER_THREAD: u64 = 8;
@@ -19,17 +19,18 @@ const GRAINS_PER_THREAD: u64 = 8;
 /// Below this depth, a node costs little more than a claim on it.
 pub const LEAST_CLAIMED_DEPTH: u8 = 2;
 
-/// A guess at the slides in a subtree. With the cache, each level holds about five times the last.
+/// A guess at the slides in a subtree. With the cache, each level holds about seven times the last.
+/// A crowded board starts narrow, but merges soon widen it.
 pub(super) fn size(node: Node) -> u64 {
-    const GROWTH: [u64; 20] = {
-        let (mut growth, mut depth) = ([1; 20], 1);
+    const GROWTH: [u64; 16] = {
+        let (mut growth, mut depth) = ([1; 16], 1);
         while depth < growth.len() {
-            growth[depth] = 5 * growth[depth - 1];
+            growth[depth] = 7 * growth[depth - 1];
             depth += 1;
         }
         growth
     };
-    u64::from(node.empty_cells()) * GROWTH[usize::from(node.depth).min(GROWTH.len() - 1)]
+    u64::from(node.empty_cells() + 6) * GROWTH[usize::from(node.depth).min(GROWTH.len() - 1)]
 }
 
 fn total_size(tasks: &[Task]) -> u64 {

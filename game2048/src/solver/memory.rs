@@ -8,48 +8,53 @@ use super::{Strategy, auto};
 use crate::search::cache::{Cache, LEAST_SLOTS};
 use crate::{Depth, Slot};
 
-/// A slot's meaning depends on its table, so every call must name the same strategy and threads.
+/// Searches this deep are short enough to notice page faults, so their tables are mapped at once.
+const PREPARED_DEPTH: Depth = Depth(6);
+
 pub(super) struct Memory {
     slots: Box<[Slot]>,
+    threads: usize,
+    is_shared: bool,
     /// The deepest search so far, which used all that a shallower one would.
     deepest: AtomicU8,
 }
 
 impl Memory {
     /// `None` if the system refuses.
-    pub(super) fn new(bytes: usize) -> Option<Self> {
+    pub(super) fn new(bytes: usize, strategy: Strategy, threads: usize) -> Option<Self> {
         let slots = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>()).ok()?;
-        Some(Self { slots, deepest: AtomicU8::new(0) })
+        let is_shared = strategy == Strategy::Auto && threads > 1;
+        let memory = Self { slots, threads, is_shared, deepest: AtomicU8::new(0) };
+        memory.caches(PREPARED_DEPTH);
+        Some(memory)
     }
 
     /// The caches of one search: one for each thread, or one for all.
-    pub(super) fn caches(
-        &self,
-        strategy: Strategy,
-        threads: usize,
-        depth: Depth,
-    ) -> Vec<Cache<'_>> {
-        let is_deepest = self.deepest.fetch_max(depth.0, Relaxed) < depth.0;
+    pub(super) fn caches(&self, depth: Depth) -> Vec<Cache<'_>> {
+        let caches = if self.is_shared { self.shared(depth) } else { self.separate(depth) };
         // Fresh memory that is read before it is written gets mapped twice, and the second time
         // interrupts every other thread.
-        let cache = |slots| {
-            let cache = Cache::new(slots, depth);
-            if is_deepest {
-                cache.touch();
-            }
-            cache
-        };
-        if strategy != Strategy::Auto || threads == 1 {
-            let share = self.slots.len() / threads;
-            return (0..threads)
-                .map(|thread| cache(&self.slots[thread * share..][..share]))
-                .collect();
+        if self.deepest.fetch_max(depth.0, Relaxed) < depth.0 {
+            caches.iter().for_each(Cache::touch);
         }
-        let has_room = 8 * threads * LEAST_SLOTS <= self.slots.len();
-        let (own, shared) = self.slots.split_at(if has_room { threads * LEAST_SLOTS } else { 0 });
-        let (own, shared) = (own.as_chunks().0, cache(shared));
-        match has_room && auto::owns_last_ply(depth, threads) {
-            true => own.iter().map(|own| shared.with_last_ply(own)).collect(),
+        caches
+    }
+
+    fn separate(&self, depth: Depth) -> Vec<Cache<'_>> {
+        let share = self.slots.len() / self.threads;
+        (0..self.threads)
+            .map(|thread| Cache::new(&self.slots[thread * share..][..share], depth))
+            .collect()
+    }
+
+    fn shared(&self, depth: Depth) -> Vec<Cache<'_>> {
+        // A slot's meaning depends on its table, so this cut must not depend on the depth.
+        let has_room = self.threads <= self.slots.len() / (8 * LEAST_SLOTS);
+        let (own, shared) =
+            self.slots.split_at(if has_room { self.threads * LEAST_SLOTS } else { 0 });
+        let shared = Cache::new(shared, depth);
+        match has_room && auto::owns_last_ply(depth, self.threads) {
+            true => own.as_chunks().0.iter().map(|own| shared.with_last_ply(own)).collect(),
             false => Vec::from([shared]),
         }
     }

@@ -55,9 +55,11 @@ pub enum SolverError {
 }
 
 impl Solver {
-    /// Starts the threads. The system backs the cache with memory only as searches touch it.
+    /// Starts the threads. It takes most of the cache's memory only when a search is deep enough.
     pub fn new(settings: Settings) -> Result<Self, SolverError> {
-        let memory = Memory::new(settings.memory).ok_or(SolverError::Memory(settings.memory))?;
+        let Settings { memory: bytes, strategy, threads, .. } = settings;
+        let threads = if strategy == Strategy::Sequential { 1 } else { threads.get() };
+        let memory = Memory::new(bytes, strategy, threads).ok_or(SolverError::Memory(bytes))?;
         let mut solver = Self { settings, pool: None, memory };
         if solver.is_parallel() && solver.settings.reuses_threads {
             let pool = solver.new_pool().map_err(|error| SolverError::Threads(error.into()))?;
@@ -129,10 +131,9 @@ impl Solver {
         depth: Depth,
         is_late: &(dyn Fn() -> bool + Sync),
     ) -> Result<Evaluation, Late> {
-        let Settings { mode, strategy, pads_results, .. } = self.settings;
+        let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
         let mut roots = Task::roots(board, depth);
-        let threads = if self.is_parallel() { self.settings.threads.get() } else { 1 };
-        let caches = self.memory.caches(strategy, threads, depth);
+        let caches = self.memory.caches(depth);
         let walks: Vec<_> =
             caches.iter().map(|cache| Walk { mode, cache, is_late, slides: 0 }).collect();
 
@@ -144,7 +145,7 @@ impl Solver {
             return Evaluation::walked(board, depth, walks[0]);
         };
         pool.install(|| match strategy {
-            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, &walks, threads),
+            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, &walks, threads.get()),
             Strategy::Naive => report::naive(&mut roots, &walks),
             Strategy::Dynamic => report::dynamic(&mut roots, &walks),
             Strategy::Static => report::first_level(&mut roots, &walks, pads_results),

@@ -14,7 +14,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(answers, read(1));
 
     let lines = input.split(|byte| b"\r\n".contains(byte)).count() as u64;
-    let mut last_line = 0;
     for answer in &answers {
         match answer {
             Ok(board) => {
@@ -25,9 +24,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 );
             }
             Err(error) => {
-                assert!(last_line < error.line && error.line <= lines);
+                assert!((1..=lines).contains(&error.line));
                 assert!(!error.to_string().contains(char::is_control));
-                last_line = error.line;
             }
         }
     }

@@ -20,19 +20,18 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
         log("Type boards, and end with Ctrl-D.");
     }
     solver.run(|| {
-        let (mut all, mut bad) = (0_u64, 0_u64);
+        let mut is_whole = true;
         for board in Boards::new(input()) {
-            all += 1;
             match board.context("cannot read stdin")? {
                 Ok(board) => answer(board)?,
                 Err(error) => {
-                    bad += 1;
+                    is_whole = false;
                     log(format_args!("error: {error}"));
                 }
             }
         }
-        if bad > 0 {
-            bail!("{bad} of {all} boards could not be read");
+        if !is_whole {
+            bail!("some of the input could not be read");
         }
         Ok(())
     })

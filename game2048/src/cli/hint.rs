@@ -53,10 +53,11 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
 fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<Board>> {
     log("Type the board: 16 tiles on one line or on four, with . for an empty cell.");
     let mut was_refused = false;
-    for board in Boards::new(input) {
+    // Each try starts afresh, so that a slip leaves no rows behind.
+    while let Some(board) = Boards::new(&mut *input).next() {
         match board.context("cannot read stdin")? {
             Ok(board) => return Ok(Some(board)),
-            Err(error) => log(format_args!("{error}. Type the board again.")),
+            Err(error) => log(format_args!("{}. Type the board again.", error.cause)),
         }
         was_refused = true;
     }
@@ -99,7 +100,7 @@ fn read_reply(line: &str, board: Board, way: Direction) -> anyhow::Result<Reply>
     let slid = board.slide(way).ok_or_else(|| anyhow!("Nothing can slide {way}."))?;
     let digit = |word: &str| ["1", "2", "3", "4"].iter().position(|&digit| digit == word);
     let (row, column, tile) = match words {
-        [] if named.is_some() => return Ok(Reply::Slid(way)),
+        [] => return Ok(Reply::Slid(way)),
         ["undo"] => return Ok(Reply::Undo),
         ["quit" | "q"] => return Ok(Reply::Quit),
         _ if words.len() > 3 || words.iter().any(|word| word.len() > 8) => {

@@ -44,7 +44,7 @@ impl Play {
         if options.json || !io::stdout().is_terminal() || !can_redraw {
             return Ok(print(&play_one(&solver, seed, moves, |_| Ok(()))?, options.json)?);
         }
-        let mut live = Live::default();
+        let mut live = Live::new()?;
         live.draw(&Game::new(seed))?;
         let record = play_one(&solver, seed, moves, |game| {
             live.update(game)?;

@@ -1,7 +1,4 @@
 //! Draws a board in the game's own colours.
-//!
-//! A picture is one write that ends with its colours reset. The cursor is never hidden and the
-//! terminal's mode never changed, so Ctrl-C, or any other end, leaves the terminal as it was.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -42,13 +39,18 @@ pub(crate) fn picture(board: Board, height: usize, label: impl Fn(usize) -> Stri
     picture
 }
 
-/// A game on the terminal, redrawn in place.
-#[derive(Default)]
+/// A game on the terminal, redrawn in place. It changes no mode, and does not hide the cursor.
 pub(crate) struct Live {
     drawn: Option<(Instant, usize)>,
 }
 
 impl Live {
+    pub(crate) fn new() -> io::Result<Self> {
+        #[cfg(unix)]
+        reset_colours_on_signal()?;
+        Ok(Self { drawn: None })
+    }
+
     /// Draws, unless the last frame is too new to have been seen.
     pub(crate) fn update(&mut self, game: &Game) -> io::Result<()> {
         match self.drawn {
@@ -70,4 +72,26 @@ impl Live {
         self.drawn = Some((Instant::now(), frame.lines().count()));
         anstream::AutoStream::always(io::stdout()).write_all((rewind + &frame).as_bytes())
     }
+}
+
+/// Ctrl-C makes the terminal drop what it has not yet shown, which can leave a frame half drawn.
+#[cfg(unix)]
+fn reset_colours_on_signal() -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            let reset = || {
+                // It keeps the lock, so that no frame follows.
+                let mut out = std::mem::ManuallyDrop::new(io::stdout().lock());
+                let _ = writeln!(out, "{}", anstyle::Reset);
+            };
+            // A terminal that has stopped reading must not keep the program alive.
+            let _ = std::thread::Builder::new().spawn(reset);
+            std::thread::sleep(Duration::from_millis(100));
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
 }

@@ -25,19 +25,21 @@ impl Memory {
         let slots = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>()).ok()?;
         let is_shared = strategy == Strategy::Auto && threads > 1;
         let memory = Self { slots, threads, is_shared, deepest: AtomicU8::new(0) };
-        memory.caches(PREPARED_DEPTH);
+        memory.prepare(PREPARED_DEPTH);
         Some(memory)
     }
 
     /// The caches of one search: one for each thread, or one for all.
     pub(super) fn caches(&self, depth: Depth) -> Vec<Cache<'_>> {
-        let caches = if self.is_shared { self.shared(depth) } else { self.separate(depth) };
-        // Fresh memory that is read before it is written gets mapped twice, and the second time
-        // interrupts every other thread.
+        if self.is_shared { self.shared(depth) } else { self.separate(depth) }
+    }
+
+    /// Maps the tables of a search this deep. Fresh memory that is read before it is written gets
+    /// mapped twice, and the second time interrupts every other thread.
+    pub(super) fn prepare(&self, depth: Depth) {
         if self.deepest.fetch_max(depth.0, Relaxed) < depth.0 {
-            caches.iter().for_each(Cache::touch);
+            self.caches(depth).iter().for_each(Cache::touch);
         }
-        caches
     }
 
     fn separate(&self, depth: Depth) -> Vec<Cache<'_>> {

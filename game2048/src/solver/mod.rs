@@ -133,6 +133,10 @@ impl Solver {
     ) -> Result<Evaluation, Late> {
         let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
         let mut roots = Task::roots(board, depth);
+        // A timed search cannot spare the pause, and may go very deep in a tree with few nodes.
+        if self.settings.time.is_none() {
+            self.memory.prepare(depth);
+        }
         let caches = self.memory.caches(depth);
         let walks: Vec<_> =
             caches.iter().map(|cache| Walk { mode, cache, is_late, slides: 0 }).collect();

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
-use std::vec::Vec;
 
 use super::header::Header;
 use super::lines::{Line, Lines};
-use super::{ParseBoardError, fields, is_hex_in_rows, pack, words};
+use super::rows::Rows;
+use super::{ParseBoardError, fields, row, words};
 use crate::Board;
 
 /// A board that could not be read.
@@ -21,7 +21,7 @@ pub struct BadBoard {
 }
 
 /// The boards in UTF-8 text: one a line, or one in four lines of four cells, or a CSV file with or
-/// without a header. It skips blank lines, `#` comments, and the rules of a drawn table.
+/// without a header. It skips blank lines, `# comments`, and the rules of a drawn table.
 ///
 /// ```
 /// let text = "board\r\n1000000010000000\r\n2 3 4\r\n\r\n2 . . .\n. . . .\n. . . .\n. . . 4\n";
@@ -36,35 +36,26 @@ pub struct Boards<R> {
     line: u64,
     /// `None` before the first line with anything on it.
     header: Option<Header>,
-    /// The board so far.
-    rows: Vec<Row>,
-    follows_blank: bool,
+    rows: Rows,
     ready: VecDeque<Result<Board, BadBoard>>,
 }
 
-#[derive(Debug)]
-struct Row {
-    line: u64,
-    follows_blank: bool,
-    cells: Result<u64, ParseBoardError>,
-}
-
 impl<R: BufRead> Boards<R> {
-    /// It reads no further than the board that it returns.
+    /// It reads no further than the board that it returns, unless a bad line has left it in doubt
+    /// where the boards in a run of rows begin.
     pub fn new(input: R) -> Self {
         let (rows, ready) = Default::default();
-        Self { lines: Lines::new(input), line: 0, header: None, rows, follows_blank: false, ready }
+        Self { lines: Lines::new(input), line: 0, header: None, rows, ready }
     }
 
     fn take(&mut self, line: &str) {
-        let start = line.trim_start_matches('\u{feff}').trim_start();
+        let line = line.trim_start_matches('\u{feff}');
         let is_rule = line.contains("--") && line.chars().all(|symbol| "-+|: ".contains(symbol));
-        if start.starts_with('#') || is_rule {
+        if is_rule || (line.contains('#') && without_comment(line).trim().is_empty()) {
             return;
         }
         if words(line).next().is_none() {
-            self.follows_blank = true;
-            return;
+            return self.rows.add_blank();
         }
         if self.header.is_none() {
             self.header = Header::read(line);
@@ -72,59 +63,41 @@ impl<R: BufRead> Boards<R> {
                 return;
             }
         }
-        let header = *self.header.get_or_insert_default();
-        let (text, count) = (header.board(line), words(line).count());
-        let is_whole = matches!(header, Header::Column { .. })
-            || is_hex_in_rows(text)
-            || words(text).any(|word| word.len() >= 12)
-            || fields(text, 16).is_some();
-        // A row with a slip still fills its place, so that the boards after it line up.
-        let starts_board = count > 1 && words(text).any(|word| pack([word].into_iter()).is_ok());
-        let is_within_board = !self.rows.is_empty() && !self.follows_blank;
-        match fields(text, 4) {
-            _ if is_whole || count > 6 => self.add_whole(text.parse()),
-            Some(cells) => self.add_row(pack(cells)),
-            None if count == 4 && (starts_board || is_within_board) => {
-                self.add_row(pack(words(text)))
+        let text = self.header.get_or_insert_default().board(line);
+        let text = without_comment(&text);
+        let cause = match text.parse() {
+            Ok(board) => {
+                self.rows.end(&mut self.ready);
+                return self.ready.push_back(Ok(board));
             }
-            None if starts_board || is_within_board => {
-                self.add_row(Err(ParseBoardError::RowLength(count)))
+            Err(cause) => cause,
+        };
+        match (words(text).count(), row(text)) {
+            (_, Ok(cells)) => self.rows.add(self.line, Some(cells), &mut self.ready),
+            (count, Err(in_row)) => {
+                self.refuse(if (2..=6).contains(&count) && fields(text).is_none() {
+                    in_row
+                } else {
+                    cause
+                });
             }
-            None => self.add_whole(text.parse()),
         }
     }
 
-    fn add_whole(&mut self, board: Result<Board, ParseBoardError>) {
-        self.end_rows(self.rows.len());
-        self.ready.push_back(board.map_err(|cause| BadBoard { line: self.line, cause }));
+    fn refuse(&mut self, cause: ParseBoardError) {
+        self.rows.add(self.line, None, &mut self.ready);
+        self.ready.push_back(Err(BadBoard { line: self.line, cause }));
     }
+}
 
-    /// A board's rows have blank lines between all of them, or between none. So a short board ends
-    /// at a blank line, and does not borrow from the next.
-    fn add_row(&mut self, cells: Result<u64, ParseBoardError>) {
-        let follows_blank = core::mem::take(&mut self.follows_blank);
-        match self.rows.get(1).map(|second| second.follows_blank) {
-            Some(false) if follows_blank => self.end_rows(self.rows.len()),
-            Some(true) if !follows_blank => self.end_rows(self.rows.len() - 1),
-            _ => {}
-        }
-        self.rows.push(Row { line: self.line, follows_blank, cells });
-        if self.rows.len() == 4 {
-            self.end_rows(4);
-        }
-    }
-
-    /// Makes a board, or an error, of the first `count` rows.
-    fn end_rows(&mut self, count: usize) {
-        let Some(&Row { line, .. }) = self.rows.first() else { return };
-        let bits = self.rows.drain(..count).try_fold(0, |bits, Row { line, cells, .. }| {
-            Ok(bits << 16 | cells.map_err(|cause| BadBoard { line, cause })?)
-        });
-        self.ready.push_back(bits.and_then(|bits| match count {
-            4 => Ok(Board::from_bits(bits)),
-            _ => Err(BadBoard { line, cause: ParseBoardError::RowCount(count) }),
-        }));
-    }
+/// A comment's `#` stands alone, unlike that of a spreadsheet's `#N/A`.
+fn without_comment(line: &str) -> &str {
+    let is_gap = |symbol: Option<char>| symbol.is_none_or(char::is_whitespace);
+    let mut marks = line.match_indices('#').map(|(at, _)| at);
+    let start = marks.find(|&at| {
+        is_gap(line[..at].chars().next_back()) && is_gap(line[at + 1..].chars().next())
+    });
+    &line[..start.unwrap_or(line.len())]
 }
 
 impl<R: BufRead> Iterator for Boards<R> {
@@ -135,9 +108,9 @@ impl<R: BufRead> Iterator for Boards<R> {
             self.line += 1;
             match self.lines.next() {
                 Ok(Some(Line::Text(line))) => self.take(&line),
-                Ok(Some(Line::TooLong)) => self.add_whole(Err(ParseBoardError::LineTooLong)),
+                Ok(Some(Line::TooLong)) => self.refuse(ParseBoardError::LineTooLong),
                 Ok(None) if self.rows.is_empty() => return None,
-                Ok(None) => self.end_rows(self.rows.len()),
+                Ok(None) => self.rows.end(&mut self.ready),
                 Err(error) => return Some(Err(error)),
             }
         }

@@ -27,9 +27,12 @@ pub enum ParseBoardError {
     /// A row of this many cells.
     #[error("a row has 4 cells, not {0}")]
     RowLength(usize),
-    /// A board on several lines that ends after this many.
-    #[error("a board has 4 rows, not {0}")]
+    /// A run of this many lines, which is no whole number of boards.
+    #[error("a board has 4 rows, but the run of lines from here has {0}")]
     RowCount(usize),
+    /// A blank between cells, other than among a spreadsheet's 16 fields.
+    #[error("a cell is blank; write an empty cell as 0 or .")]
+    BlankCell,
     /// A line of a batch that is over 1 MiB.
     #[error("the line is over the limit of 1 MiB")]
     LineTooLong,

@@ -1,20 +1,23 @@
 //! The header of a CSV file of boards.
 
+use std::borrow::Cow;
 use std::string::ToString;
 use std::vec::Vec;
 
 use super::{DELIMITERS, words};
 
-/// What a column of whole boards may be called.
-const BOARD_NAMES: [&str; 6] = ["board", "boards", "grid", "hex", "position", "state"];
+/// What a column of whole boards may be called, the surest first.
+const BOARD_NAMES: [&str; 8] =
+    ["board", "boards", "grid", "tiles", "cells", "hex", "state", "position"];
 
 /// Where a file's lines keep their boards.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Header {
     #[default]
     WholeLine,
-    Column {
-        index: usize,
+    Columns {
+        first: usize,
+        count: usize,
         delimiter: char,
     },
 }
@@ -24,31 +27,45 @@ impl Header {
     /// row. Any other first line might be a mistyped board, which must not vanish.
     pub(super) fn read(line: &str) -> Option<Self> {
         let delimiter = line.chars().find(|symbol| DELIMITERS.contains(symbol)).unwrap_or(',');
-        let names: Vec<_> = split(line, delimiter).collect();
-        let is_board = |word: &str| BOARD_NAMES.iter().any(|name| word.eq_ignore_ascii_case(name));
-        let names_board = |name: &&str| words(name).map(is_board).eq([true]);
-        if let Some(index) = names.iter().position(names_board) {
-            return Some(if names.len() > 1 {
-                Self::Column { index, delimiter }
-            } else {
-                Self::WholeLine
-            });
-        }
-        let is_name = |name: &&str| {
-            words(name).next().is_some_and(|word| word.starts_with(char::is_alphabetic))
+        let mut names: Vec<_> =
+            split(line, delimiter).map(|name| name.trim().trim_matches('"')).collect();
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        let columns = |first, count| match count == names.len() {
+            true => Self::WholeLine,
+            false => Self::Columns { first, count, delimiter },
         };
-        let counts_from =
-            |first: usize| words(line).eq((first..first + names.len()).map(|at| at.to_string()));
-        let is_header = names.iter().all(is_name) || counts_from(0) || counts_from(1);
-        (matches!(names.len(), 4 | 16) && is_header).then_some(Self::WholeLine)
+        let named = |wanted: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        if let Some(column) = BOARD_NAMES.iter().find_map(named) {
+            return Some(columns(column, 1));
+        }
+        if matches!(names.len(), 4 | 16) && are_cell_names(&names) {
+            return Some(Self::WholeLine);
+        }
+        // Among other columns, the cells are those whose names have numbers.
+        let has_number = |name: &&str| name.contains(|symbol: char| symbol.is_ascii_digit());
+        let first = names.iter().position(has_number)?;
+        let count = names[first..].iter().copied().take_while(has_number).count();
+        (count == 16 && are_cell_names(&names[first..][..16])).then(|| columns(first, 16))
     }
 
-    pub(super) fn board(self, line: &str) -> &str {
+    pub(super) fn board(self, line: &str) -> Cow<'_, str> {
         match self {
-            Self::WholeLine => line,
-            Self::Column { index, delimiter } => split(line, delimiter).nth(index).unwrap_or(""),
+            Self::WholeLine => line.into(),
+            Self::Columns { first, count, delimiter } => {
+                Vec::from_iter(split(line, delimiter).skip(first).take(count)).join(",").into()
+            }
         }
     }
+}
+
+fn are_cell_names(names: &[&str]) -> bool {
+    let is_hex_board =
+        |word: &str| word.len() >= 12 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_name =
+        |name: &&str| name.starts_with(char::is_alphabetic) && !words(name).any(is_hex_board);
+    let counts_from =
+        |first: usize| names.iter().zip(first..).all(|(name, at)| *name == at.to_string());
+    names.iter().all(is_name) || counts_from(0) || counts_from(1)
 }
 
 /// Splits at each delimiter outside quotes.

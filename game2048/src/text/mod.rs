@@ -7,6 +7,8 @@ mod error;
 mod header;
 #[cfg(feature = "std")]
 mod lines;
+#[cfg(feature = "std")]
+mod rows;
 
 pub use error::{Excerpt, ParseBoardError};
 
@@ -34,7 +36,7 @@ impl FromStr for Board {
     type Err = ParseBoardError;
 
     fn from_str(text: &str) -> Result<Self, ParseBoardError> {
-        if let Some(cells) = fields(text, 16) {
+        if let Some(cells) = fields(text) {
             return pack(cells).map(Self::from_bits);
         }
         match words(text).count() {
@@ -57,33 +59,51 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_gap).filter(|word| !word.is_empty())
 }
 
-/// The cells of a spreadsheet's line, blanks too, if it has just `count` fields of one cell each.
-fn fields(text: &str, count: usize) -> Option<impl Iterator<Item = &str>> {
+/// The cells of a spreadsheet's line, blanks too, if it has just 16 fields of one cell each.
+fn fields(text: &str) -> Option<impl Iterator<Item = &str>> {
     let fields = text.split(DELIMITERS);
     let is_cell = |field| words(field).count() <= 1 && !field.trim().contains(ROW_BREAKS);
     // A hex board may stand alone in a wide sheet.
     let is_hex = words(text).any(|word| word.len() >= 16);
-    let fits = fields.clone().count() == count && fields.clone().all(is_cell) && !is_hex;
+    let fits = fields.clone().count() == 16 && fields.clone().all(is_cell) && !is_hex;
     fits.then(|| fields.map(|field| words(field).next().unwrap_or("0")))
 }
 
 fn tiles(text: &str, count: usize) -> Result<u64, ParseBoardError> {
     let bits = pack(words(text))?;
-    // A blank before the last cell may be meant as a cell, which would shift the rest.
-    let blanks = |line: &str| {
-        let fields = line.trim_end_matches([',', ';', ' ']).split([',', ';']).skip(1);
-        fields.filter(|field| field.trim().is_empty()).count()
-    };
-    let count = if count == 16 { count + text.lines().map(blanks).sum::<usize>() } else { count };
     if count != 16 {
         return Err(ParseBoardError::CellCount(count));
     }
+    refuse_blanks(text)?;
     // A drawn table has a break after every cell.
     let rows = text.split(ROW_BREAKS).map(|row| words(row).count());
     match rows.clone().find(|cells| cells % 4 != 0) {
         Some(cells) if rows.max() > Some(1) => Err(ParseBoardError::RowLength(cells)),
         _ => Ok(bits),
     }
+}
+
+/// Four cells. A blank is none here, since a row of blanks could as well be the gap between boards.
+#[cfg(feature = "std")]
+fn row(text: &str) -> Result<u64, ParseBoardError> {
+    let cells = pack(words(text))?;
+    refuse_blanks(text)?;
+    match words(text).count() {
+        4 => Ok(cells),
+        count => Err(ParseBoardError::RowLength(count)),
+    }
+}
+
+/// A blank field between two cells may be meant as a cell, which would shift the rest.
+fn refuse_blanks(text: &str) -> Result<(), ParseBoardError> {
+    let has_blank = |line: &str| {
+        let inner = line
+            .trim_matches(|symbol: char| symbol.is_whitespace() || DELIMITERS.contains(&symbol));
+        let is_blank = |field: &str| field.trim_matches([' ', '"']).is_empty();
+        let delimiters = if inner.contains([',', ';']) { &[',', ';'][..] } else { &['\t'] };
+        !inner.is_empty() && inner.split(delimiters).any(is_blank)
+    };
+    if text.split(['\n', '\r']).any(has_blank) { Err(ParseBoardError::BlankCell) } else { Ok(()) }
 }
 
 fn pack<'a>(mut cells: impl Iterator<Item = &'a str>) -> Result<u64, ParseBoardError> {
@@ -120,10 +140,12 @@ fn hex(word: &str) -> Result<u64, ParseBoardError> {
     }
 }
 
-/// `1000/0000/0002/003b`. With other gaps it could be a row of large tiles.
+/// `1000/0000/0002/003b`. With spaces or commas it could be a row of large tiles, mistyped.
 fn is_hex_in_rows(text: &str) -> bool {
     let is_row = |word: &str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    text.matches('/').count() == 3 && words(text).all(is_row)
+    let is_split = |by| text.trim().matches(by).count() == 3;
+    let are_tiles = words(text).all(|word| rank(word).is_ok() && !word.starts_with('0'));
+    words(text).all(is_row) && (is_split('/') || is_split('\n') || (is_split('|') && !are_tiles))
 }
 
 fn hex_digits(digits: impl Iterator<Item = char>) -> u64 {

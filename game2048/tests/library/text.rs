@@ -79,7 +79,8 @@ fn a_refusal_names_its_cause() {
         (ending(""), "16 cells, not 15"),
         (ending("2 2"), "16 cells, not 17"),
         ("2 2 2 2 2 / 2 2 2 / 2 2 2 2 / 2 2 2 2".into(), "a row has 4 cells, not 5"),
-        ("2,,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2".into(), "16 cells, not 17"),
+        ("2,,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2".into(), "a cell is blank"),
+        (format!("2\t\t{}", ["2"; 15].join("\t")), "a cell is blank"),
         (HEX[1..].into(), "16 hex digits, not 15"),
         (format!("0x{HEX}0"), "16 hex digits, not 17"),
         ("+000020000a0123f".into(), "is not a board"),
@@ -103,6 +104,9 @@ fn a_csv_file_may_have_a_header_a_bom_crlf_and_blank_lines() {
         ),
         (named(|cell| cell.to_string()), "2,,,,,4,,,,,1024,,2,4,8,32768".into()),
         ("a;b;c;d".into(), ROWS.join("\r\n").replace(' ', ";")),
+        (format!("id,{},note", named(|cell| format!("c{cell}"))), format!("7,{cells},x")),
+        (format!(",{},", named(|cell| cell.to_string())), format!("0,{cells},")),
+        ("#,position,board".into(), format!("#1,3,{HEX}")),
         ("Board".into(), HEX.into()),
         ("id,board,note".into(), format!("7,\"{cells}\",fine")),
         ("board\tdepth\tbest".into(), format!("{HEX}\t3\t")),
@@ -118,33 +122,65 @@ fn a_csv_file_may_have_a_header_a_bom_crlf_and_blank_lines() {
 
 #[test]
 fn a_first_line_that_is_no_header_is_not_dropped() {
-    for first in ["hello", "a000020000a0123g", "x 0 0 0 0 0 0 0 0 0 0 0 0 0 0 2", "not,a,tile"] {
+    for first in [
+        "hello",
+        "a000020000a0123g",
+        "x 0 0 0 0 0 0 0 0 0 0 0 0 0 0 2",
+        "not,a,tile",
+        &["a000020000a0123f"; 4].join(","),
+    ] {
         let answers = read(format!("{first}\n{HEX}"));
         assert!(answers[0].starts_with("line 1: ") && answers[1] == HEX, "{answers:?}");
     }
 }
 
 #[test]
-fn a_bad_row_costs_its_own_board_and_no_other() {
+fn a_bad_line_costs_its_own_board_and_no_other() {
     let (good, [a, b, c, d]) = (ROWS.join("\n"), ROWS);
     for (bad, error) in [
-        (
-            format!("{a}\n0 3 0 0\n{c}\n{d}"),
-            "line 2: \"3\" is not a tile: tiles are the powers of two from 2",
-        ),
+        (format!("{a}\n0 3 0 0\n{c}\n{d}"), "line 2: \"3\" is not a tile"),
         (format!("{a}\n{b}\n0 0 2\n{d}"), "line 3: a row has 4 cells, not 3"),
-        (format!("2 0 0 0 0\n{b}\n{c}\n{d}"), "line 1: a row has 4 cells, not 5"),
-        (format!("{a}\n2\n{c}\n{d}"), "line 2: a row has 4 cells, not 1"),
-        (format!("{a}\n{b}\noops\n{d}"), "line 3: a row has 4 cells, not 1"),
-        (format!("{a}\n{b}\n{c}\n"), "line 1: a board has 4 rows, not 3"),
-        (format!("{a}\n"), "line 1: a board has 4 rows, not 1"),
+        (format!("2 0 0 0 0 0 0\n{b}\n{c}\n{d}"), "line 1: a board has 16 cells, not 7"),
+        (format!("2...\n{b}\n{c}\n{d}"), "line 1: \"2...\" is not a board"),
+        (format!("2,,4,0,0\n{b}\n{c}\n{d}"), "line 1: a cell is blank"),
+        (format!("{a}\n{b}\n#REF! 0 0 0\n{d}"), "line 3: \"#REF!\" is not a tile"),
+        (
+            format!("{a}\n{b}\n{c}\n"),
+            "line 1: a board has 4 rows, but the run of lines from here has 3",
+        ),
+        (format!("{a}\n"), "line 1: a board has 4 rows"),
+        ("Move 2".into(), "line 1: \"Move\" is not a tile"),
     ] {
-        assert_eq!(read(format!("{bad}\n{good}\n{good}")), [error, HEX, HEX]);
+        let answers = read(format!("{bad}\n{good}\n{good}"));
+        assert!(answers[0].starts_with(error) && answers[1..] == [HEX; 2], "{answers:?}");
     }
-    assert_eq!(
-        read(format!("{a}\n{b}\n{HEX}\n{c}")),
-        ["line 1: a board has 4 rows, not 2", HEX, "line 4: a board has 4 rows, not 1"]
-    );
+    assert_eq!(read(format!("{a} # the first\n# between\n{b}\n{c}\n{d}")), [HEX]);
+}
+
+#[test]
+fn no_board_is_made_of_parts_of_two() {
+    let (good, [a, b, ..]) = (ROWS.join("\n"), ROWS);
+    for text in
+        [format!("{a}\n{b}\noops\n{good}"), ",,,\n,,,\n2,,,\n4,8,,\n16,2,,\n2,,,\n,,,\n,,,".into()]
+    {
+        let answers = read(format!("{text}\n\n{good}"));
+        let (last, others) = answers.split_last().unwrap();
+        assert!(
+            last == HEX && others.iter().all(|answer| answer.starts_with("line ")),
+            "{answers:?}"
+        );
+    }
+}
+
+#[test]
+fn hex_rows_are_told_from_a_row_of_large_tiles() {
+    for gap in ["|", "\n", " / "] {
+        assert_eq!(
+            ["1000", "0200", "00a0", "123f"].join(gap).parse::<Board>().unwrap().to_string(),
+            HEX
+        );
+    }
+    assert_eq!(read("1024|2048|4096|8192\n".repeat(4)), ["abcd".repeat(4)]);
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn a_bad_board_is_reported_and_the_rest_are_answered() {
     assert_eq!((outcome.code, outcome.json().len()), (Some(1), 2));
     assert_eq!(
         outcome.log,
-        "error: line 3: a board has 16 hex digits, not 2\nerror: 1 of 3 boards could not be read\n"
+        "error: line 3: a board has 16 hex digits, not 2\nerror: some of the input could not be read\n"
     );
 }
 

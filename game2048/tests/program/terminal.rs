@@ -40,7 +40,6 @@ fn ctrl_c_in_a_live_game_leaves_the_terminal_as_it_was() {
         "it is coloured and redrawn"
     );
     assert!(!shown.contains("\x1b[?"), "no private mode, such as a hidden cursor, is set");
-    let last_escape = &shown[shown.rfind('\x1b').unwrap()..];
-    assert!(last_escape.starts_with("\x1b[0m") && shown.ends_with('\n'), "{last_escape:?}");
+    assert!(shown.ends_with("\r\n\x1b[0m\r\n"), "the colours are reset after the last frame");
     assert_eq!(modes(&screen), before);
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use game2048::trace::{Trace, Vertex};
+use game2048::{Depth, Game, Settings, Solver};
 use rayon::ThreadPoolBuilder;
 
 use crate::race::Spread;
@@ -17,6 +18,8 @@ pub(crate) struct Costs {
     /// A slide at the last ply, and one above it, which includes a look in the cache.
     pub(super) last_slide: u64,
     pub(super) inner_slide: u64,
+    /// The part of a search that no other core can take: its set-up, and playing the move.
+    pub(super) search: u64,
     /// Making a task and running it on the same core.
     pub(super) task: u64,
     /// Getting a task to another core, or its result back.
@@ -32,15 +35,25 @@ impl Costs {
             |vertices: &[&Vertex]| vertices.iter().map(|vertex| vertex.slides).sum::<u64>().max(1);
         let boards: Vec<_> = last.iter().map(|vertex| vertex.board).collect();
         let last_time = median(1, || _ = black_box(Trace::sum_of_last_ply(&boards)));
-        let inner_time = ((1e12 * seconds) as u64).saturating_sub(last_time);
+        let mut settings = Settings::default();
+        settings.depth = Depth::new(0);
+        let (solver, game) = (Solver::new(settings)?, Game::new(0));
+        let search = median(1000, || {
+            _ = black_box(solver.choose(game.board()).map(|(way, _)| game.clone().play(way)))
+        });
+        let inner_time =
+            ((1e12 * seconds) as u64).saturating_sub(last_time + search * traces.len() as u64);
+        let last_slide = last_time / slides(&last);
 
         let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
         let task = pool(1)?
             .install(|| median(10_000, || _ = rayon::join(|| black_box(0), || black_box(0))));
         let there_and_back = pool(2)?.install(|| median(1000, steal));
         Ok(Self {
-            last_slide: last_time / slides(&last),
-            inner_slide: inner_time / slides(&inner),
+            last_slide,
+            // Noise can eat the remainder, but a slide never costs less for a look in the cache.
+            inner_slide: last_slide.max(inner_time / slides(&inner)),
+            search,
             task,
             handover: there_and_back / 2,
         })
@@ -76,13 +89,13 @@ fn median(calls: u32, call: impl Fn()) -> u64 {
 
 impl fmt::Display for Costs {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [last, inner, task, handover] =
-            [self.last_slide, self.inner_slide, self.task, self.handover]
+        let [last, inner, search, task, handover] =
+            [self.last_slide, self.inner_slide, self.search, self.task, self.handover]
                 .map(|cost| cost as f64 / 1e3);
         write!(
             formatter,
-            "Measured costs: {last:.1} ns a slide at the last ply and {inner:.1} above, {task:.0} a task, \
-             and {handover:.0} each way between cores"
+            "Measured costs: {last:.1} ns a slide at the last ply and {inner:.1} above, {search:.0} a search, \
+             {task:.0} a task, and {handover:.0} each way between cores"
         )
     }
 }

@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn a_schedule_worked_out_on_paper() {
         let time_on = |cores| {
-            let costs = Costs { last_slide: 0, inner_slide: 0, task: 1, handover: 10 };
+            let costs = Costs { last_slide: 0, inner_slide: 0, search: 0, task: 1, handover: 10 };
             let machine = Machine::new(cores, costs);
             let (maker, thief) = (machine.clone(), machine.clone());
             machine.run(Box::pin(async move {

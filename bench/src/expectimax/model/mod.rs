@@ -41,7 +41,11 @@ pub(super) fn predict(
         time += replayed.time;
         work += replayed.work;
     }
-    Prediction { speed_up: alone as f64 / time as f64, work: work as f64 / alone as f64 }
+    let serial = costs.search * traces.len() as u64;
+    Prediction {
+        speed_up: (serial + alone) as f64 / (serial + time) as f64,
+        work: work as f64 / alone as f64,
+    }
 }
 
 #[cfg(test)]
@@ -51,7 +55,8 @@ mod tests {
     use super::*;
 
     const BOARD: Board = Board::from_bits(0x1000_2100_3210_6541);
-    const FREE_TASKS: Costs = Costs { last_slide: 1, inner_slide: 1, task: 0, handover: 0 };
+    const FREE_TASKS: Costs =
+        Costs { last_slide: 1, inner_slide: 1, search: 0, task: 0, handover: 0 };
 
     #[test]
     fn a_trace_has_the_slides_of_the_real_search() {

@@ -1,0 +1,144 @@
+//! A Redis server of a test's or a benchmark's own, on loopback, and other processes to kill or freeze.
+
+use std::io::{self, BufRead, BufReader};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+pub use redis;
+
+/// A process that ends with its owner.
+#[derive(Debug)]
+pub struct Process(pub Child);
+
+impl Process {
+    /// Stops it where it is, with its sockets open.
+    pub fn freeze(&self) {
+        self.signal("STOP");
+    }
+
+    /// Lets it go on.
+    pub fn thaw(&self) {
+        self.signal("CONT");
+    }
+
+    /// Ends it at once, and waits until it has gone.
+    pub fn kill(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+
+    fn signal(&self, name: &str) {
+        let status =
+            Command::new("sh").arg("-c").arg(format!("kill -s {name} {}", self.0.id())).status();
+        assert!(status.is_ok_and(|status| status.success()), "cannot send {name}");
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// A `redis-server`, or whatever `REDIS_SERVER` names. It saves nothing.
+#[derive(Debug)]
+pub struct Server {
+    /// The server itself.
+    pub process: Process,
+    /// Where it listens.
+    pub port: u16,
+    arguments: Vec<String>,
+}
+
+impl Server {
+    /// With more `arguments`, in which `PORT` stands for its port.
+    pub fn start(arguments: &[&str]) -> io::Result<Self> {
+        let attempt = || {
+            let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+            let usual = ["--bind", "127.0.0.1", "--port", "PORT", "--save", ""];
+            let filled = |argument: &&str| {
+                if *argument == "PORT" { port.to_string() } else { (*argument).into() }
+            };
+            let arguments: Vec<_> = usual.iter().chain(arguments).map(filled).collect();
+            Ok(Self { process: launch(&arguments)?, port, arguments })
+        };
+        // Something else may take the port first.
+        attempt().or_else(|_: io::Error| attempt())
+    }
+
+    /// Kills it if need be, and starts it again on the same port, empty.
+    pub fn restart(&mut self) -> io::Result<()> {
+        self.process.kill();
+        self.process = launch(&self.arguments)?;
+        Ok(())
+    }
+
+    /// Without a password.
+    pub fn url(&self) -> String {
+        format!("redis://127.0.0.1:{}", self.port)
+    }
+
+    /// A plain connection.
+    pub fn connect(&self) -> redis::RedisResult<redis::Connection> {
+        redis::Client::open(self.url())?.get_connection()
+    }
+
+    /// Waits until just `count` workers are connected and have shown life, under keys with `prefix`.
+    ///
+    /// # Panics
+    ///
+    /// If they never do.
+    pub fn await_workers(&self, prefix: &str, count: usize) {
+        let mut commands = redis::pipe();
+        commands.cmd("PUBSUB").arg("NUMSUB").arg(format!("{prefix}:bell"));
+        commands.cmd("ZCARD").arg(format!("{prefix}:workers"));
+        let counts = || commands.query::<((String, usize), usize)>(&mut self.connect()?);
+        eventually(|| {
+            counts().ok().filter(|&((_, listeners), alive)| listeners == count && alive >= count)
+        });
+    }
+
+    /// Waits for a key that fits `pattern`, and returns it.
+    ///
+    /// # Panics
+    ///
+    /// If none comes.
+    pub fn await_key(&self, pattern: &str) -> String {
+        let keys = || redis::cmd("KEYS").arg(pattern).query::<Vec<String>>(&mut self.connect()?);
+        eventually(|| keys().ok()?.pop())
+    }
+}
+
+/// Tries until there is an answer.
+///
+/// # Panics
+///
+/// After 30 seconds.
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = attempt() {
+            return answer;
+        }
+        assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Returns when this very process says that it is listening.
+fn launch(arguments: &[String]) -> io::Result<Process> {
+    let program = env::var("REDIS_SERVER").unwrap_or("redis-server".into());
+    let child = Command::new(&program).args(arguments).stdout(Stdio::piped()).spawn();
+    let mut process =
+        Process(child.map_err(|error| io::Error::other(format!("cannot run {program}: {error}")))?);
+    let mut log = BufReader::new(process.0.stdout.take().expect("it is piped")).lines();
+    let mut last = String::new();
+    while !last.contains("Ready to accept connections") {
+        last = log.next().ok_or_else(|| io::Error::other(format!("{program} ended: {last}")))??;
+    }
+    thread::spawn(|| log.count());
+    Ok(process)
+}

@@ -59,6 +59,19 @@ pub struct Decision {
     pub reused: u64,
     /// How long the search took.
     pub elapsed: Duration,
+    /// What went into the choice, if the engine has a team. The candidates are then in the team's
+    /// order, but their totals are still this engine's own.
+    pub teamwork: Option<Teamwork>,
+}
+
+/// The searches that were merged for a move, the engine's own included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Teamwork {
+    /// Those that made any playout.
+    pub workers: usize,
+    /// The playouts at their roots, with any that came with a tree from earlier moves.
+    pub playouts: u64,
 }
 
 impl Decision {
@@ -75,6 +88,17 @@ impl fmt::Display for Decision {
         let Self { color, choice, win_rate, elapsed, .. } = self;
         let (percent, playouts, seconds) =
             (100.0 * win_rate, self.playouts(), elapsed.as_secs_f64());
-        write!(f, "{color} {choice:<4} wins {percent:5.1}% ({playouts} playouts in {seconds:.2} s)")
+        write!(
+            f,
+            "{color} {choice:<4} wins {percent:5.1}% ({playouts} playouts in {seconds:.2} s)"
+        )?;
+        self.teamwork.map_or(Ok(()), |teamwork| write!(f, "; {teamwork}"))
+    }
+}
+
+/// It always says "workers", so that a script has one form to read.
+impl fmt::Display for Teamwork {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "merged {} workers, {} playouts", self.workers, self.playouts)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
 use go_core::{
     Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, Position, Score, Size,
 };
@@ -12,7 +13,7 @@ use crate::outlook::Outlook;
 use crate::request::{Findings, Request};
 use crate::tree::Tree;
 use crate::turn::{self, Turn};
-use crate::{Clock, Decision, Search, Settings, Status, flat};
+use crate::{Clock, Decision, Search, Settings, Status, flat, merging};
 
 /// When a pass is in question, a search leaves one part in this many of its time to decide that.
 const PARTS_OF_TIME: u32 = 5;
@@ -23,9 +24,13 @@ pub struct Engine {
     backend: Failover,
     settings: Settings,
     tree: Tree,
+    team: Option<(Team, Rule)>,
 }
 
 impl Engine {
+    /// The game's name in a `ggp_merge::Cluster`.
+    pub const GAME: &str = "go";
+
     /// An engine whose playouts run on `backend`.
     pub fn new(backend: impl Backend + Send + 'static, settings: Settings) -> Self {
         Self::from_boxed(Box::new(backend), settings)
@@ -33,7 +38,7 @@ impl Engine {
 
     /// The same, for a backend chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
-        Self { backend: Failover::new(backend, None), settings, tree: Tree::new() }
+        Self { backend: Failover::new(backend, None), settings, tree: Tree::new(), team: None }
     }
 
     /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
@@ -46,6 +51,13 @@ impl Engine {
     ) -> Self {
         self.backend.spare = Some((spare, Box::new(warn)));
         self
+    }
+
+    /// Has `team` search each move beside this engine, and chooses by `rule` from what all find. An
+    /// engine is itself a [`ggp_merge::Search`], and so can be another's helper or a cluster's worker.
+    #[must_use]
+    pub fn with_team(self, team: Team, rule: Rule) -> Self {
+        Self { team: Some((team, rule)), ..self }
     }
 
     /// The backend's name.
@@ -98,14 +110,21 @@ impl Engine {
         let (started, may_pass) = (Instant::now(), turn::may_pass(game, color));
         let deadline = time.and_then(|time| started.checked_add(time));
         let time = time.map(|time| if may_pass { time - time / PARTS_OF_TIME } else { time });
-        let (request, settings) = (&Request { game, color, komi, time, may_pass }, &self.settings);
-        let Findings { candidates, reused } = match settings.search {
-            Search::Flat => flat::search(&mut self.backend, settings, request)?,
-            Search::Mcts => self.tree.search(&mut self.backend, settings, request)?,
+        let Self { backend, settings, tree, team } = self;
+        let request = &Request { game, color, komi, time, may_pass, watch: None };
+        let mut own = |request: &Request<'_>| search(backend, tree, settings, request);
+        let (Findings { candidates, reused }, merged) = match team {
+            Some((team, rule)) => {
+                let (findings, merged) = merging::lead(team, *rule, settings, request, own)?;
+                (findings, Some(merged))
+            }
+            None => (own(request)?, None),
         };
-        let turn = Turn { request, settings, candidates: &candidates, deadline };
-        let (choice, win_rate) = turn.decide(&mut self.backend)?;
-        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed: started.elapsed() })
+        let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
+        let (choice, win_rate) =
+            Turn { request, settings, candidates: evidence, deadline }.decide(backend)?;
+        let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
+        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed, teamwork })
     }
 
     /// Drops the tree, so that the next search does not depend on earlier ones.
@@ -129,6 +148,29 @@ impl Engine {
         let jobs = [Job::new(Position::new(size), 0)];
         self.backend.run_one(&Batch::new(&jobs)?.with_policy(self.settings.policy))?;
         Ok(())
+    }
+}
+
+/// It keeps its own search, policy and backend. Its own count of playouts replaces the task's, and
+/// its own time can only shorten the task's.
+impl ggp_merge::Search for Engine {
+    fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
+        let Self { backend, settings, tree, .. } = self;
+        merging::follow(task, progress, settings, |settings, request| {
+            search(backend, tree, settings, request)
+        })
+    }
+}
+
+fn search(
+    backend: &mut Failover,
+    tree: &mut Tree,
+    settings: &Settings,
+    request: &Request<'_>,
+) -> Result<Findings, EngineError> {
+    match settings.search {
+        Search::Flat => flat::search(backend, settings, request),
+        Search::Mcts => tree.search(backend, settings, request),
     }
 }
 

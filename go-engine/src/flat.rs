@@ -15,6 +15,9 @@ const ROUND_SHARE: f64 = 0.5;
 /// A timed round is at most this many times all the rounds before it, whose pace may mislead.
 const MAX_GROWTH: u64 = 8;
 
+/// In a team, rounds are sized as if only this were left, so that snapshots go out between them.
+const UNWATCHED: Duration = Duration::from_millis(50);
+
 /// Plays out every legal move and the pass, and returns them best first.
 pub(crate) fn search(
     backend: &mut Failover,
@@ -31,11 +34,17 @@ pub(crate) fn search(
     let (wanted, mut done) = (playouts_for_each(settings, time, jobs.len() as u64), 0);
     // When the backend in use began, and what had been done by then.
     let (mut since, mut done_before) = (started, 0);
-    while done < wanted {
+    let candidates = |totals: &[Totals]| -> Vec<_> {
+        moves.iter().zip(totals).map(|(&play, &totals)| Candidate { play, totals }).collect()
+    };
+    while done < wanted && (done == 0 || request.is_wanted(|| candidates(&totals))) {
         let time_left = time.map(|time| time.saturating_sub(started.elapsed()));
         let affordable =
             time_left.map(|left| timed_round(done - done_before, since.elapsed(), left));
-        let round = affordable.unwrap_or(u64::MAX).min(wanted - done);
+        let unwatched = request
+            .watch
+            .map(|_| timed_round(done - done_before, since.elapsed(), UNWATCHED).max(1));
+        let round = affordable.into_iter().chain(unwatched).fold(wanted - done, u64::min);
         if round == 0 {
             break;
         }
@@ -51,8 +60,7 @@ pub(crate) fn search(
         }
     }
 
-    let mut candidates: Vec<_> =
-        moves.into_iter().zip(totals).map(|(play, totals)| Candidate { play, totals }).collect();
+    let mut candidates = candidates(&totals);
     candidates.sort_by_key(|candidate| Reverse(candidate.merit(color)));
     Ok(Findings { candidates, reused: 0 })
 }

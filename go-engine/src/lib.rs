@@ -7,6 +7,7 @@ mod engine;
 mod failover;
 mod flat;
 pub mod gtp;
+mod merging;
 mod outlook;
 mod request;
 mod settings;
@@ -16,10 +17,11 @@ mod tree;
 mod turn;
 
 pub use clock::{Clock, Overtime};
-pub use decision::{Candidate, Choice, Decision};
+pub use decision::{Candidate, Choice, Decision, Teamwork};
 pub use engine::{Engine, EngineError};
 // Public only for this package's program.
 #[doc(hidden)]
 pub use failover::Failover;
+pub use ggp_merge;
 pub use settings::{Search, Settings};
 pub use status::Status;

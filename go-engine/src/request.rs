@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use go_core::{Batch, BatchError, Color, Game, Job, Komi};
+use go_core::{Batch, BatchError, Color, Game, Job, Komi, Move};
 
 use crate::{Candidate, Settings};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub(crate) game: &'a Game,
     pub(crate) color: Color,
@@ -13,9 +14,24 @@ pub(crate) struct Request<'a> {
     pub(crate) time: Option<Duration>,
     /// Whether the game is so far on that a pass is in question.
     pub(crate) may_pass: bool,
+    /// In a team: shows it the root, and hears whether to go on.
+    pub(crate) watch: Option<Watch<'a>>,
 }
 
+/// Its argument lists the candidates, which is done only when they are wanted.
+pub(crate) type Watch<'a> = &'a (dyn Fn(&dyn Fn() -> Vec<Candidate>) -> bool + Sync);
+
 impl Request<'_> {
+    /// Whether the team, if there is one, still wants the search.
+    pub(crate) fn is_wanted(&self, candidates: impl Fn() -> Vec<Candidate>) -> bool {
+        self.watch.is_none_or(|watch| watch(&candidates))
+    }
+
+    /// Every legal move, and then the pass.
+    pub(crate) fn moves(&self) -> Vec<Move> {
+        self.game.legal_points(self.color).iter().map(Move::Play).chain([Move::Pass]).collect()
+    }
+
     /// The batch of `jobs` that follows the search's first `done` playouts.
     pub(crate) fn batch<'j>(
         &self,

@@ -1,6 +1,7 @@
 //! The `go-engine` program.
 
 mod backend;
+mod cluster;
 mod command_line;
 mod gpu;
 mod interrupt;
@@ -11,6 +12,7 @@ mod playouts;
 mod screen;
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -50,6 +52,11 @@ enum Command {
     #[command(after_help = "Example:
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9")]
     Match(matches::Match),
+    /// Search for whichever engines use the same --cluster, until it is stopped
+    #[command(after_help = "Example:
+  go-engine worker --cluster redis://localhost &
+  go-engine play --cluster redis://localhost --seconds 1")]
+    Worker,
 }
 
 fn main() -> ExitCode {
@@ -59,6 +66,9 @@ fn main() -> ExitCode {
         Command::Play(play) => play.run(&options),
         Command::Playouts(playouts) => playouts.run(&options),
         Command::Match(contest) => contest.run(&options),
+        Command::Worker => {
+            options.lone_engine(NonZeroUsize::MIN).and_then(|engine| options.cluster.work(engine))
+        }
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

@@ -10,6 +10,7 @@ use go_core::{Batch, Policy};
 use go_engine::{Engine, Search, Settings};
 
 use crate::backend::BackendOptions;
+use crate::cluster::ClusterOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
@@ -56,6 +57,8 @@ pub(crate) struct Options {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) backend: BackendOptions,
+    #[command(flatten)]
+    pub(crate) cluster: ClusterOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -71,6 +74,11 @@ impl Options {
 
     /// One of `engines` that share the machine.
     pub(crate) fn engine_among(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
+        self.cluster.lead(self.lone_engine(engines)?)
+    }
+
+    /// The same, without a cluster to lead.
+    pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
         let mut settings = Settings::default();
         settings.search = match (self.search, self.playouts_per_candidate) {
             (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,

@@ -29,6 +29,10 @@ impl Playouts {
             !options.limits_search(),
             "playouts makes no search; say how many to play with --count"
         );
+        ensure!(
+            !options.cluster.is_set(),
+            "playouts makes no search, and so has no use for a cluster"
+        );
         let mut backend = options.backend.choose(std::num::NonZeroUsize::MIN)?.into_measured();
         let jobs = [Job::new(Position::new(self.size), self.count)];
         let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));

@@ -71,6 +71,9 @@ impl Screen {
                     "winrate": decision.map(|decision| decision.win_rate),
                     "playouts": decision.map(Decision::playouts),
                 });
+                if let Some(teamwork) = decision.and_then(|decision| decision.teamwork) {
+                    crate::log(teamwork);
+                }
                 writeln!(self.out, "{report}")
             }
             Mode::Moves => writeln!(self.out, "{number:3} {text}"),

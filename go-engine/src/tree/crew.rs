@@ -94,7 +94,7 @@ impl<'a> Crew<'a> {
         })
     }
 
-    /// Plays a round, unless the search is over, and says whether it did.
+    /// Plays a round, unless the search is over, and says whether to try another.
     fn play(
         &self,
         round: &mut Round<'_>,
@@ -118,6 +118,6 @@ impl<'a> Crew<'a> {
                 self.progress().abandon(&order);
             }
         }
-        Ok(true)
+        Ok(request.is_wanted(|| super::candidates(request, &self.progress().by_edge)))
     }
 }

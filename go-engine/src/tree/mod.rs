@@ -17,7 +17,7 @@ mod tuning;
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use go_core::{Game, Komi, Move, Policy, Size, Totals};
+use go_core::{Game, Komi, Policy, Size, Totals};
 
 use crate::failover::Failover;
 use crate::request::{Findings, Request};
@@ -74,16 +74,15 @@ impl Tree {
         drop(node);
 
         let limit = playout_limit(settings, request, legal.len() as u64 + 1);
-        let progress = Progress::new(by_edge, limit, request.time, request.may_pass, started);
+        let mut progress = Progress::new(by_edge, limit, request.time, request.may_pass, started);
+        progress.stops_when_decided = request.watch.is_none();
         let outcome = crew::run(backend, &self.pool, root, settings, request, progress);
         let terms = (request.komi, settings.policy, settings.seed);
         self.last = Some(Grown { root, game: request.game.clone(), terms });
         // A failed round leaves its virtual losses behind.
         let Progress { by_edge, reused, .. } = outcome.inspect_err(|_| self.forget())?;
 
-        let moves = legal.iter().map(Move::Play).chain([Move::Pass]);
-        let mut candidates: Vec<_> =
-            moves.map(|play| Candidate { play, totals: by_edge[edge_of(size, play)] }).collect();
+        let mut candidates = candidates(request, &by_edge);
         candidates.sort_by_key(|one| Reverse((one.totals.playouts, one.merit(request.color))));
         Ok(Findings { candidates, reused })
     }
@@ -129,7 +128,12 @@ impl Tree {
     }
 }
 
-fn playout_limit(settings: &Settings, request: &Request<'_>, candidates: u64) -> u64 {
+fn candidates(request: &Request<'_>, by_edge: &[Totals]) -> Vec<Candidate> {
+    let candidate = |play| Candidate { play, totals: by_edge[edge_of(request.game.size(), play)] };
+    request.moves().into_iter().map(candidate).collect()
+}
+
+pub(crate) fn playout_limit(settings: &Settings, request: &Request<'_>, candidates: u64) -> u64 {
     let for_all = settings.playouts_per_candidate.map(|each| each.saturating_mul(candidates));
     let unlimited = settings.unlimited_playouts(request.time);
     [settings.playouts, for_all].into_iter().flatten().min().unwrap_or(unlimited).max(1)

@@ -40,6 +40,8 @@ pub(super) struct Progress {
     pub(super) by_edge: Vec<Totals>,
     /// Those playouts that came with the tree.
     pub(super) reused: u64,
+    /// Off in a team, where one tree's lead does not decide the move.
+    pub(super) stops_when_decided: bool,
     limit: u64,
     time: Option<Duration>,
     may_pass: bool,
@@ -62,6 +64,7 @@ impl Progress {
         Self {
             by_edge,
             reused,
+            stops_when_decided: true,
             limit,
             time,
             may_pass,
@@ -120,7 +123,8 @@ impl Progress {
             return if self.ordered == 0 || elapsed < time { FIRST_LEAVES } else { 0 };
         }
         let to_come = (made as f64 * time.saturating_sub(elapsed).div_duration_f64(spent)) as u64;
-        let is_decided = elapsed > time.mul_f64(LEAST_SHARE_OF_TIME)
+        let is_decided = self.stops_when_decided
+            && elapsed > time.mul_f64(LEAST_SHARE_OF_TIME)
             && self.lead() > to_come.saturating_add(self.ordered - self.done);
         // Half, in case the machine slows down.
         if is_decided || to_come < FIRST_LEAVES { 0 } else { (to_come / threads / 2).max(1) }

@@ -1,5 +1,7 @@
 //! The `go-engine` program, run as its users run it.
 
+#[cfg(all(unix, feature = "cluster"))]
+mod cluster;
 mod gnugo;
 #[cfg(feature = "cuda")]
 mod gpu;

@@ -4,6 +4,7 @@ mod ending;
 mod flat;
 mod repeats;
 mod tactics;
+mod team;
 mod tree;
 
 use go_core::{Color, Game, Komi, Position};

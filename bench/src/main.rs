@@ -1,9 +1,11 @@
 //! Playout's speed, measured beside its peers in one run.
 
+mod chart;
 mod expectimax;
 #[cfg(feature = "cuda")]
 mod gpu;
 mod libego;
+mod merge;
 mod pachi;
 mod playouts;
 mod race;
@@ -36,6 +38,9 @@ enum Command {
     /// The 2048 search beside nneonneo's, and on more threads
     #[command(name = "2048", subcommand)]
     Expectimax(expectimax::Command),
+    /// What merging searches costs, and what it buys
+    #[command(subcommand)]
+    Merge(merge::Command),
     /// Check that both GPU kernels play the CPU's games, then time them beside it
     #[cfg(feature = "cuda")]
     #[command(after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu")]
@@ -59,6 +64,7 @@ fn main() -> ExitCode {
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
         Command::Expectimax(command) => command.run(),
+        Command::Merge(command) => command.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),
     };

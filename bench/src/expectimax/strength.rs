@@ -16,8 +16,11 @@ use super::nneonneo::{self, Nneonneo};
 #[derive(Args)]
 pub(crate) struct Strength {
     /// Our depth. The peer's is fixed when it is built
+    #[arg(long, value_name = "N", required_unless_present = "microseconds")]
+    depth: Option<u8>,
+    /// Our time for a move, in which the search deepens
     #[arg(long, value_name = "N")]
-    depth: u8,
+    microseconds: Option<u64>,
     /// Games for each side
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(2..))]
     games: u32,
@@ -39,7 +42,9 @@ impl Strength {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let peer = self.peer.as_deref().map(Nneonneo::load).transpose()?;
         let mut settings = super::one_thread();
-        settings.depth = Some(Depth::new(self.depth).context("the depth is too large")?);
+        let depth = |depth| Depth::new(depth).context("the depth is too large");
+        settings.depth = self.depth.map(depth).transpose()?;
+        settings.time = self.microseconds.map(Duration::from_micros);
         // A core plays both sides' games in turn, so that a noisy spell falls on both.
         let both = |index: u32| -> anyhow::Result<(Played, Option<Played>)> {
             let (seed, solver) =
@@ -52,7 +57,7 @@ impl Strength {
         };
         let games = (0..self.games).into_par_iter().with_max_len(1).map(both);
         let (ours, its): (Vec<_>, Vec<_>) = games.collect::<anyhow::Result<_>>()?;
-        self.print(&format!("game2048 --depth {}", self.depth), &ours)?;
+        self.print("game2048", &ours)?;
         if let Some(its) = its.into_iter().collect::<Option<Vec<_>>>() {
             self.print("nneonneo", &its)?;
         }

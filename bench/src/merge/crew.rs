@@ -1,0 +1,75 @@
+//! Worker processes that can say where their time went.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{env, thread};
+
+use anyhow::Context;
+use cpu_time::ProcessTime;
+use ggp_merge::{Cluster, Progress, Search, Task, Worker};
+use go_engine::Engine;
+use test_redis::{Process, Server};
+
+/// A process's seconds so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Times {
+    pub(super) cpu: f64,
+    /// The CPU time outside searches, and the wall time of publishing inside them.
+    pub(super) merging: f64,
+}
+
+/// Some workers with a group of their own.
+pub(super) struct Crew {
+    pub(super) cluster: Cluster,
+    processes: Vec<Process>,
+}
+
+impl Crew {
+    pub(super) fn start(server: &Server, count: usize) -> anyhow::Result<Self> {
+        let url = format!("{}?group={count}", server.url());
+        let start = |_| {
+            let mut command = Command::new(env::current_exe()?);
+            command.args(["merge", "worker", &url]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            command.spawn().map(Process)
+        };
+        let processes = (0..count).map(start).collect::<io::Result<_>>()?;
+        server.await_workers(&format!("ggp-merge:{}:{count}", Engine::GAME), count);
+        Ok(Self { cluster: Cluster::new(&url, Engine::GAME)?, processes })
+    }
+
+    pub(super) fn times(&mut self) -> anyhow::Result<Vec<Times>> {
+        let ask = |Process(child): &mut Process| {
+            writeln!(child.stdin.as_mut().context("no stdin")?)?;
+            let mut line = String::new();
+            BufReader::new(child.stdout.as_mut().context("no stdout")?).read_line(&mut line)?;
+            let (cpu, merging) = line.trim().split_once(' ').context("a worker has ended")?;
+            Ok(Times { cpu: cpu.parse()?, merging: merging.parse()? })
+        };
+        self.processes.iter_mut().map(ask).collect()
+    }
+}
+
+/// Serves until stdin ends, and answers each line there with its times.
+pub(super) fn work(url: &str) -> anyhow::Result<()> {
+    let (mut worker, mut engine) =
+        (Worker::new(Cluster::new(url, Engine::GAME)?), super::engine(None, 0));
+    let (searching, stop) = (Mutex::new(0.0), AtomicBool::new(false));
+    let mut search = |task: &Task, progress: &Progress<'_>| {
+        let start = ProcessTime::try_now()?;
+        let children = engine.search(task, progress);
+        *searching.lock().expect("nothing panics") +=
+            start.try_elapsed()?.saturating_sub(progress.time_publishing()).as_secs_f64();
+        children
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| worker.serve_until(&mut search, &stop));
+        let outcome = io::stdin().lines().try_for_each(|_| {
+            let cpu = ProcessTime::try_now()?.as_duration().as_secs_f64();
+            writeln!(io::stdout(), "{cpu} {}", cpu - *searching.lock().expect("nothing panics"))
+        });
+        stop.store(true, Relaxed);
+        Ok(outcome?)
+    })
+}

@@ -1,0 +1,68 @@
+//! The benchmarks of ggp-merge, on 9x9 Go. Those that need Redis start their own server.
+
+mod cost;
+mod crew;
+mod fit;
+mod plot;
+mod shared_tree;
+mod strength;
+mod throughput;
+
+use clap::Subcommand;
+use go_engine::{Engine, Settings};
+use go_simd::Simd;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Playouts a second from 1, 2 and 8 worker processes, and the share of time spent on merging
+    #[command(after_help = "Example:\n  bench merge throughput")]
+    Throughput(throughput::Throughput),
+    /// The time to read many workers' snapshots and decide, and the price of one tree for all
+    #[command(after_help = "Example:\n  bench merge cost --workers 64")]
+    Cost(cost::Cost),
+    /// The budget that one search needs to play level with 2, 4 and 8 that are merged
+    #[command(after_help = "Example:\n  bench merge strength --minutes 60 --svg strength.svg")]
+    Strength(strength::Strength),
+    /// One of the processes of `throughput`
+    #[command(hide = true)]
+    Worker { url: String },
+}
+
+impl Command {
+    pub(crate) fn run(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Throughput(throughput) => throughput.run(),
+            Self::Cost(cost) => cost.run(),
+            Self::Strength(strength) => strength.run(),
+            Self::Worker { url } => crew::work(url),
+        }
+    }
+}
+
+/// On one thread.
+fn engine(playouts: Option<u64>, seed: u64) -> Engine {
+    let mut settings = Settings::default();
+    (settings.playouts, settings.seed) = (playouts, seed);
+    Engine::new(Simd::widest(), settings)
+}
+
+/// The task that an engine posts for the empty 9x9 board, with its legal moves and a search's children.
+fn opening() -> anyhow::Result<(ggp_merge::Task, Vec<ggp_merge::Child>)> {
+    use ggp_merge::{Progress, Rule, Search, Task, Team};
+
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let mut helper = engine(None, 0);
+    let spy = move |task: &Task, progress: &Progress<'_>| {
+        let children = helper.search(task, progress)?;
+        sender.send((Task::new(task.position.clone()), children.clone()))?;
+        Ok(children)
+    };
+    let mut leader =
+        engine(Some(20_000), 0).with_team(Team::new().with_helpers([spy]), Rule::Visits);
+    leader.choose(
+        &go_core::Game::new(go_core::Size::NINE),
+        go_core::Color::Black,
+        go_core::Komi::default(),
+    )?;
+    Ok(receiver.try_recv()?)
+}

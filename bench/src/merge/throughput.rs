@@ -1,0 +1,146 @@
+//! The report's experiment: the playouts that more nodes bring to one decision.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{anyhow, ensure};
+use clap::Args;
+use ggp_merge::{Key, Progress, Task, Team};
+use go_engine::Engine;
+use serde_json::json;
+use test_redis::Server;
+
+use super::crew::Crew;
+use crate::race::Spread;
+use crate::report::Report;
+
+const WORKERS: [usize; 3] = [1, 2, 8];
+
+#[derive(Args)]
+pub(crate) struct Throughput {
+    /// The time for a move
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    milliseconds: u64,
+    #[command(flatten)]
+    report: Report,
+}
+
+/// One move's playouts a second, by two clocks, and the share of the workers' time that merging took.
+struct Sample {
+    by_wall: f64,
+    by_own_cpu: f64,
+    merging: f64,
+}
+
+impl Throughput {
+    pub(super) fn run(&self) -> anyhow::Result<()> {
+        let (server, (task, children)) = (Server::start(&[])?, super::opening()?);
+        let legal: Vec<_> = children.iter().map(|child| child.key).collect();
+        let cores = std::thread::available_parallelism()?.get();
+        let mut crews = Vec::new();
+        for count in WORKERS {
+            let crew = Crew::start(&server, count)?;
+            crews.push((count, Team::new().with_cluster(crew.cluster.clone()), crew, Vec::new()));
+        }
+        let (mut loners, mut apart) = ([1, 2].map(|seed| super::engine(None, seed)), Vec::new());
+        // The first round only grows the workers' memory.
+        for round in 0..=self.report.rounds {
+            for (count, team, crew, samples) in &mut crews {
+                // Workers that share cores get longer, so that all grow trees of one size.
+                let time = Duration::from_millis(self.milliseconds) * count.div_ceil(cores) as u32;
+                let sample = sample(
+                    team,
+                    crew,
+                    &task.clone().with_time(time).with_seed(round.into()),
+                    &legal,
+                )?;
+                samples.extend((round > 0).then_some(sample));
+            }
+            let task = task.clone().with_time(Duration::from_millis(self.milliseconds));
+            let gain = without_cluster(&mut loners, &task, &legal)?
+                / without_cluster(&mut loners[..1], &task, &legal)?;
+            apart.extend((round > 0).then_some(gain));
+        }
+
+        let mut out = io::stdout().lock();
+        if !self.report.json {
+            writeln!(
+                out,
+                "Median of {} moves (quartiles), as ratios to one worker",
+                self.report.rounds
+            )?;
+            writeln!(
+                out,
+                "workers  playouts/s  by the wall clock     projected from own CPU  % merging"
+            )?;
+        }
+        for (count, .., samples) in &crews {
+            let ratio = |rate: fn(&Sample) -> f64| {
+                Spread::of(samples.iter().zip(&crews[0].3).map(|(own, one)| rate(own) / rate(one)))
+            };
+            let (wall, projected) =
+                (ratio(|sample| sample.by_wall), ratio(|sample| sample.by_own_cpu));
+            let rate = Spread::of(samples.iter().map(|sample| sample.by_wall)).median;
+            // With too few cores, publishing mostly waits for one.
+            let merging = (*count <= cores)
+                .then(|| Spread::of(samples.iter().map(|sample| 100.0 * sample.merging)));
+            if self.report.json {
+                let row = json!({
+                    "workers": count, "rate": rate, "ratio": wall.median, "projected_ratio": projected.median,
+                    "percent_merging": merging.map(|merging| merging.median),
+                });
+                writeln!(out, "{row}")?;
+            } else {
+                let merging = merging.map_or(String::new(), |merging| merging.to_string());
+                writeln!(out, "{count:7}{rate:12.0}  {wall}  {projected}    {merging}")?;
+            }
+        }
+        let apart = Spread::of(apart.into_iter());
+        Ok(match self.report.json {
+            true => writeln!(out, "{}", json!({ "separate_engines": 2, "ratio": apart.median })),
+            false => writeln!(
+                out,
+                "Two engines that share nothing, the most that this machine allows: {apart}"
+            ),
+        }?)
+    }
+}
+
+/// The playouts that some engines make at once, each by itself.
+fn without_cluster(engines: &mut [Engine], task: &Task, legal: &[Key]) -> anyhow::Result<f64> {
+    std::thread::scope(|scope| {
+        let search =
+            |engine| scope.spawn(move || Team::new().search(engine, task, legal.iter().copied()));
+        let searches: Vec<_> = engines.iter_mut().map(search).collect();
+        let levels =
+            searches.into_iter().map(|search| search.join().expect("a search does not panic"));
+        levels.map(|level| Ok(level.map_err(|error| anyhow!(error))?.visits() as f64)).sum()
+    })
+}
+
+/// The coordinator makes no playouts itself, and counts only what reaches it in time.
+fn sample(team: &mut Team, crew: &mut Crew, task: &Task, legal: &[Key]) -> anyhow::Result<Sample> {
+    let mut idle = |task: &Task, _: &Progress<'_>| {
+        std::thread::sleep(task.time.unwrap_or_default());
+        Ok(Vec::new())
+    };
+    let (before, start) = (crew.times()?, Instant::now());
+    let level =
+        team.search(&mut idle, task, legal.iter().copied()).map_err(|error| anyhow!(error))?;
+    let (seconds, after) = (start.elapsed().as_secs_f64(), crew.times()?);
+    ensure!(
+        level.workers() == after.len(),
+        "only {} of {} workers answered",
+        level.workers(),
+        after.len()
+    );
+    let spent = |part: fn(&super::crew::Times) -> f64| {
+        after.iter().map(part).sum::<f64>() - before.iter().map(part).sum::<f64>()
+    };
+    let (playouts, cpu) = (level.visits() as f64, spent(|times| times.cpu));
+    Ok(Sample {
+        by_wall: playouts / seconds,
+        by_own_cpu: playouts / (cpu / after.len() as f64),
+        merging: spent(|times| times.merging) / cpu,
+    })
+}

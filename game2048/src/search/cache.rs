@@ -21,6 +21,7 @@ const HALF: u64 = (1 << HALF_BITS) - 1;
 const FILLED: u64 = 1 << HALF_BITS;
 const TAG: u64 = !(FILLED | HALF);
 /// In a word that is not filled: a thread has begun on this board.
+#[cfg(feature = "rayon")]
 const CLAIMED: u64 = 1;
 
 /// The smallest table whose index holds what the tag leaves out.

@@ -1,6 +1,7 @@
 //! The header of a CSV file of boards.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::string::ToString;
 use std::vec::Vec;
 
@@ -11,15 +12,12 @@ const BOARD_NAMES: [&str; 8] =
     ["board", "boards", "grid", "tiles", "cells", "hex", "state", "position"];
 
 /// Where a file's lines keep their boards.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) enum Header {
     #[default]
     WholeLine,
-    Columns {
-        first: usize,
-        count: usize,
-        delimiter: char,
-    },
+    /// In the order of the board's cells.
+    Columns { places: Vec<usize>, delimiter: char },
 }
 
 impl Header {
@@ -30,16 +28,19 @@ impl Header {
         let mut names: Vec<_> =
             split(line, delimiter).map(|name| name.trim().trim_matches('"')).collect();
         while names.pop_if(|name| name.is_empty()).is_some() {}
-        let columns = |first, count| match count == names.len() {
-            true => Self::WholeLine,
-            false => Self::Columns { first, count, delimiter },
+        let columns = |first: usize, count: usize| {
+            let places = in_numbered_order(&names, Vec::from_iter(first..first + count));
+            match places.iter().copied().eq(0..names.len()) {
+                true => Self::WholeLine,
+                false => Self::Columns { places, delimiter },
+            }
         };
         let named = |wanted: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
         if let Some(column) = BOARD_NAMES.iter().find_map(named) {
             return Some(columns(column, 1));
         }
         if matches!(names.len(), 4 | 16) && are_cell_names(&names) {
-            return Some(Self::WholeLine);
+            return Some(columns(0, names.len()));
         }
         // Among other columns, the cells are those whose names have numbers.
         let has_number = |name: &&str| name.contains(|symbol: char| symbol.is_ascii_digit());
@@ -48,14 +49,23 @@ impl Header {
         (count == 16 && are_cell_names(&names[first..][..16])).then(|| columns(first, 16))
     }
 
-    pub(super) fn board(self, line: &str) -> Cow<'_, str> {
-        match self {
-            Self::WholeLine => line.into(),
-            Self::Columns { first, count, delimiter } => {
-                Vec::from_iter(split(line, delimiter).skip(first).take(count)).join(",").into()
-            }
-        }
+    pub(super) fn board<'a>(&self, line: &'a str) -> Cow<'a, str> {
+        let Self::Columns { places, delimiter } = self else { return line.into() };
+        let fields = Vec::from_iter(split(line, *delimiter));
+        Vec::from_iter(places.iter().filter_map(|&place| fields.get(place).copied()))
+            .join(",")
+            .into()
     }
+}
+
+/// Names such as `c7` or `r2c3` say where their cells go, if no two have the same digits.
+fn in_numbered_order(names: &[&str], places: Vec<usize>) -> Vec<usize> {
+    let number = |place: usize| {
+        names[place].replace(|symbol: char| !symbol.is_ascii_digit(), "").parse::<u32>().ok()
+    };
+    let numbered =
+        BTreeMap::from_iter(places.iter().filter_map(|&place| Some((number(place)?, place))));
+    if numbered.len() == places.len() { numbered.into_values().collect() } else { places }
 }
 
 fn are_cell_names(names: &[&str]) -> bool {

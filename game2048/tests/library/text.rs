@@ -107,6 +107,7 @@ fn a_csv_file_may_have_a_header_a_bom_crlf_and_blank_lines() {
         (format!("id,{},note", named(|cell| format!("c{cell}"))), format!("7,{cells},x")),
         (format!(",{},", named(|cell| cell.to_string())), format!("0,{cells},")),
         ("#,position,board".into(), format!("#1,3,{HEX}")),
+        (named(|cell| format!("c{}", 15 - cell)), Vec::from_iter(cells.rsplit(',')).join(",")),
         ("Board".into(), HEX.into()),
         ("id,board,note".into(), format!("7,\"{cells}\",fine")),
         ("board\tdepth\tbest".into(), format!("{HEX}\t3\t")),

@@ -191,7 +191,8 @@ fn a_bad_snapshot_costs_one_warning() {
     fn naming(stamp: u64, key: u64) -> Vec<u8> {
         Snapshot::new(Stamp(stamp), WORKER, 1, [(key, u64::MAX, u64::MAX).into()]).to_bytes()
     }
-    let bad: [(fn(u64) -> Vec<u8>, _); 4] = [
+    type ForStamp = fn(u64) -> Vec<u8>;
+    let bad: [(ForStamp, _); 4] = [
         (|stamp| naming(stamp ^ 1, 0), "stale"),
         (|stamp| naming(stamp, 0)[..20].into(), "corrupt"),
         (|stamp| [b"GGPM\x02", &naming(stamp, 0)[5..]].concat(), "version 2"),

@@ -121,6 +121,11 @@ impl Game {
         Ok(captured)
     }
 
+    /// Gives `color` the turn without a move, as [`Position::with_to_move`] does.
+    pub fn set_to_move(&mut self, color: Color) {
+        self.position = self.position.with_to_move(color);
+    }
+
     /// Takes back the last move and returns it, or `None` at the start of the game.
     pub fn undo(&mut self) -> Option<(Color, Move)> {
         let turn = self.history.pop()?;

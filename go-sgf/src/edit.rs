@@ -1,0 +1,88 @@
+//! Making and changing records.
+
+use go_core::{Color, Game, Komi, Move, Size};
+
+use crate::collection::{Entry, Span};
+use crate::value::escape;
+use crate::{Collection, NodeId, points};
+
+impl Collection {
+    /// A record of `game`: its first position, and its moves.
+    pub fn from_game(game: &Game, komi: Komi) -> Self {
+        let (mut record, size) = (Self::without_games(String::new()), game.size());
+        let root = record.add_child(NodeId::TOP);
+        record.set(root, "GM", ["1"]);
+        record.set(root, "SZ", [size.to_string()]);
+        // Without a decimal point, 375 would read as Fox's 7.5.
+        record.set(root, "KM", [format!("{:?}", komi.get())]);
+
+        let mut start = game.clone();
+        while start.undo().is_some() {}
+        for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
+            let stones = start.board().stones(color).iter();
+            record.set(root, name, stones.map(|point| points::name(point.into(), size)));
+        }
+        if *start.position() != *Game::new(size).position() {
+            record.set(root, "PL", [letter(start.position().to_move())]);
+        }
+        record.add_line(root, size, game.moves());
+        record
+    }
+
+    /// Gives a node's property `name` these values, or with none removes it. Each is plain text, and is
+    /// escaped here. A colon stays as it is, so that `aa:label` has two [sides](crate::Value::split).
+    ///
+    /// # Panics
+    ///
+    /// If `name` is not made of capital letters.
+    pub fn set(&mut self, node: NodeId, name: &str, values: impl IntoIterator<Item: AsRef<str>>) {
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase());
+        assert!(is_name, "{name:?} is not a property's name");
+        let stored = self.store(name);
+        let entry = |text: &str| Entry { name: stored, value: self.store(&escape(text)) };
+        let values: Vec<_> = values.into_iter().collect();
+        let added: Vec<_> = values.iter().map(AsRef::as_ref).map(entry).collect();
+
+        let mut entries = self.node(node).entries().to_vec();
+        let is_replaced = |entry: &Entry| self.text_at(entry.name) == name;
+        let start = entries.iter().position(is_replaced).unwrap_or(entries.len());
+        let count = entries[start..].iter().take_while(|entry| is_replaced(entry)).count();
+        entries.splice(start..start + count, added);
+        let first = self.entries.len();
+        self.entries.extend(entries);
+        self.nodes[node.index()].entries = Span::of(first..self.entries.len());
+    }
+
+    /// Adds a paragraph to a node's comment.
+    pub fn add_comment(&mut self, node: NodeId, paragraph: &str) {
+        let comment = match self.node(node).text("C") {
+            Some(old) if !old.is_empty() => format!("{old}\n\n{paragraph}"),
+            _ => paragraph.to_owned(),
+        };
+        self.set(node, "C", [comment]);
+    }
+
+    /// Adds a node for each move, the first as the last child of `parent`, and returns that first one.
+    ///
+    /// # Panics
+    ///
+    /// If a move is off a board of `size`.
+    pub fn add_line(
+        &mut self,
+        parent: NodeId,
+        size: Size,
+        moves: impl IntoIterator<Item = (Color, Move)>,
+    ) -> Option<NodeId> {
+        let (mut first, mut last) = (None, parent);
+        for (color, play) in moves {
+            last = self.add_child(last);
+            self.set(last, letter(color), [points::name(play, size)]);
+            first.get_or_insert(last);
+        }
+        first
+    }
+}
+
+fn letter(color: Color) -> &'static str {
+    if color == Color::Black { "B" } else { "W" }
+}

@@ -1,0 +1,147 @@
+//! Finds a file's encoding. It decides where values end, since in Shift-JIS, GBK and Big5 a
+//! character's second byte can be that of `\` or `]`.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{
+    BIG5, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
+};
+use memchr::memmem;
+
+use super::parser::{self, Fault, Parsed};
+use super::{ReadError, syntax};
+use crate::Collection;
+
+/// How much of a file's text a guess is made from.
+const SAMPLE: usize = 4096;
+
+/// Servers cut names and chat in the middle of a character. A reading may lose one in this many of
+/// the characters that are not ASCII.
+const PARTS_PER_LOSS: usize = 8;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
+    let (marked, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let file = File { body: &bytes[mark..], mark };
+    let wide = Some(marked).filter(|&marked| marked != UTF_8).or_else(|| file.unmarked_utf_16());
+    if let Some(encoding) = wide {
+        let text = encoding.decode_without_bom_handling(file.body).0;
+        return Ok(file.parse(&text, encoding)?.collection);
+    }
+    let declared = file.declared();
+    match str::from_utf8(file.body) {
+        // A few Chinese characters can pass for UTF-8, but not for Chinese in UTF-8.
+        Ok(_)
+            if mark == 0
+                && declared
+                    .is_some_and(|declared| declared != UTF_8 && !declared.is_single_byte())
+                && file.body.iter().all(|&byte| byte < 0xe0) =>
+        {
+            file.best_reading(declared.into_iter().chain([UTF_8]))
+        }
+        // Programs that convert a file often leave its `CA` as it was.
+        Ok(text) => Ok(file.parse(text, UTF_8)?.collection),
+        Err(_) => {
+            let guess = std::iter::once_with(|| file.guess());
+            let common = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_1252];
+            file.best_reading([UTF_8].into_iter().chain(declared).chain(guess).chain(common))
+        }
+    }
+}
+
+struct File<'a> {
+    body: &'a [u8],
+    /// The length of the byte order mark before it.
+    mark: usize,
+}
+
+impl File<'_> {
+    /// SGF is mostly ASCII, which in UTF-16 has a zero in every other byte.
+    fn unmarked_utf_16(&self) -> Option<&'static Encoding> {
+        let units = || self.body.as_chunks::<2>().0.iter().take(SAMPLE);
+        let mostly = |zero: usize| {
+            2 * units().filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count()
+                > units().len()
+        };
+        memchr::memchr(0, &self.body[..self.body.len().min(SAMPLE)])?;
+        [UTF_16BE, UTF_16LE]
+            .into_iter()
+            .enumerate()
+            .find(|&(zero, _)| mostly(zero))
+            .map(|found| found.1)
+    }
+
+    /// What `CA` says, if the bytes could be in that.
+    fn declared(&self) -> Option<&'static Encoding> {
+        let label = &self.body[memmem::find(self.body, b"CA[")? + 3..];
+        let encoding = Encoding::for_label(&label[..memchr::memchr(b']', label)?])?;
+        (encoding.is_ascii_compatible() || encoding == ISO_2022_JP).then_some(encoding)
+    }
+
+    fn guess(&self) -> &'static Encoding {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        let texts = self.body.split_inclusive(|&byte| byte == b';').filter(|part| !part.is_ascii());
+        let sample: Vec<_> = texts.flatten().copied().take(SAMPLE).collect();
+        detector.feed(&sample, false);
+        detector.guess(None, Utf8Detection::Deny)
+    }
+
+    /// The first reading that leaves the least doubt, or else the first one's error.
+    fn best_reading(
+        &self,
+        encodings: impl Iterator<Item = &'static Encoding>,
+    ) -> Result<Collection, ReadError> {
+        let (mut tried, mut best, mut first_error) = (Vec::new(), None, None);
+        for encoding in encodings {
+            if tried.contains(&encoding) {
+                continue;
+            }
+            tried.push(encoding);
+            let (text, has_losses) = encoding.decode_without_bom_handling(self.body);
+            let count = |wanted: fn(&char) -> bool| text.chars().filter(wanted).count();
+            let losses = || count(|&symbol| symbol == char::REPLACEMENT_CHARACTER);
+            if has_losses && PARTS_PER_LOSS * losses() > count(|symbol| !symbol.is_ascii()) {
+                continue;
+            }
+            match self.parse(&text, encoding).map(|parsed| (doubts(&parsed), parsed.collection)) {
+                Ok((0, collection)) => return Ok(collection),
+                Ok(found) if best.as_ref().is_none_or(|(least, _)| found.0 < *least) => {
+                    best = Some(found)
+                }
+                Ok(_) => {}
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        best.map(|(_, collection)| collection)
+            .ok_or_else(|| first_error.expect("the last encoding takes any bytes"))
+    }
+
+    fn parse(&self, text: &str, encoding: &'static Encoding) -> Result<Parsed, ReadError> {
+        let length = self.mark + self.body.len();
+        parser::parse(text).map_err(|fault| {
+            let Fault::At(place, expected) = fault else { return ReadError::NoGame(length) };
+            let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..place]).count();
+            let Some(found) = text[place..].chars().next() else {
+                return ReadError::Truncated { byte: length, line, expected };
+            };
+            ReadError::Unexpected { byte: self.byte_of(place, encoding), line, found, expected }
+        })
+    }
+
+    /// The place in the file of a place in its decoded text.
+    fn byte_of(&self, place: usize, encoding: &'static Encoding) -> usize {
+        let (mut decoder, mut read) = (encoding.new_decoder_without_bom_handling(), 0);
+        let mut text = String::with_capacity(place + 16);
+        while text.len() < place && read < self.body.len() {
+            // No byte becomes more than four, so a step cannot overshoot.
+            let step = ((place - text.len()) / 4).clamp(1, self.body.len() - read);
+            read += decoder.decode_to_string(&self.body[read..read + step], &mut text, false).1;
+        }
+        self.mark + read
+    }
+}
+
+/// A wrong reading either finds a `]` inside a character, or misses one and runs on through the next
+/// value's `[`.
+fn doubts(Parsed { collection, bare_brackets }: &Parsed) -> usize {
+    let values = collection.entries.iter().map(|entry| collection.text_at(entry.value));
+    bare_brackets + values.filter(|value| syntax::has_open_bracket(value)).count()
+}

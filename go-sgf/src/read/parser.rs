@@ -1,0 +1,151 @@
+//! Builds the tree from text, in one pass and without recursion.
+
+use super::{syntax, tidy};
+use crate::collection::{Entry, Span};
+use crate::value::escape_bare_brackets;
+use crate::{Collection, NodeId};
+
+pub(super) struct Parsed {
+    pub(super) collection: Collection,
+    /// How many closing brackets were taken for text.
+    pub(super) bare_brackets: usize,
+}
+
+pub(super) enum Fault {
+    NoGame,
+    /// A place in the text, which may be its end, and what should stand there.
+    At(usize, &'static str),
+}
+
+pub(super) fn parse(text: &str) -> Result<Parsed, Fault> {
+    let first = syntax::skip_space(text, 0);
+    if text[first..].starts_with(';') && syntax::property_at(text, first + 1).is_some() {
+        // Its first variation would pass for the game.
+        return Err(Fault::At(first, "its opening \"(\""));
+    }
+    let collection = Collection::without_games(text.to_owned());
+    let mut parser = Parser { text, at: 0, collection, bare_brackets: 0, forks: Vec::new() };
+    let mut start = Some(syntax::game_start(text, 0).ok_or(Fault::NoGame)?);
+    while let Some(at) = start {
+        parser.at = at;
+        parser.game()?;
+        start = syntax::game_start(text, parser.at);
+        // A bracket too many would otherwise drop the rest of a game in silence.
+        let skipped = &text[parser.at..start.unwrap_or(text.len())];
+        let ends_like_game = || skipped.trim_end().ends_with(')') || start.is_some();
+        if syntax::find_move(skipped).is_some() && ends_like_game() {
+            return Err(Fault::At(parser.at - 1, "to stay open, since more moves follow"));
+        }
+    }
+    Ok(Parsed { collection: parser.collection, bare_brackets: parser.bare_brackets })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    collection: Collection,
+    bare_brackets: usize,
+    /// For each `(` that is open, the node before it.
+    forks: Vec<NodeId>,
+}
+
+impl Parser<'_> {
+    /// Skips white space, and shows the next byte.
+    #[inline]
+    fn peek(&mut self) -> Option<u8> {
+        self.at = syntax::skip_space(self.text, self.at);
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    /// Reads from a game's `(` to its `)`.
+    fn game(&mut self) -> Result<(), Fault> {
+        let (mut node, mut after_variation) = (NodeId::TOP, false);
+        loop {
+            match self.peek() {
+                Some(b'(') => {
+                    self.forks.push(node);
+                    (self.at, after_variation) = (self.at + 1, false);
+                }
+                Some(b')') => {
+                    node = self.forks.pop().expect("a game ends with its last open bracket");
+                    (self.at, after_variation) = (self.at + 1, true);
+                    if self.forks.is_empty() {
+                        return Ok(());
+                    }
+                }
+                // A letter is met here only after a `(` without its semicolon.
+                Some(byte @ (b';' | b'A'..=b'Z' | b'a'..=b'z')) if !after_variation => {
+                    self.at += usize::from(byte == b';');
+                    node = self.node(node)?;
+                }
+                None => return Err(Fault::At(self.at, "a closing \")\"")),
+                Some(_) if after_variation => return Err(Fault::At(self.at, "\"(\" or \")\"")),
+                Some(_) => return Err(Fault::At(self.at, "a property, \";\", \"(\" or \")\"")),
+            }
+        }
+    }
+
+    #[inline]
+    fn node(&mut self, parent: NodeId) -> Result<NodeId, Fault> {
+        let (id, first) = (self.collection.add_child(parent), self.collection.entries.len());
+        let mut watch = tidy::Watch::default();
+        while self.peek().is_some()
+            && let Some(end) = syntax::name_end(self.text, self.at)
+        {
+            let name = self.name(end);
+            if self.peek() != Some(b'[') {
+                return Err(Fault::At(self.at, "a value in \"[\" and \"]\""));
+            }
+            watch.see_name(&self.collection.text.as_bytes()[name.range()]);
+            while self.peek() == Some(b'[') {
+                let entry = Entry { name, value: self.value()? };
+                watch.see_entry(entry);
+                self.collection.entries.push(entry);
+            }
+        }
+        if watch.is_suspicious() {
+            tidy::last_node(&mut self.collection, first, parent == NodeId::TOP);
+        }
+        self.collection.nodes[id.index()].entries = Span::of(first..self.collection.entries.len());
+        Ok(id)
+    }
+
+    /// Small letters in a name only spell it out, as in `SiZe`, unless it has no others.
+    #[inline]
+    fn name(&mut self, end: usize) -> Span {
+        let start = std::mem::replace(&mut self.at, end);
+        if !self.text.as_bytes()[start..end].iter().any(u8::is_ascii_lowercase) {
+            return Span::of(start..end);
+        }
+        let name = &self.text[start..end];
+        let capitals = name.replace(|letter: char| letter.is_ascii_lowercase(), "");
+        let is_name = syntax::name_end(&capitals, 0).is_some();
+        self.collection.store(&if is_name { capitals } else { name.to_ascii_uppercase() })
+    }
+
+    /// Reads from a `[` to the first `]` after which the record goes on.
+    #[inline]
+    fn value(&mut self) -> Result<Span, Fault> {
+        let (text, start) = (self.text, self.at + 1);
+        let unclosed = || Fault::At(text.len(), "the \"]\" that ends a value");
+        let mut end = syntax::closing_bracket(text, start).ok_or_else(unclosed)?;
+        // What follows the last bare bracket.
+        let mut part = start;
+        while !syntax::continues_record(text, end + 1, || text[part..end].contains('[')) {
+            let Some(next) = syntax::closing_bracket(text, end + 1) else { break };
+            let (was_opened, more) = (text[part..end].contains('['), &text[end + 1..next]);
+            // A longer value must not swallow a property.
+            if more.contains('[') && (!was_opened || syntax::find_move(more).is_some()) {
+                break;
+            }
+            (part, end) = (end + 1, next);
+            self.bare_brackets += 1;
+        }
+        self.at = end + 1;
+        Ok(if part == start {
+            Span::of(start..end)
+        } else {
+            self.collection.store(&escape_bare_brackets(&text[start..end]))
+        })
+    }
+}

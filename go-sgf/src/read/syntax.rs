@@ -1,0 +1,110 @@
+//! Looks ahead in SGF text, to tell its syntax from the text that careless programs leave bare.
+
+use memchr::{memchr, memchr2};
+
+/// Properties with which a game that lacks its first semicolon may start in the middle of a line.
+const OPENERS: [&str; 12] =
+    ["GM", "FF", "SZ", "CA", "AP", "KM", "PB", "PW", "EV", "GN", "DT", "AB"];
+
+/// The first place from `at` that is not white space. Web pages add kinds that are not ASCII.
+#[inline]
+pub(super) fn skip_space(text: &str, at: usize) -> usize {
+    match text.as_bytes().get(at) {
+        Some(b'!'..=b'~') | None => at,
+        Some(_) => text.len() - text[at..].trim_start_matches(is_space).len(),
+    }
+}
+
+fn is_space(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == '\u{feff}'
+}
+
+/// The end of the name that starts at `at`, if one does. Before `FF[4]` a name could hold digits.
+#[inline]
+pub(super) fn name_end(text: &str, at: usize) -> Option<usize> {
+    let rest = &text.as_bytes()[at..];
+    rest.first().filter(|byte| byte.is_ascii_alphabetic())?;
+    Some(at + rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count())
+}
+
+/// The name at `at`, if a value follows it or the text ends first.
+pub(super) fn property_at(text: &str, at: usize) -> Option<&str> {
+    let end = name_end(text, at)?;
+    matches!(text.as_bytes().get(skip_space(text, end)), Some(b'[') | None).then(|| &text[at..end])
+}
+
+/// The first `]` from `at` that is not escaped.
+#[inline]
+pub(super) fn closing_bracket(text: &str, mut at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    // Most values are a point.
+    if let Some([b'a'..=b'z', b'a'..=b'z', b']', ..]) = bytes.get(at..) {
+        return Some(at + 2);
+    }
+    loop {
+        at += memchr2(b']', b'\\', bytes.get(at..)?)?;
+        if bytes[at] == b']' {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Whether a record can go on with what stands at `at`, just after a `]`. If that bracket may close one
+/// that the value opened, a word without a capital is taken for more of the value.
+#[inline]
+pub(super) fn continues_record(text: &str, at: usize, may_be_inner: impl FnOnce() -> bool) -> bool {
+    let at = skip_space(text, at);
+    match text.as_bytes().get(at) {
+        None | Some(b';' | b'[' | b')') => true,
+        Some(b'(') => {
+            let next = skip_space(text, at + 1);
+            matches!(text.as_bytes().get(next), None | Some(b';' | b'(' | b')'))
+                || property_at(text, next).is_some()
+        }
+        Some(_) => property_at(text, at).is_some_and(|name| {
+            name.bytes().any(|byte| byte.is_ascii_uppercase()) || !may_be_inner()
+        }),
+    }
+}
+
+/// Whether the last bracket in a value is an opening one.
+pub(super) fn has_open_bracket(value: &str) -> bool {
+    value.bytes().rfind(|byte| matches!(byte, b'[' | b']')) == Some(b'[')
+}
+
+/// The place of the first thing in `text` that looks like a node with a move.
+pub(super) fn find_move(text: &str) -> Option<usize> {
+    text.match_indices(';')
+        .map(|(at, _)| at)
+        .find(|&at| matches!(text.as_bytes()[skip_space(text, at + 1)..], [b'B' | b'W', b'[', ..]))
+}
+
+/// The first `(` from `from` that opens a game, and not a remark or a smiley in the text around one.
+pub(super) fn game_start(text: &str, from: usize) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), from);
+    loop {
+        at += memchr(b'(', &bytes[at..])?;
+        let before = text[from..at].trim_end_matches(|symbol| is_space(symbol) && symbol != '\n');
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        let next = skip_space(text, at + 1);
+        let opens = if bytes.get(next) == Some(&b';') {
+            let next = skip_space(text, next + 1);
+            // The first game is taken however it goes on, so that a fault in it is named.
+            (from == 0 && before.is_empty())
+                || match bytes.get(next) {
+                    None | Some(b')') => starts_line && from == 0,
+                    Some(b';' | b'(') => true,
+                    Some(_) => property_at(text, next).is_some(),
+                }
+        } else {
+            let has_value = |name: &&str| skip_space(text, next + name.len()) < text.len();
+            let name = property_at(text, next).filter(has_value);
+            name.is_some_and(|name| (starts_line && from == 0) || OPENERS.contains(&name))
+        };
+        if opens {
+            return Some(at);
+        }
+        at += 1;
+    }
+}

@@ -1,6 +1,6 @@
 //! What a search found.
 
-use std::{fmt, time::Duration};
+use std::{cmp::Reverse, fmt, time::Duration};
 
 use go_core::{Color, Move, Totals};
 
@@ -40,6 +40,11 @@ impl Candidate {
         let totals = &self.totals;
         let lead = if color == Color::Black { totals.balance } else { -totals.balance };
         (2 * totals.wins(color) + totals.draws(), lead)
+    }
+
+    /// Puts `color`'s best first.
+    pub(crate) fn rank(candidates: &mut [Self], color: Color) {
+        candidates.sort_by_key(|one| Reverse((one.totals.playouts, one.merit(color))));
     }
 }
 

@@ -1,19 +1,21 @@
 //! The player: a backend, settings, and the searches that run on them.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
 use go_core::{
-    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, Position, Score, Size,
+    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, PointTotals, Position,
+    Score, Size, Totals,
 };
 
 use crate::failover::Failover;
+use crate::merging::Merged;
 use crate::outlook::Outlook;
-use crate::request::{Findings, Request};
+use crate::request::{Findings, Glimpse, Purpose, Request};
 use crate::tree::Tree;
-use crate::turn::{self, Turn};
-use crate::{Clock, Decision, Search, Settings, Status, flat, merging};
+use crate::turn::Turn;
+use crate::{Analysis, Candidate, Clock, Decision, Search, Settings, Status, flat, merging};
 
 /// When a pass is in question, a search leaves one part in this many of its time to decide that.
 const PARTS_OF_TIME: u32 = 5;
@@ -84,7 +86,7 @@ impl Engine {
         color: Color,
         komi: Komi,
     ) -> Result<Decision, EngineError> {
-        self.choose_within(game, color, komi, self.settings.time)
+        self.decide(Request::new(game, color, komi, Purpose::Move), None)
     }
 
     /// As [`choose`](Self::choose), in no more time than `color`'s `clock` allows.
@@ -95,36 +97,94 @@ impl Engine {
         komi: Komi,
         clock: &Clock,
     ) -> Result<Decision, EngineError> {
-        let allowed = clock.allowance(game.board(), self.settings.lag);
-        let time = self.settings.time.map_or(allowed, |most| most.min(allowed));
-        self.choose_within(game, color, komi, Some(time))
+        self.decide(Request::new(game, color, komi, Purpose::Move), Some(clock))
     }
 
-    fn choose_within(
+    /// It sets the request's time.
+    pub(crate) fn decide(
+        &mut self,
+        request: Request<'_>,
+        clock: Option<&Clock>,
+    ) -> Result<Decision, EngineError> {
+        let (started, Request { game, color, may_pass, .. }) = (Instant::now(), request);
+        let allowed = clock.map(|clock| clock.allowance(game.board(), self.settings.lag));
+        let time = allowed.into_iter().chain(self.settings.time).min();
+        let deadline = time.and_then(|time| started.checked_add(time));
+        let time = time.map(|time| if may_pass { time - time / PARTS_OF_TIME } else { time });
+        let request = &Request { time, ..request };
+        let (Findings { candidates, reused }, merged) = self.search_with_team(request)?;
+        let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
+        let turn = Turn { request, settings: &self.settings, candidates: evidence, deadline };
+        let (choice, win_rate) = turn.decide(&mut self.backend)?;
+        let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
+        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed, teamwork })
+    }
+
+    fn search_with_team(
+        &mut self,
+        request: &Request<'_>,
+    ) -> Result<(Findings, Option<Merged>), EngineError> {
+        let Self { backend, settings, tree, team } = self;
+        let mut own = |request: &Request<'_>| search(backend, tree, settings, request);
+        let Some((team, rule)) = team else { return Ok((own(request)?, None)) };
+        let (findings, merged) = merging::lead(team, *rule, settings, request, own)?;
+        Ok((findings, Some(merged)))
+    }
+
+    /// Searches to the settings' limits, and says how the game stands with `color` to move. With a team,
+    /// the variations come in the team's order, with this engine's own totals.
+    pub fn analyze(
         &mut self,
         game: &Game,
         color: Color,
         komi: Komi,
-        time: Option<Duration>,
-    ) -> Result<Decision, EngineError> {
-        let (started, may_pass) = (Instant::now(), turn::may_pass(game, color));
-        let deadline = time.and_then(|time| started.checked_add(time));
-        let time = time.map(|time| if may_pass { time - time / PARTS_OF_TIME } else { time });
-        let Self { backend, settings, tree, team } = self;
-        let request = &Request { game, color, komi, time, may_pass, watch: None };
-        let mut own = |request: &Request<'_>| search(backend, tree, settings, request);
-        let (Findings { candidates, reused }, merged) = match team {
-            Some((team, rule)) => {
-                let (findings, merged) = merging::lead(team, *rule, settings, request, own)?;
-                (findings, Some(merged))
-            }
-            None => (own(request)?, None),
+    ) -> Result<Analysis, EngineError> {
+        let request = &Request {
+            time: self.settings.time,
+            ..Request::new(game, color, komi, Purpose::Totals)
         };
-        let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
-        let (choice, win_rate) =
-            Turn { request, settings, candidates: evidence, deadline }.decide(backend)?;
-        let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
-        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed, teamwork })
+        let (findings, _) = self.search_with_team(request)?;
+        Ok(self.explain(request, &findings.candidates))
+    }
+
+    /// Searches without limits and without a team, until `go_on` returns false. The search's threads
+    /// call it every few milliseconds, with a function that gives the analysis so far. To ponder the
+    /// same game again goes on with the same tree.
+    pub fn ponder(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
+    ) -> Result<Analysis, EngineError> {
+        let request = Request::new(game, color, komi, Purpose::Pondering);
+        let watch = |glimpse: &Glimpse<'_>| go_on(&|| Analysis::so_far(&request, glimpse));
+        let request = &Request { watch: Some(&watch), ..request };
+        let findings = search(&mut self.backend, &mut self.tree, &self.settings, request)?;
+        Ok(self.explain(request, &findings.candidates))
+    }
+
+    /// `candidates` are those of the last search.
+    pub(crate) fn explain(&self, request: &Request<'_>, candidates: &[Candidate]) -> Analysis {
+        Analysis::new(request, candidates, &|first| match self.settings.search {
+            Search::Flat => Vec::new(),
+            Search::Mcts => self.tree.follow_up(first),
+        })
+    }
+
+    /// Who owns each point at the end of so many `playouts` from `position`.
+    pub fn ownership(
+        &mut self,
+        position: Position,
+        playouts: u64,
+    ) -> Result<PointTotals, EngineError> {
+        let jobs = [Job::new(position, playouts)];
+        let batch =
+            Batch::new(&jobs)?.with_policy(self.settings.policy).with_seed(self.settings.seed);
+        let mut points = [PointTotals::default()];
+        self.backend.run_with_points(&batch, &mut [Totals::default()], &mut points)?;
+        let [points] = points;
+        Ok(points)
     }
 
     /// Drops the tree, so that the next search does not depend on earlier ones.

@@ -1,12 +1,11 @@
 //! Flat Monte Carlo search: every legal move gets the same number of playouts.
 
-use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use go_core::{Batch, Job, Move, Totals};
+use go_core::{Batch, Job, Totals};
 
 use crate::failover::Failover;
-use crate::request::{Findings, Request};
+use crate::request::{Findings, Glimpse, Request};
 use crate::{Candidate, EngineError, Settings};
 
 /// A timed round is sized to fill this share of the time left, in case the machine slows down.
@@ -15,7 +14,7 @@ const ROUND_SHARE: f64 = 0.5;
 /// A timed round is at most this many times all the rounds before it, whose pace may mislead.
 const MAX_GROWTH: u64 = 8;
 
-/// In a team, rounds are sized as if only this were left, so that snapshots go out between them.
+/// Under a watch, rounds are sized as if only this were left, so that it sees the root between them.
 const UNWATCHED: Duration = Duration::from_millis(50);
 
 /// Plays out every legal move and the pass, and returns them best first.
@@ -26,18 +25,23 @@ pub(crate) fn search(
 ) -> Result<Findings, EngineError> {
     let Request { game, color, time, .. } = *request;
     let started = Instant::now();
-    let moves = game.board().empty_points().iter().map(Move::Play).chain([Move::Pass]);
     let job_for = |play| Some((play, Job::new(game.after(color, play).ok()?, 0)));
-    let (moves, mut jobs): (Vec<_>, Vec<_>) = moves.filter_map(job_for).unzip();
+    let (moves, mut jobs): (Vec<_>, Vec<_>) =
+        request.moves().into_iter().filter_map(job_for).unzip();
     let mut totals = vec![Totals::default(); jobs.len()];
 
-    let (wanted, mut done) = (playouts_for_each(settings, time, jobs.len() as u64), 0);
+    let limit = request.playout_limit(settings, jobs.len()).min(Batch::MAX_PLAYOUTS);
+    let (wanted, mut done) = ((limit / jobs.len() as u64).max(1), 0);
     // When the backend in use began, and what had been done by then.
     let (mut since, mut done_before) = (started, 0);
     let candidates = |totals: &[Totals]| -> Vec<_> {
         moves.iter().zip(totals).map(|(&play, &totals)| Candidate { play, totals }).collect()
     };
-    while done < wanted && (done == 0 || request.is_wanted(|| candidates(&totals))) {
+    let is_wanted = |totals: &[Totals]| {
+        request
+            .is_wanted(&Glimpse { candidates: &|| candidates(totals), follow_up: &|_| Vec::new() })
+    };
+    while done < wanted && (done == 0 || is_wanted(&totals)) {
         let time_left = time.map(|time| time.saturating_sub(started.elapsed()));
         let affordable =
             time_left.map(|left| timed_round(done - done_before, since.elapsed(), left));
@@ -61,15 +65,8 @@ pub(crate) fn search(
     }
 
     let mut candidates = candidates(&totals);
-    candidates.sort_by_key(|candidate| Reverse(candidate.merit(color)));
+    Candidate::rank(&mut candidates, color);
     Ok(Findings { candidates, reused: 0 })
-}
-
-fn playouts_for_each(settings: &Settings, time: Option<Duration>, candidates: u64) -> u64 {
-    let limits = [settings.playouts.map(|all| all / candidates), settings.playouts_per_candidate];
-    let unlimited = settings.unlimited_playouts(time) / candidates;
-    let least = limits.into_iter().flatten().min().unwrap_or(unlimited);
-    least.clamp(1, Batch::MAX_PLAYOUTS / candidates)
 }
 
 /// The playouts for each candidate in the next round, when `done` of them have taken `elapsed`.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod analysis;
 pub mod arena;
 mod clock;
 mod decision;
@@ -7,6 +8,8 @@ mod engine;
 mod failover;
 mod flat;
 pub mod gtp;
+mod handicap;
+mod interval;
 mod merging;
 mod outlook;
 mod request;
@@ -16,6 +19,7 @@ mod status;
 mod tree;
 mod turn;
 
+pub use analysis::{Analysis, Variation};
 pub use clock::{Clock, Overtime};
 pub use decision::{Candidate, Choice, Decision, Teamwork};
 pub use engine::{Engine, EngineError};
@@ -23,5 +27,6 @@ pub use engine::{Engine, EngineError};
 #[doc(hidden)]
 pub use failover::Failover;
 pub use ggp_merge;
+pub use handicap::{ParseRulesError, Rules};
 pub use settings::{Search, Settings};
 pub use status::Status;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use go_core::{Batch, BatchError, Color, Game, Job, Komi, Move};
 
-use crate::{Candidate, Settings};
+use crate::{Candidate, Settings, turn};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -14,22 +14,57 @@ pub(crate) struct Request<'a> {
     pub(crate) time: Option<Duration>,
     /// Whether the game is so far on that a pass is in question.
     pub(crate) may_pass: bool,
-    /// In a team: shows it the root, and hears whether to go on.
+    pub(crate) purpose: Purpose,
+    /// Is shown the root after each round, and says whether to go on.
     pub(crate) watch: Option<Watch<'a>>,
 }
 
-/// Its argument lists the candidates, which is done only when they are wanted.
-pub(crate) type Watch<'a> = &'a (dyn Fn(&dyn Fn() -> Vec<Candidate>) -> bool + Sync);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Only the best move matters, so the search ends once that cannot change.
+    Move,
+    /// Every move's totals matter, to a reader or to a team.
+    Totals,
+    /// The same, until the watch says to stop, which it must be able to do at short notice. A second
+    /// search of one position goes on from the first.
+    Pondering,
+}
 
-impl Request<'_> {
-    /// Whether the team, if there is one, still wants the search.
-    pub(crate) fn is_wanted(&self, candidates: impl Fn() -> Vec<Candidate>) -> bool {
-        self.watch.is_none_or(|watch| watch(&candidates))
+pub(crate) type Watch<'a> = &'a (dyn Fn(&Glimpse<'_>) -> bool + Sync);
+
+/// A search's root. Nothing is gathered until it is asked for.
+pub(crate) struct Glimpse<'a> {
+    /// In no order.
+    pub(crate) candidates: &'a dyn Fn() -> Vec<Candidate>,
+    /// The moves that are expected after a candidate.
+    pub(crate) follow_up: &'a dyn Fn(Move) -> Vec<Move>,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn new(game: &'a Game, color: Color, komi: Komi, purpose: Purpose) -> Self {
+        let may_pass = turn::may_pass(game, color);
+        Self { game, color, komi, time: None, may_pass, purpose, watch: None }
+    }
+
+    /// Whether the watch, if there is one, still wants the search.
+    pub(crate) fn is_wanted(&self, glimpse: &Glimpse<'_>) -> bool {
+        self.watch.is_none_or(|watch| watch(glimpse))
     }
 
     /// Every legal move, and then the pass.
     pub(crate) fn moves(&self) -> Vec<Move> {
         self.game.legal_points(self.color).iter().map(Move::Play).chain([Move::Pass]).collect()
+    }
+
+    /// The most playouts for a search among so many `candidates`.
+    pub(crate) fn playout_limit(&self, settings: &Settings, candidates: usize) -> u64 {
+        if self.purpose == Purpose::Pondering {
+            return u64::MAX;
+        }
+        let for_all =
+            settings.playouts_per_candidate.map(|each| each.saturating_mul(candidates as u64));
+        let unlimited = settings.unlimited_playouts(self.time);
+        [settings.playouts, for_all].into_iter().flatten().min().unwrap_or(unlimited).max(1)
     }
 
     /// The batch of `jobs` that follows the search's first `done` playouts.

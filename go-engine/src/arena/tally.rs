@@ -1,9 +1,7 @@
 //! The results of a match, and how far they can be trusted.
 
 use super::{Ending, Outcome};
-
-/// The normal distribution has 95% of its weight within this many standard deviations.
-const Z_95: f64 = 1.959_964;
+use crate::interval;
 
 /// Our engine's results. Each game counts in exactly one field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,12 +36,7 @@ impl Tally {
     /// Wilson's 95% interval for our share of wins, without forfeits and with a draw as half a win.
     pub fn interval(&self) -> [f64; 2] {
         let (points, games) = self.points_and_games();
-        let z_squared = Z_95 * Z_95;
-        let center = points + z_squared / 2.0;
-        let spread = Z_95 * (points * (games - points) / games.max(1.0) + z_squared / 4.0).sqrt();
-        let [low, high] = [center - spread, center + spread].map(|end| end / (games + z_squared));
-        // Rounding must not leave a bound just short of 0 or 1, where it has a finite Elo.
-        [if points == 0.0 { 0.0 } else { low }, if points == games { 1.0 } else { high }]
+        interval::wilson(points, games)
     }
 
     /// By how many Elo points our share of wins puts us ahead, unless no game counts. It is infinite if

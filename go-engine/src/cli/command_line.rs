@@ -28,6 +28,11 @@ impl CommandLine {
         Ok(Started { _watch: Watch::new(client.process_id())?, client })
     }
 
+    /// The program without its folder, and without its arguments, which may hold a password.
+    pub(crate) fn name(&self) -> std::borrow::Cow<'_, str> {
+        Path::new(&self.program).file_name().unwrap_or_default().to_string_lossy()
+    }
+
     /// Debian installs Go engines outside the usual `PATH`.
     fn hint(&self) -> String {
         let debian = Path::new("/usr/games").join(&self.program);

@@ -1,5 +1,6 @@
 //! The `go-engine` program.
 
+mod analyze;
 mod backend;
 mod cluster;
 mod command_line;
@@ -7,8 +8,11 @@ mod gpu;
 mod interrupt;
 mod matches;
 mod options;
+mod output;
 mod play;
 mod playouts;
+mod progress;
+mod records;
 mod screen;
 
 use std::io::{self, Write};
@@ -28,6 +32,7 @@ use options::Options;
   go-engine play
   go-engine playouts --size 9 --count 1000000
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9
+  go-engine analyze game.sgf --svg game.svg
   go-engine gtp --seconds 2"
 )]
 struct Arguments {
@@ -41,17 +46,26 @@ struct Arguments {
 enum Command {
     /// Speak GTP 2 on stdin and stdout
     #[command(after_help = "Example:\n  echo 'genmove black' | go-engine gtp --seconds 1")]
-    Gtp,
+    Gtp {
+        /// What `version` answers. Lizzie warns unless it is 0.15 or later [default: this program's]
+        #[arg(long, value_name = "TEXT")]
+        report_version: Option<String>,
+    },
     /// Play a game in the terminal, against you or against itself
     #[command(after_help = "Examples:\n  go-engine play\n  go-engine play --human black --size 13")]
     Play(play::Play),
-    /// Play out the empty board, and print the totals
+    /// Play out the empty board or the end of a record, and print the totals
     #[command(after_help = "Example:\n  go-engine playouts --size 9 --count 1000000 --json")]
     Playouts(playouts::Playouts),
     /// Play another GTP engine, alternating colours
     #[command(after_help = "Example:
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9")]
     Match(matches::Match),
+    /// Review a game, or one of its positions
+    #[command(after_help = "Examples:
+  go-engine analyze game.sgf --svg game.svg --annotate reviewed.sgf
+  go-engine analyze game.sgf --move 30 --svg board.svg --seconds 5")]
+    Analyze(analyze::Analyze),
     /// Search for whichever engines use the same --cluster, until it is stopped
     #[command(after_help = "Example:
   go-engine worker --cluster redis://localhost &
@@ -61,8 +75,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
-    let outcome = match command.unwrap_or(Command::Gtp) {
-        Command::Gtp => serve(&options),
+    let outcome = match command.unwrap_or(Command::Gtp { report_version: None }) {
+        Command::Gtp { report_version } => serve(&options, report_version.as_deref()),
+        Command::Analyze(analyze) => analyze.run(&options),
         Command::Play(play) => play.run(&options),
         Command::Playouts(playouts) => playouts.run(&options),
         Command::Match(contest) => contest.run(&options),
@@ -79,8 +94,9 @@ fn main() -> ExitCode {
     }
 }
 
-fn serve(options: &Options) -> anyhow::Result<()> {
-    let mut server = Server::new(options.engine()?);
+fn serve(options: &Options, version: Option<&str>) -> anyhow::Result<()> {
+    let version = version.unwrap_or(env!("CARGO_PKG_VERSION"));
+    let mut server = Server::new(options.engine()?).with_version(version);
     Ok(server.serve(io::BufReader::new(io::stdin()), io::stdout(), io::stderr())?)
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -11,12 +12,12 @@ use clap::{Args, value_parser};
 use go_core::{Color, Komi, Size};
 use go_engine::Engine;
 use go_engine::arena::{self, Ending, Outcome, Tally, Terms};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use crate::command_line::CommandLine;
-use crate::log;
 use crate::options::{self, Options};
+use crate::records::Archive;
+use crate::{log, progress};
 
 #[derive(Args)]
 pub(crate) struct Match {
@@ -44,6 +45,9 @@ pub(crate) struct Match {
     /// How many games to play at once [default: as many as the cores allow with --threads, else 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     parallel: Option<u16>,
+    /// Write each game to a new file in this folder
+    #[arg(long, value_name = "DIR")]
+    sgf_dir: Option<PathBuf>,
 }
 
 /// A game's number, from 0, and how it ended.
@@ -66,10 +70,13 @@ impl Match {
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
         let engines = (0..tables.get()).map(|_| options.engine_among(tables));
         let engines = engines.collect::<Result<Vec<_>, _>>()?;
+        let archive = self.sgf_dir.as_deref().map(Archive::new).transpose()?;
         let (backend, seed) = (engines[0].backend_name(), engines[0].settings().seed);
         log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
 
-        let (bar, next_game) = (progress_bar(self.games)?, &AtomicU64::new(0));
+        let (bar, next_game) = (progress::bar(self.games.into(), "games")?, &AtomicU64::new(0));
+        // The tables finish the games that they have begun.
+        let stop = || next_game.store(self.games.into(), Ordering::Relaxed);
         let (sender, played) = mpsc::channel();
         thread::scope(|scope| {
             for (engine, sender) in
@@ -78,12 +85,11 @@ impl Match {
                 thread::Builder::new()
                     .spawn_scoped(scope, move || {
                         if let Err(error) = self.play_at_table(engine, seed, next_game, &sender) {
-                            // The other tables finish the games that they have begun.
-                            next_game.store(self.games.into(), Ordering::Relaxed);
+                            stop();
                             let _ = sender.send(Err(error));
                         }
                     })
-                    .inspect_err(|_| next_game.store(self.games.into(), Ordering::Relaxed))?;
+                    .inspect_err(|_| stop())?;
             }
             let mut verdict = Ok(());
             for game in played {
@@ -95,6 +101,11 @@ impl Match {
                         });
                         bar.set_message(format!("won {}, lost {}", tally.wins, tally.losses));
                         bar.inc(1);
+                        if let Some(archive) = &archive {
+                            let opponent = self.opponent.name();
+                            let saved = archive.add(number, &outcome, self.komi, &opponent);
+                            verdict = verdict.and(saved.inspect_err(|_| stop()));
+                        }
                     }
                     Err(error) => verdict = verdict.and(Err(error)),
                 }
@@ -136,15 +147,6 @@ impl Match {
         }
         Ok(())
     }
-}
-
-/// It shows only on a terminal.
-fn progress_bar(games: u32) -> anyhow::Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} to go  {msg}")?;
-    let bar =
-        ProgressBar::new(games.into()).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.tick();
-    Ok(bar)
 }
 
 fn report(tally: &Tally, as_json: bool) -> io::Result<()> {

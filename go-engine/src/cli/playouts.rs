@@ -1,6 +1,7 @@
 //! The `playouts` command.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
@@ -9,21 +10,42 @@ use go_core::{Backend, Batch, Job, Komi, Position, Size};
 use serde_json::json;
 
 use crate::options::{self, Options};
+use crate::records;
 
 #[derive(Args)]
 pub(crate) struct Playouts {
-    /// The size of the board, from 2 to 19
-    #[arg(long, value_name = "N", default_value_t = Size::NINE)]
-    size: Size,
+    /// The size of the board, from 2 to 19 [default: the record's, else 9]
+    #[arg(long, value_name = "N")]
+    size: Option<Size>,
     /// How many playouts to play
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = options::count())]
     count: u64,
-    /// White's compensation, in points
-    #[arg(long, value_name = "K", default_value_t, allow_negative_numbers = true)]
-    komi: Komi,
+    /// White's compensation, in points [default: the record's, else 7.5]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    komi: Option<Komi>,
+    /// Start from the end of this record's main line
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
 }
 
 impl Playouts {
+    fn start(&self) -> anyhow::Result<(Position, Komi)> {
+        let Some(path) = &self.sgf else {
+            return Ok((
+                Position::new(self.size.unwrap_or(Size::NINE)),
+                self.komi.unwrap_or_default(),
+            ));
+        };
+        let record = records::open(path)?;
+        let end = records::replay(&record, path, usize::MAX)?;
+        let size = end.game().size();
+        ensure!(
+            self.size.is_none_or(|wanted| wanted == size),
+            "--size differs from the record's, {size}"
+        );
+        Ok((*end.game().position(), self.komi.or(end.komi()).unwrap_or_default()))
+    }
+
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         ensure!(
             !options.limits_search(),
@@ -33,9 +55,10 @@ impl Playouts {
             !options.cluster.is_set(),
             "playouts makes no search, and so has no use for a cluster"
         );
+        let (start, komi) = self.start()?;
         let mut backend = options.backend.choose(std::num::NonZeroUsize::MIN)?.into_measured();
-        let jobs = [Job::new(Position::new(self.size), self.count)];
-        let batch = Batch::new(&jobs)?.with_komi(self.komi).with_seed(options.seed.unwrap_or(0));
+        let jobs = [Job::new(start, self.count)];
+        let batch = Batch::new(&jobs)?.with_komi(komi).with_seed(options.seed.unwrap_or(0));
         let batch = batch.with_policy(options.policy.unwrap_or_default());
         let started = Instant::now();
         let totals = backend.run_one(&batch)?;
@@ -56,14 +79,14 @@ impl Playouts {
             });
             return Ok(writeln!(out, "{report}")?);
         }
-        let (Self { size, count, komi }, policy) = (self, batch.policy());
-        let percent = 100.0 * totals.black_wins as f64 / *count as f64;
+        let (size, count, policy) = (start.size(), self.count, batch.policy());
+        let percent = 100.0 * totals.black_wins as f64 / count as f64;
         writeln!(out, "playouts    {count} on {size}x{size}, {policy}")?;
         writeln!(out, "black wins  {} ({percent:.2}%) at komi {komi}", totals.black_wins)?;
         writeln!(out, "mean score  {:+.2} for Black, before komi", totals.mean_balance())?;
         writeln!(out, "mean moves  {:.2}", totals.mean_moves())?;
         writeln!(out, "digest      {digest}")?;
-        let rate = *count as f64 / seconds;
+        let rate = count as f64 / seconds;
         Ok(writeln!(out, "time        {seconds:.3} s, {rate:.0} a second on {}", backend.name())?)
     }
 }

@@ -52,3 +52,8 @@ pub(super) fn size(word: &str) -> Result<Size, Failure> {
         parse(word)
     }
 }
+
+pub(super) fn count(word: &str) -> Result<u32, Failure> {
+    let refusal = || format!("syntax error: {}: a count is a whole number, from 0", excerpt(word));
+    word.parse().map_err(|_| Failure::new(refusal()))
+}

@@ -28,6 +28,16 @@ impl<R: BufRead> Lines<R> {
         Self { reader, is_inside_line: false }
     }
 
+    /// Returns once there is a byte to read, or the input has ended.
+    pub(super) fn wait(&mut self) -> io::Result<()> {
+        loop {
+            match self.reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => return outcome.map(drop),
+            }
+        }
+    }
+
     fn read(&mut self) -> io::Result<Option<Line>> {
         if self.is_inside_line {
             self.reader.skip_until(b'\n')?;

@@ -3,9 +3,13 @@
 mod arguments;
 mod client;
 mod commands;
+mod genmove;
 mod lines;
 mod process;
 mod server;
+mod session;
+mod setup;
+mod streaming;
 mod time;
 
 pub use client::{Client, ClientError};

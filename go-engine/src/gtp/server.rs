@@ -5,11 +5,12 @@ use std::io::{self, BufRead, Write};
 use go_core::{Game, Komi};
 
 use super::arguments::Failure;
-use super::commands::Session;
+use super::session::Session;
 use super::{Line, Lines};
 use crate::Engine;
 
 /// An [`Engine`] that speaks GTP. It starts on an empty 19x19 board, with a komi of 7.5.
+/// `loadsgf` lets its controller open any file that the process may read.
 ///
 /// ```
 /// use go_core::Scalar;
@@ -32,6 +33,13 @@ impl Server {
         Self { session: Session::new(engine) }
     }
 
+    /// Answers `version` with these words, for a GUI that wants a certain one.
+    #[must_use]
+    pub fn with_version(mut self, version: &str) -> Self {
+        self.session.version = version.replace(char::is_control, " ");
+        self
+    }
+
     /// The game so far.
     pub fn game(&self) -> &Game {
         &self.session.game
@@ -51,17 +59,28 @@ impl Server {
         mut log: impl Write + Send,
     ) -> io::Result<()> {
         self.session.has_quit = false;
-        for line in Lines::new(input) {
+        let mut lines = Lines::new(input);
+        while let Some(line) = lines.next() {
             let Some((id, reply)) = self.answer(&line?) else { continue };
-            // A broken log is no reason to leave the game.
-            if let Some(decision) = self.session.decision.take() {
-                let _ = writeln!(log, "{decision}");
+            let (text, note) = match (reply, self.session.stream.take()) {
+                (Ok(text), None) => (format!("={id} {text}\n\n"), None),
+                (Ok(_), Some(stream)) => {
+                    output.write_all(format!("={id}\n").as_bytes())?;
+                    output.flush()?;
+                    let outcome = self.session.run_stream(stream, &mut output, || lines.wait())?;
+                    ("\n".to_owned(), outcome.err().map(|failure| failure.message))
+                }
+                (Err(Failure { message, cause }), _) => (
+                    format!("?{id} {message}\n\n"),
+                    cause.map(|cause| format!("{message}: {cause}")),
+                ),
+            };
+            let decision = self.session.decision.take().map(|decision| decision.to_string());
+            for line in decision.into_iter().chain(note) {
+                // A broken log is no reason to leave the game.
+                let _ = log.write_all(format!("{line}\n").as_bytes());
             }
-            if let Err(Failure { message, cause: Some(cause) }) = &reply {
-                let _ = writeln!(log, "{message}: {cause}");
-            }
-            let (sign, text) = reply.map_or_else(|failure| ('?', failure.message), |ok| ('=', ok));
-            output.write_all(format!("{sign}{id} {text}\n\n").as_bytes())?;
+            output.write_all(text.as_bytes())?;
             output.flush()?;
             if self.session.has_quit {
                 break;

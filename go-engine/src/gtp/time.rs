@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use go_core::Color;
 
-use super::arguments::{Failure, parse};
+use super::arguments::{Failure, count, parse};
 use super::excerpt;
 use crate::{Clock, Overtime};
 
@@ -89,11 +89,6 @@ fn time(word: &str) -> Result<Duration, Failure> {
     seconds
         .map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)))
         .ok_or_else(|| Failure::new(refusal()))
-}
-
-fn count(word: &str) -> Result<u32, Failure> {
-    let refusal = || format!("syntax error: {}: a count is a whole number, from 0", excerpt(word));
-    word.parse().map_err(|_| Failure::new(refusal()))
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ mod reward;
 
 use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
 
-use crate::request::{Findings, Request};
-use crate::{Candidate, EngineError, Settings, Teamwork, tree, turn};
+use crate::request::{Findings, Glimpse, Purpose, Request};
+use crate::{Candidate, EngineError, Settings, Teamwork};
 
 /// What a team found together.
 pub(crate) struct Merged {
@@ -26,7 +26,7 @@ pub(crate) fn lead(
     let moves = request.moves();
     let mut task = Task::new(position::write(request)).with_seed(settings.seed);
     task.time = request.time;
-    task.visits = Some(tree::playout_limit(settings, request, moves.len() as u64));
+    task.visits = Some(request.playout_limit(settings, moves.len()));
 
     let mut found = None;
     let mut search = |task: &Task, progress: &Progress<'_>| {
@@ -71,14 +71,7 @@ pub(crate) fn follow(
         settings.playouts = task.visits;
     }
     let time = task.time.into_iter().chain(settings.time).min();
-    let request = &Request {
-        game: &game,
-        color,
-        komi,
-        time,
-        may_pass: turn::may_pass(&game, color),
-        watch: None,
-    };
+    let request = &Request { time, ..Request::new(&game, color, komi, Purpose::Totals) };
     let findings = watched(request, progress, |request| search(&settings, request))?;
     Ok(reward::children(request, &findings.candidates))
 }
@@ -88,8 +81,10 @@ fn watched<T>(
     progress: &Progress<'_>,
     search: impl FnOnce(&Request<'_>) -> T,
 ) -> T {
-    let watch = |candidates: &dyn Fn() -> Vec<Candidate>| {
-        progress.go_on(|| reward::children(request, &candidates()))
+    let watch = |glimpse: &Glimpse<'_>| {
+        progress.go_on(|| reward::children(request, &(glimpse.candidates)()))
+            && request.is_wanted(glimpse)
     };
-    search(&Request { watch: Some(&watch), ..*request })
+    // One tree's lead does not decide a team's move.
+    search(&Request { watch: Some(&watch), purpose: Purpose::Totals, ..*request })
 }

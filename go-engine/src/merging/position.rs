@@ -68,8 +68,7 @@ mod tests {
                     let _ = game.play_allowing_repetition(Color::BOTH[usize::from(is_white)], play);
                 }
                 let (color, komi) = (Color::White, Komi::new(f64::from(komi) / 8.0).unwrap());
-                let request =
-                    Request { game: &game, color, komi, time: None, may_pass: false, watch: None };
+                let request = Request::new(&game, color, komi, crate::request::Purpose::Move);
                 let mut bytes = write(&request).into_bytes();
                 let (copy, copied_color, copied_komi) = read(&bytes).unwrap();
                 assert!(copy.moves().eq(game.moves()) && copy.board() == game.board());

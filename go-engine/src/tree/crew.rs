@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::round::Round;
 use super::tuning::{BATCH, LARGE_BATCH};
 use crate::failover::Failover;
-use crate::request::Request;
+use crate::request::{Glimpse, Request};
 use crate::{EngineError, Settings};
 
 /// Searches from `root` until `progress` says to stop.
@@ -118,6 +118,9 @@ impl<'a> Crew<'a> {
                 self.progress().abandon(&order);
             }
         }
-        Ok(request.is_wanted(|| super::candidates(request, &self.progress().by_edge)))
+        Ok(request.is_wanted(&Glimpse {
+            candidates: &|| super::candidates(request, &self.progress().by_edge),
+            follow_up: &|first| super::follow_up(self.pool, root, first),
+        }))
     }
 }

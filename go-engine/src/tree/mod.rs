@@ -14,15 +14,14 @@ mod progress;
 mod round;
 mod tuning;
 
-use std::cmp::Reverse;
 use std::time::Instant;
 
-use go_core::{Game, Komi, Policy, Size, Totals};
+use go_core::{Game, Komi, Move, Policy, Position, Size, Totals};
 
 use crate::failover::Failover;
-use crate::request::{Findings, Request};
+use crate::request::{Findings, Purpose, Request};
 use crate::{Candidate, EngineError, Settings};
-use node::{Link, edge_of};
+use node::{Link, Node, edge_of};
 use pool::{NodeId, Pool};
 use progress::Progress;
 
@@ -73,9 +72,9 @@ impl Tree {
         }
         drop(node);
 
-        let limit = playout_limit(settings, request, legal.len() as u64 + 1);
+        let limit = request.playout_limit(settings, legal.len() + 1);
         let mut progress = Progress::new(by_edge, limit, request.time, request.may_pass, started);
-        progress.stops_when_decided = request.watch.is_none();
+        progress.purpose = request.purpose;
         let outcome = crew::run(backend, &self.pool, root, settings, request, progress);
         let terms = (request.komi, settings.policy, settings.seed);
         self.last = Some(Grown { root, game: request.game.clone(), terms });
@@ -83,8 +82,13 @@ impl Tree {
         let Progress { by_edge, reused, .. } = outcome.inspect_err(|_| self.forget())?;
 
         let mut candidates = candidates(request, &by_edge);
-        candidates.sort_by_key(|one| Reverse((one.totals.playouts, one.merit(request.color))));
+        Candidate::rank(&mut candidates, request.color);
         Ok(Findings { candidates, reused })
+    }
+
+    /// The most searched line after `first`, in the last search.
+    pub(crate) fn follow_up(&self, first: Move) -> Vec<Move> {
+        self.last.as_ref().map_or(Vec::new(), |last| follow_up(&self.pool, last.root, first))
     }
 
     /// The node of the last tree that the game has since come to, or else a new one. The rest is released.
@@ -96,6 +100,13 @@ impl Tree {
         }
         let terms = (request.komi, settings.policy, settings.seed);
         let last = self.last.as_ref().filter(|last| last.terms == terms);
+        if let Some(&Grown { root, .. }) = last.filter(|last| last.game == *request.game)
+            && request.purpose == Purpose::Pondering
+            && self.pool.lock(root).position == position
+        {
+            self.last = None;
+            return root;
+        }
         let found = last.and_then(|last| self.find(last, request.game));
         let kept = found.filter(|&(_, _, id)| self.pool.lock(id).position == position);
         if let Some((parent, edge, _)) = kept {
@@ -133,8 +144,27 @@ fn candidates(request: &Request<'_>, by_edge: &[Totals]) -> Vec<Candidate> {
     request.moves().into_iter().map(candidate).collect()
 }
 
-pub(crate) fn playout_limit(settings: &Settings, request: &Request<'_>, candidates: u64) -> u64 {
-    let for_all = settings.playouts_per_candidate.map(|each| each.saturating_mul(candidates));
-    let unlimited = settings.unlimited_playouts(request.time);
-    [settings.playouts, for_all].into_iter().flatten().min().unwrap_or(unlimited).max(1)
+/// The most searched line after the root's move `first`.
+fn follow_up(pool: &Pool, root: NodeId, first: Move) -> Vec<Move> {
+    let size = pool.lock(root).position.size();
+    let (mut moves, mut next) = (Vec::new(), pool.lock(root).links[edge_of(size, first)].node());
+    while let Some(id) = next {
+        let node = pool.lock(id);
+        let children =
+            node.links.iter().enumerate().filter_map(|(edge, link)| Some((edge, link.node()?)));
+        let best = children.max_by_key(|&(_, child)| pool.lock(child).totals.playouts);
+        moves.extend(best.map(|(edge, _)| node::move_of(size, edge)));
+        next = best.map(|(_, child)| child);
+    }
+    moves
+}
+
+/// Each move's odds before any playout, as a share of all moves' odds.
+pub(crate) fn prior_shares(position: Position) -> impl Fn(Move) -> f64 {
+    let (mut node, size) = (Node::unused(), position.size());
+    node.reset(position);
+    priors::open_moves(&mut node);
+    let odds = move |edge| node.mean(edge).map_or(0.0, |mean| f64::from(mean / (1.0 - mean)));
+    let all: f64 = (0..=size.area()).map(&odds).sum();
+    move |play| odds(edge_of(size, play)) / all
 }

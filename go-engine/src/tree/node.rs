@@ -106,6 +106,11 @@ impl Node {
         block.rave_weight.as_mut_array()[lane] = playouts * prior::RAVE_SHARE;
     }
 
+    /// A move's mean reward, unless it is barred.
+    pub(super) fn mean(&self, edge: usize) -> Option<f32> {
+        Some(self.blocks[edge / WIDTH].mean.to_array()[edge % WIDTH]).filter(|&mean| mean >= 0.0)
+    }
+
     pub(super) fn bar(&mut self, edge: usize) {
         self.blocks[edge / WIDTH].mean.as_mut_array()[edge % WIDTH] = BARRED;
     }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use go_core::Totals;
 
+use crate::request::Purpose;
+
 /// A round adds at most one part in this many to the playouts so far, since its leaves are chosen blind.
 const PARTS_OF_GROWTH: u64 = 32;
 
@@ -24,6 +26,9 @@ const LEAST_SHARE_OF_TIME: f64 = 0.1;
 /// The pass gets at least one in this many playouts when it is in question, so that it can be compared.
 const PASS_SHARE: u64 = 32;
 
+/// While pondering, rounds are sized as if only this were left.
+const NOTICE: Duration = Duration::from_millis(20);
+
 /// A thread's next round.
 #[derive(Debug, PartialEq)]
 pub(super) struct Order {
@@ -40,8 +45,7 @@ pub(super) struct Progress {
     pub(super) by_edge: Vec<Totals>,
     /// Those playouts that came with the tree.
     pub(super) reused: u64,
-    /// Off in a team, where one tree's lead does not decide the move.
-    pub(super) stops_when_decided: bool,
+    pub(super) purpose: Purpose,
     limit: u64,
     time: Option<Duration>,
     may_pass: bool,
@@ -64,7 +68,7 @@ impl Progress {
         Self {
             by_edge,
             reused,
-            stops_when_decided: true,
+            purpose: Purpose::Move,
             limit,
             time,
             may_pass,
@@ -82,6 +86,10 @@ impl Progress {
         let mut playouts = growth.max(FIRST_LEAVES).min(self.limit - self.ordered);
         if let Some(time) = self.time {
             playouts = playouts.min(self.affordable(time, self.started.elapsed(), threads as u64));
+        } else if self.purpose == Purpose::Pondering {
+            let now = self.started.elapsed();
+            playouts =
+                playouts.min(self.affordable(now + NOTICE, now, threads as u64).max(FIRST_LEAVES));
         }
         let leaves = NonZeroU32::new(playouts.min(batch.into()) as u32)?.get();
         let usual = (leaves / LEAVES_PER_PLAYOUT).clamp(1, MAX_PLAYOUTS_PER_LEAF);
@@ -123,7 +131,7 @@ impl Progress {
             return if self.ordered == 0 || elapsed < time { FIRST_LEAVES } else { 0 };
         }
         let to_come = (made as f64 * time.saturating_sub(elapsed).div_duration_f64(spent)) as u64;
-        let is_decided = self.stops_when_decided
+        let is_decided = self.purpose == Purpose::Move
             && elapsed > time.mul_f64(LEAST_SHARE_OF_TIME)
             && self.lead() > to_come.saturating_add(self.ordered - self.done);
         // Half, in case the machine slows down.

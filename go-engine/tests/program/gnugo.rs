@@ -137,3 +137,21 @@ fn twenty_whole_games_end_without_a_fault() {
     assert_eq!((&report["games"], &report["forfeits"]), (&20.into(), &0.into()), "{run:?}");
     assert_eq!(run.stderr.matches("B+").count() + run.stderr.matches("W+").count(), 20, "{run:?}");
 }
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn fixed_handicaps_and_their_points_equal_gnugos() {
+    let twins = &mut Twins::start();
+    // On 12x12 GNU Go uses the fourth line, and GTP asks for the third.
+    for side in (7..=19).filter(|&side| side != 12) {
+        for stones in 2..=if side == 7 || side % 2 == 0 { 4 } else { 9 } {
+            twins.ask(&format!("boardsize {side}"));
+            twins.ask("clear_board");
+            twins.ask(&format!("fixed_handicap {stones}"));
+        }
+    }
+    for command in ["boardsize 5", "clear_board", "komi 0.5", "set_free_handicap c1 c2 c3 c4 c5"] {
+        twins.ask(command);
+    }
+    assert_eq!(twins.ask("final_score"), "B+19.5");
+}

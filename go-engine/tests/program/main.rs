@@ -1,5 +1,6 @@
 //! The `go-engine` program, run as its users run it.
 
+mod analyze;
 #[cfg(all(unix, feature = "cluster"))]
 mod cluster;
 mod gnugo;
@@ -9,8 +10,10 @@ mod gpu;
 mod matches;
 mod options;
 mod play;
+mod records;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
@@ -38,6 +41,20 @@ fn command(words: &str, whole: &[&str]) -> Command {
     command.args(words.split_whitespace()).args(whole).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+/// Runs in `folder`.
+fn run_in(folder: impl AsRef<Path>, words: &str, whole: &[&str]) -> Run {
+    finish(command(words, whole).current_dir(folder).spawn().unwrap())
+}
+
+/// The names in a folder, sorted.
+fn files(folder: impl AsRef<Path>) -> Vec<String> {
+    let name = |entry: std::fs::DirEntry| entry.file_name().into_string().unwrap();
+    let mut names =
+        Vec::from_iter(std::fs::read_dir(folder).unwrap().map(Result::unwrap).map(name));
+    names.sort();
+    names
 }
 
 fn start(words: &str, whole: &[&str]) -> Child {

@@ -1,41 +1,12 @@
-//! GTP as controllers really send it.
+//! Lines, moves, clocks and refusals.
 
 use std::io::{self, BufReader, Read, Write};
 
-use go_core::{Game, Komi};
-use go_engine::gtp::{MAX_LINE, Server};
-use go_engine::{Engine, Settings};
+use go_engine::gtp::MAX_LINE;
 use go_oracle::arbitrary::for_all;
-use go_simd::Simd;
 use proptest::{collection::vec, sample::select};
 
-/// Black has just taken a ko at C3, and A1 is suicide for White.
-const KO: &str = "boardsize 4\nplay b b4\nplay b a3\nplay b b2\nplay b a2\nplay b b1\n\
-                  play w c4\nplay w b3\nplay w d3\nplay w c2\nplay b c3\n";
-
-fn server(setup: &str) -> Server {
-    let mut settings = Settings::default();
-    settings.playouts_per_candidate = Some(200);
-    let mut server = Server::new(Engine::new(Simd::widest(), settings));
-    assert!(!send(&mut server, setup).contains('?'));
-    server
-}
-
-fn send(server: &mut Server, input: impl AsRef<[u8]>) -> String {
-    let mut output = Vec::new();
-    server.serve(input.as_ref(), &mut output, io::sink()).unwrap();
-    String::from_utf8(output).unwrap()
-}
-
-/// The text of a reply that must be a success.
-fn ask(server: &mut Server, command: &str) -> String {
-    let reply = send(server, command);
-    reply.strip_prefix("= ").unwrap_or_else(|| panic!("{command}: {reply}")).trim_end().to_owned()
-}
-
-fn state(server: &Server) -> (Game, Komi) {
-    (server.game().clone(), server.komi())
-}
+use crate::{KO, ask, send, server, state};
 
 #[test]
 fn ids_line_ends_tabs_comments_and_blank_lines() {

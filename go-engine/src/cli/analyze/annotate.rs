@@ -1,0 +1,94 @@
+//! A copy of the record, with the findings added. Nothing in it is removed, and its main line stays.
+
+use go_core::{Color, Size};
+use go_engine::{Analysis, Variation};
+use go_sgf::{Collection, Node, NodeId, Replay};
+
+use super::review::{Played, Reviewed};
+use super::words;
+
+/// The candidates of a single position that become variations.
+const VARIATIONS: usize = 3;
+
+pub(super) fn game(record: &Collection, size: Size, game: &[Reviewed]) -> Collection {
+    let mut copy = record.clone();
+    for Reviewed { analysis, played, .. } in game {
+        let Some(Played { node, color, mistake, .. }) = played else { continue };
+        add_standing(&mut copy, *node, analysis);
+        let Some(mistake) = mistake else { continue };
+        let (cost, line) = (words::cost(mistake), words::line(&mistake.better));
+        copy.add_comment(*node, &format!("This move {cost}. Better: {line}"));
+        // SGF allows a move only one verdict.
+        if !has_any(copy.node(*node), &["BM", "DO", "IT", "TE"]) {
+            copy.set(*node, "BM", ["1"]);
+        }
+        if let Some(parent) = fork_before(record.node(*node)) {
+            add_variation(
+                &mut copy,
+                parent,
+                size,
+                *color,
+                &mistake.better,
+                "Playout prefers this.",
+            );
+        }
+    }
+    copy
+}
+
+pub(super) fn position(
+    record: &Collection,
+    replay: &Replay<'_>,
+    Reviewed { analysis, .. }: &Reviewed,
+) -> Collection {
+    let (mut copy, node, size) = (record.clone(), replay.node().id(), replay.game().size());
+    add_standing(&mut copy, node, analysis);
+    for variation in analysis.variations.iter().take(VARIATIONS) {
+        let rate = words::percent(variation.totals.win_rate(Color::Black));
+        copy.add_comment(node, &format!("{}: Black wins {rate}", words::line(variation)));
+        // At the game's end, a variation would pass for more of the game.
+        if let Some(parent) = replay.next_node().and_then(fork_before) {
+            add_variation(
+                &mut copy,
+                parent,
+                size,
+                analysis.color,
+                variation,
+                &format!("Playout: Black wins {rate}"),
+            );
+        }
+    }
+    copy
+}
+
+fn add_standing(copy: &mut Collection, node: NodeId, analysis: &Analysis) {
+    copy.add_comment(node, &format!("Playout: {}", words::standing(analysis)));
+    // Sabaki draws its graph from this.
+    if !has_any(copy.node(node), &["SBKV"]) {
+        copy.set(node, "SBKV", [format!("{:.2}", 100.0 * analysis.win_rate(Color::Black))]);
+    }
+}
+
+fn add_variation(
+    copy: &mut Collection,
+    parent: NodeId,
+    size: Size,
+    color: Color,
+    variation: &Variation,
+    comment: &str,
+) {
+    let moves = [color, !color].into_iter().cycle().zip(variation.moves());
+    if let Some(first) = copy.add_line(parent, size, moves) {
+        copy.add_comment(first, comment);
+    }
+}
+
+/// The node whose position is the one just before the move in `node`, if there is one.
+fn fork_before(node: Node<'_>) -> Option<NodeId> {
+    let moves = node.values("B").chain(node.values("W")).count();
+    node.parent().filter(|_| moves == 1 && !has_any(node, &["AB", "AW", "AE"])).map(Node::id)
+}
+
+fn has_any(node: Node<'_>, names: &[&str]) -> bool {
+    node.properties().any(|property| names.contains(&property.name()))
+}

@@ -1,0 +1,139 @@
+//! The `analyze` command.
+
+mod annotate;
+mod board;
+mod graph;
+mod report;
+mod review;
+mod svg;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use clap::Args;
+use go_core::Komi;
+use go_engine::{Engine, Rules};
+use go_sgf::{Collection, Replay};
+
+use crate::options::Options;
+use crate::output::Output;
+use crate::{log, progress, records};
+use report::Report;
+use review::Reviewed;
+
+/// Without a limit, each position of a whole game gets this many playouts over the board's area. A
+/// playout's length grows with that, and so does a game's.
+const REVIEW_BUDGET: u64 = 4_000_000;
+
+/// The playouts behind a picture's ownership. A share then has a standard error of about 1%.
+const OWNERSHIP_PLAYOUTS: u64 = 2048;
+
+#[derive(Args)]
+pub(crate) struct Analyze {
+    /// A game record
+    #[arg(value_name = "FILE.sgf")]
+    file: PathBuf,
+    /// Only the position after this many moves; 0 is the start [default: the whole game]
+    #[arg(long = "move", value_name = "N", allow_negative_numbers = true)]
+    after: Option<usize>,
+    /// Draw the win rate of a game, or the board of one position
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a copy of the record with the findings as comments and variations
+    #[arg(long, value_name = "FILE")]
+    annotate: Option<PathBuf>,
+    /// White's compensation, in points [default: the record's, else 7.5, or 0.5 with a handicap]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    komi: Option<Komi>,
+}
+
+/// What one run looks at.
+struct Subject<'a> {
+    record: &'a Collection,
+    /// Who played, on what board and with what komi.
+    title: String,
+    area_komi: Komi,
+}
+
+impl Analyze {
+    pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
+        let record = &records::open(&self.file)?;
+        let end = records::replay(record, &self.file, self.after.unwrap_or(usize::MAX))?;
+        let moves = end.moves_played();
+        ensure!(
+            self.after.is_none_or(|after| after == moves),
+            "--move is past the game's last move, {moves}"
+        );
+        let (svg, copy) = self.outputs()?;
+        let subject = &self.subject(record, &end);
+        let mut engine = options.engine()?;
+        let (backend, seed) = (engine.backend_name(), engine.settings().seed);
+        log(format_args!("analyzing on {backend} with seed {seed}"));
+
+        let report = Report::new(options.json, svg.is_some() || copy.is_some());
+        let (picture, annotated) = if self.after.is_some() || moves == 0 {
+            let reviewed = &review::position(&mut engine, &end, subject.area_komi)?;
+            report.position(subject, end.game(), reviewed)?;
+            let position = *end.game().position();
+            let ownership = svg.as_ref().map(|_| engine.ownership(position, OWNERSHIP_PLAYOUTS));
+            let draw = |ownership| board::draw(subject, &position, reviewed, &ownership);
+            (ownership.transpose()?.map(draw), annotate::position(record, &end, reviewed))
+        } else {
+            if !options.limits_search() {
+                engine.settings_mut().playouts =
+                    Some(REVIEW_BUDGET / end.game().size().area().max(81) as u64);
+            }
+            let game = &review_game(&mut engine, subject, moves, &report)?;
+            (Some(graph::draw(subject, game)), annotate::game(record, end.game().size(), game))
+        };
+        svg.zip(picture).map(|(file, picture)| file.write(&picture)).transpose()?;
+        copy.map(|file| file.write(&annotated.to_string())).transpose()?;
+        Ok(())
+    }
+
+    fn outputs(&self) -> anyhow::Result<(Option<Output>, Option<Output>)> {
+        let mut taken = vec![(&*self.file, "the record itself")];
+        let open = |path: &Option<PathBuf>, taken: &[(&Path, &str)]| {
+            path.as_deref().map(|path| Output::new(path, taken)).transpose()
+        };
+        let svg = open(&self.svg, &taken)?;
+        taken.extend(self.svg.as_deref().map(|path| (path, "also the file for --svg")));
+        Ok((svg, open(&self.annotate, &taken)?))
+    }
+
+    fn subject<'a>(&self, record: &'a Collection, replay: &Replay<'_>) -> Subject<'a> {
+        let komi = self.komi.or(replay.komi()).unwrap_or_else(|| {
+            let usual = Komi::new(0.5).ok().filter(|_| replay.handicap() > 0).unwrap_or_default();
+            log(format_args!(
+                "the record gives no komi, so it is taken as {usual}; --komi sets another"
+            ));
+            usual
+        });
+        // Records that name no rules are mostly old, and counted by territory.
+        let rules = record.first().text("RU").and_then(|name| name.parse().ok());
+        let area_komi = rules.unwrap_or(Rules::Japanese).area_komi(komi, replay.handicap());
+        Subject { record, title: words::title(record.first(), replay, komi), area_komi }
+    }
+}
+
+/// The start, and then the position after each of the game's `moves`.
+fn review_game(
+    engine: &mut Engine,
+    subject: &Subject<'_>,
+    moves: usize,
+    report: &Report,
+) -> anyhow::Result<Vec<Reviewed>> {
+    let mut replay = Replay::new(subject.record.first())?;
+    let bar = progress::bar(moves as u64, "moves")?;
+    bar.suspend(|| report.heading(subject))?;
+    let mut game = vec![review::position(engine, &replay, subject.area_komi)?];
+    while let Some(reviewed) = review::next_move(engine, &mut replay, &game[game.len() - 1])? {
+        bar.suspend(|| report.after_move(&reviewed))?;
+        bar.inc(1);
+        game.push(reviewed);
+    }
+    bar.finish_and_clear();
+    report.mistakes(&game)?;
+    Ok(game)
+}

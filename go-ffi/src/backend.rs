@@ -1,0 +1,60 @@
+//! Opens the backend that C asks for.
+
+use std::ffi::c_int;
+use std::num::NonZeroUsize;
+
+use go_core::{Backend, Policy, Scalar};
+use go_engine::{Engine, Settings};
+use go_simd::{Simd, Threaded};
+
+use crate::error::{Code, Error};
+
+const MAX_THREADS: c_int = 4096;
+
+/// In the header's order.
+#[derive(Clone, Copy, PartialEq)]
+enum Name {
+    Auto,
+    Scalar,
+    Simd,
+    Cuda,
+    CudaBlock,
+}
+
+pub(crate) fn engine(backend: c_int, threads: c_int) -> Result<Engine, Error> {
+    let names = [Name::Auto, Name::Scalar, Name::Simd, Name::Cuda, Name::CudaBlock];
+    let name = crate::numbered(&names, backend);
+    let name = name.ok_or_else(|| Code::Option.because(format_args!("{backend} is no backend")))?;
+    if !(0..=MAX_THREADS).contains(&threads) {
+        return Err(Code::Option.because(format_args!("threads are from 0 to {MAX_THREADS}")));
+    }
+    let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let threads = NonZeroUsize::new(threads as usize).unwrap_or_else(cores);
+
+    let (simd, mut settings) = (Threaded::new(Simd::widest(), threads), Settings::default());
+    if name == Name::CudaBlock {
+        settings.policy = Policy::Uniform;
+    }
+    Ok(match name {
+        Name::Scalar => Engine::new(Threaded::new(Scalar, threads), settings),
+        Name::Simd => Engine::new(simd, settings),
+        _ => match gpu(name == Name::CudaBlock) {
+            // A game goes on if the GPU fails.
+            Ok(gpu) => Engine::from_boxed(gpu, settings).with_fallback(Box::new(simd), |_| {}),
+            Err(_) if name == Name::Auto => Engine::new(simd, settings),
+            Err(error) => return Err(error),
+        },
+    })
+}
+
+#[cfg(feature = "cuda")]
+fn gpu(is_block: bool) -> Result<Box<dyn Backend + Send>, Error> {
+    let kernel = if is_block { go_cuda::Kernel::Block } else { go_cuda::Kernel::Thread };
+    Ok(Box::new(go_cuda::Cuda::new(0, kernel).map_err(|why| Code::Backend.because(why))?))
+}
+
+#[cfg(not(feature = "cuda"))]
+fn gpu(_: bool) -> Result<Box<dyn Backend + Send>, Error> {
+    Err(Code::Backend
+        .because("this build has no GPU support; build go-ffi with the feature `cuda`"))
+}

@@ -1,0 +1,173 @@
+//! The C functions that `include/playout.h` declares and describes.
+//!
+//! # Safety
+//!
+//! Each pointer is null, or valid for its type. An engine comes from [`playout_new`], is not yet freed,
+//! and is used by one thread at a time. A position's cells are as many as the header says.
+
+#![allow(unsafe_code, reason = "C passes raw pointers")]
+#![allow(clippy::missing_safety_doc, reason = "the crate's own section holds for every function")]
+
+mod backend;
+mod error;
+mod layout;
+mod player;
+
+use std::ffi::{c_char, c_int};
+use std::time::Duration;
+
+use go_core::Policy;
+use go_engine::{Search, Settings};
+
+use error::{Code, Error, guard};
+use layout::Layout;
+use player::{Answer, Player, Question};
+
+/// Makes an engine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_new(
+    backend: c_int,
+    threads: c_int,
+    engine: *mut *mut Player,
+) -> c_int {
+    guard(|| {
+        require(engine, "engine")?;
+        let player = Box::new(Player::new(backend::engine(backend, threads)?));
+        // SAFETY: it is not null, so the caller vouches for it.
+        unsafe { engine.write(Box::into_raw(player)) };
+        Ok(())
+    })
+}
+
+/// Frees an engine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_free(engine: *mut Player) {
+    guard(|| {
+        // SAFETY: unless it is null, it came from `Box::into_raw` and is freed only here.
+        drop((!engine.is_null()).then(|| unsafe { Box::from_raw(engine) }));
+        Ok(())
+    });
+}
+
+/// Limits a move's playouts.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_playouts(engine: Option<&mut Player>, playouts: u64) -> c_int {
+    set(engine, |settings| &mut settings.playouts, Ok(Some(playouts).filter(|&count| count > 0)))
+}
+
+/// Limits a move's time.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_seconds(engine: Option<&mut Player>, seconds: f64) -> c_int {
+    let time = (0.0..=1e9)
+        .contains(&seconds)
+        .then(|| (seconds > 0.0).then(|| Duration::from_secs_f64(seconds)));
+    set(engine, |settings| &mut settings.time, time.ok_or("a time is from 0 to 1e9 seconds"))
+}
+
+/// Chooses the search.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_search(engine: Option<&mut Player>, search: c_int) -> c_int {
+    let search = numbered(&[Search::Mcts, Search::Flat], search);
+    set(
+        engine,
+        |settings| &mut settings.search,
+        search.ok_or("a search is PLAYOUT_MCTS or PLAYOUT_FLAT"),
+    )
+}
+
+/// Chooses the policy.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_policy(engine: Option<&mut Player>, policy: c_int) -> c_int {
+    let policy = numbered(&[Policy::Pattern, Policy::Uniform, Policy::Liberty], policy);
+    let refusal = "a policy is PLAYOUT_PATTERN, PLAYOUT_UNIFORM or PLAYOUT_LIBERTY";
+    set(engine, |settings| &mut settings.policy, policy.ok_or(refusal))
+}
+
+/// Sets the seed.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_seed(engine: Option<&mut Player>, seed: u64) -> c_int {
+    set(engine, |settings| &mut settings.seed, Ok(seed))
+}
+
+/// Limits the tree's memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_memory(engine: Option<&mut Player>, mebibytes: u64) -> c_int {
+    let bytes = (1..=1 << 20).contains(&mebibytes).then(|| mebibytes << 20);
+    set(engine, |settings| &mut settings.memory, bytes.ok_or("memory is from 1 to 1048576 MiB"))
+}
+
+/// Chooses a move on a plain array.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_genmove(
+    engine: Option<&mut Player>,
+    position: Option<&Question>,
+    result: *mut Answer,
+) -> c_int {
+    // SAFETY: the caller's promises are passed on.
+    unsafe { genmove(Layout::Plain, engine, position, result) }
+}
+
+/// Chooses a move on GNU Go's board.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_genmove_gnugo(
+    engine: Option<&mut Player>,
+    position: Option<&Question>,
+    result: *mut Answer,
+) -> c_int {
+    // SAFETY: the caller's promises are passed on.
+    unsafe { genmove(Layout::GnuGo, engine, position, result) }
+}
+
+/// Forgets the game.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_forget(engine: Option<&mut Player>) -> c_int {
+    guard(|| engine.map(Player::forget).ok_or_else(|| Error::null("engine")))
+}
+
+/// The cause of this thread's last error.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_last_error() -> *const c_char {
+    error::last()
+}
+
+unsafe fn genmove(
+    layout: Layout,
+    engine: Option<&mut Player>,
+    position: Option<&Question>,
+    result: *mut Answer,
+) -> c_int {
+    guard(|| {
+        let engine = engine.ok_or_else(|| Error::null("engine"))?;
+        let question = position.ok_or_else(|| Error::null("position"))?;
+        require(result, "result")?;
+        require(question.cells, "cells")?;
+        let size = question.size()?;
+        // SAFETY: it is not null, and the caller vouches for this many cells.
+        let cells = unsafe { std::slice::from_raw_parts(question.cells, layout.length(size)) };
+        let answer = engine.answer(layout, question, cells)?;
+        // SAFETY: it is not null. It is only written, so it need not be initialised.
+        unsafe { result.write(answer) };
+        Ok(())
+    })
+}
+
+fn set<T>(
+    engine: Option<&mut Player>,
+    field: fn(&mut Settings) -> &mut T,
+    value: Result<T, &str>,
+) -> c_int {
+    guard(|| {
+        let settings = engine.ok_or_else(|| Error::null("engine"))?.engine.settings_mut();
+        *field(settings) = value.map_err(|why| Code::Option.because(why))?;
+        Ok(())
+    })
+}
+
+fn require<T>(pointer: *const T, name: &str) -> Result<(), Error> {
+    if pointer.is_null() { Err(Error::null(name)) } else { Ok(()) }
+}
+
+/// The value of one of the header's enumerations.
+fn numbered<T: Copy>(values: &[T], number: c_int) -> Option<T> {
+    values.get(usize::try_from(number).ok()?).copied()
+}

@@ -4,6 +4,7 @@ mod chart;
 mod expectimax;
 #[cfg(feature = "cuda")]
 mod gpu;
+mod interruption;
 mod libego;
 mod merge;
 mod pachi;
@@ -12,6 +13,7 @@ mod race;
 mod report;
 mod rust_peer;
 mod search;
+mod sgf;
 
 use std::io;
 use std::path::PathBuf;
@@ -35,6 +37,12 @@ enum Command {
     /// Pattern playouts beside Pachi's, and the share of their rate that a tree search keeps
     #[command(after_help = "Example:\n  bench search --peer pachi=PATH")]
     Search(search::Search),
+    /// Reading SGF beside sgf-parse, and how the time grows with the file
+    #[command(after_help = "Example:\n  bench sgf --megabytes 5")]
+    Sgf(sgf::Sgf),
+    /// How soon a GTP command is answered during lz-analyze
+    #[command(after_help = "Example:\n  bench interruption --rounds 50")]
+    Interruption(interruption::Interruption),
     /// The 2048 search beside nneonneo's, and on more threads
     #[command(name = "2048", subcommand)]
     Expectimax(expectimax::Command),
@@ -63,6 +71,8 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
+        Command::Sgf(sgf) => sgf.run(),
+        Command::Interruption(interruption) => interruption.run(),
         Command::Expectimax(command) => command.run(),
         Command::Merge(command) => command.run(),
         #[cfg(feature = "cuda")]

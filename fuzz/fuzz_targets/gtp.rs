@@ -15,6 +15,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     server.serve(&b"boardsize 3"[..], io::sink(), io::sink()).unwrap();
 
     for line in input.split_inclusive(|&byte| byte == b'\n') {
+        // It would open whatever file the bytes happen to name.
+        let letters = line.iter().filter(|byte| !byte.is_ascii_control());
+        if String::from_iter(letters.map(|&byte| char::from(byte))).contains("loadsgf") {
+            continue;
+        }
         let before = (server.game().clone(), server.komi());
         let mut reply = Vec::new();
         server.serve(line, &mut reply, io::sink()).unwrap();

@@ -1,7 +1,8 @@
 //! How a file's games are stored: in three flat arrays, so that nothing ever recurses.
 
-use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
+use std::{fmt, mem};
 
 use crate::Node;
 
@@ -11,9 +12,11 @@ use crate::Node;
 /// each game is written with its own. Two collections are equal if they print alike.
 #[derive(Clone)]
 pub struct Collection {
-    /// The file, and after it whatever has been mended or added. Values are kept escaped.
-    pub(crate) text: String,
-    /// One for each value. A node's are adjacent, and among them so are a property's.
+    /// Names and values point into the file's text, or past its end into `added`. Values stay escaped.
+    file: Arc<String>,
+    added: String,
+    /// One for each value. A node's are adjacent, and among them so are a property's, which
+    /// share one `Name`.
     pub(crate) entries: Vec<Entry>,
     pub(crate) nodes: Vec<Links>,
 }
@@ -24,7 +27,7 @@ pub struct Collection {
 pub struct NodeId(u32);
 
 impl NodeId {
-    /// The parent of every game's root. As a child or a sibling, it means that there is none.
+    /// The parent of every game's root. As a child, it means that there is none.
     pub(crate) const TOP: Self = Self(0);
 
     pub(crate) fn index(self) -> usize {
@@ -32,30 +35,41 @@ impl NodeId {
     }
 }
 
+/// Reading is bound by the memory that it fills, so this is kept small.
 #[derive(Clone, Copy)]
 pub(crate) struct Links {
     pub(crate) parent: NodeId,
-    pub(crate) first_child: NodeId,
     pub(crate) last_child: NodeId,
+    /// Siblings form a ring, so the last child's is the first.
     pub(crate) next_sibling: NodeId,
     pub(crate) entries: Span,
 }
 
 impl Links {
-    fn below(parent: NodeId) -> Self {
-        let [first_child, last_child, next_sibling] = [NodeId::TOP; 3];
-        Self { parent, first_child, last_child, next_sibling, entries: Span::of(0..0) }
+    fn new(parent: NodeId, next_sibling: NodeId) -> Self {
+        Self { parent, last_child: NodeId::TOP, next_sibling, entries: Span::of(0..0) }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    pub(crate) name: Span,
+    pub(crate) name: Name,
     pub(crate) value: Span,
 }
 
-/// A range in half the memory.
+/// Where a property's name starts. It runs to the first byte that is no letter or digit.
 #[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Name(u32);
+
+impl Name {
+    #[inline]
+    pub(crate) fn at(start: usize) -> Self {
+        Self(narrow(start))
+    }
+}
+
+/// A range in half the memory.
+#[derive(Clone, Copy)]
 pub(crate) struct Span(u32, u32);
 
 impl Span {
@@ -76,8 +90,13 @@ fn narrow(index: usize) -> u32 {
 }
 
 impl Collection {
-    pub(crate) fn without_games(text: String) -> Self {
-        Self { text, entries: Vec::new(), nodes: vec![Links::below(NodeId::TOP)] }
+    pub(crate) fn without_games(file: Arc<String>) -> Self {
+        Self {
+            file,
+            added: String::new(),
+            entries: Vec::new(),
+            nodes: vec![Links::new(NodeId::TOP, NodeId::TOP)],
+        }
     }
 
     /// The root of each game.
@@ -87,7 +106,7 @@ impl Collection {
 
     /// The root of the first game.
     pub fn first(&self) -> Node<'_> {
-        self.node(self.nodes[NodeId::TOP.index()].first_child)
+        self.games().next().expect("a collection has a game")
     }
 
     /// The node that has `id`.
@@ -101,22 +120,42 @@ impl Collection {
     pub fn add_child(&mut self, parent: NodeId) -> NodeId {
         let child = NodeId(narrow(self.nodes.len()));
         let links = &mut self.nodes[parent.index()];
-        match std::mem::replace(&mut links.last_child, child) {
-            NodeId::TOP => links.first_child = child,
-            elder => self.nodes[elder.index()].next_sibling = child,
-        }
-        self.nodes.push(Links::below(parent));
+        let first = match mem::replace(&mut links.last_child, child) {
+            NodeId::TOP => child,
+            elder => mem::replace(&mut self.nodes[elder.index()].next_sibling, child),
+        };
+        self.nodes.push(Links::new(parent, first));
         child
     }
 
     #[inline]
     pub(crate) fn text_at(&self, span: Span) -> &str {
-        &self.text[span.range()]
+        let Range { start, end } = span.range();
+        match start.checked_sub(self.file.len()) {
+            None => &self.file[start..end],
+            Some(start) => &self.added[start..end - self.file.len()],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn name_at(&self, Name(start): Name) -> &str {
+        let rest = match (start as usize).checked_sub(self.file.len()) {
+            None => &self.file[start as usize..],
+            Some(start) => &self.added[start..],
+        };
+        &rest[..rest.bytes().take_while(u8::is_ascii_alphanumeric).count()]
+    }
+
+    pub(crate) fn store_name(&mut self, name: &str) -> Name {
+        let stored = Name(self.store(name).0);
+        self.store("[");
+        stored
     }
 
     pub(crate) fn store(&mut self, text: &str) -> Span {
-        self.text.push_str(text);
-        Span::of(self.text.len() - text.len()..self.text.len())
+        let start = self.file.len() + self.added.len();
+        self.added.push_str(text);
+        Span::of(start..start + text.len())
     }
 }
 

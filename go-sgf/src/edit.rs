@@ -9,7 +9,7 @@ use crate::{Collection, NodeId, points};
 impl Collection {
     /// A record of `game`: its first position, and its moves.
     pub fn from_game(game: &Game, komi: Komi) -> Self {
-        let (mut record, size) = (Self::without_games(String::new()), game.size());
+        let (mut record, size) = (Self::without_games(Default::default()), game.size());
         let root = record.add_child(NodeId::TOP);
         record.set(root, "GM", ["1"]);
         record.set(root, "SZ", [size.to_string()]);
@@ -38,13 +38,13 @@ impl Collection {
     pub fn set(&mut self, node: NodeId, name: &str, values: impl IntoIterator<Item: AsRef<str>>) {
         let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase());
         assert!(is_name, "{name:?} is not a property's name");
-        let stored = self.store(name);
+        let stored = self.store_name(name);
         let entry = |text: &str| Entry { name: stored, value: self.store(&escape(text)) };
         let values: Vec<_> = values.into_iter().collect();
         let added: Vec<_> = values.iter().map(AsRef::as_ref).map(entry).collect();
 
         let mut entries = self.node(node).entries().to_vec();
-        let is_replaced = |entry: &Entry| self.text_at(entry.name) == name;
+        let is_replaced = |entry: &Entry| self.name_at(entry.name) == name;
         let start = entries.iter().position(is_replaced).unwrap_or(entries.len());
         let count = entries[start..].iter().take_while(|entry| is_replaced(entry)).count();
         entries.splice(start..start + count, added);

@@ -37,9 +37,7 @@ impl<'a> Node<'a> {
     /// Its properties, in the file's order. No two have the same name.
     pub fn properties(self) -> impl Iterator<Item = Property<'a>> {
         let collection = self.collection;
-        let same_name = |one: &Entry, next: &Entry| {
-            collection.text_at(one.name) == collection.text_at(next.name)
-        };
+        let same_name = |one: &Entry, next: &Entry| one.name == next.name;
         self.entries().chunk_by(same_name).map(move |entries| Property { collection, entries })
     }
 
@@ -57,11 +55,13 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn first_child(self) -> Option<Self> {
-        self.at(self.links().first_child)
+        self.at(self.at(self.links().last_child)?.links().next_sibling)
     }
 
     pub(crate) fn next_sibling(self) -> Option<Self> {
-        self.at(self.links().next_sibling)
+        let Links { parent, next_sibling, .. } = *self.links();
+        self.at(next_sibling)
+            .filter(|_| self.collection.nodes[parent.index()].last_child != self.id)
     }
 
     pub(crate) fn entries(self) -> &'a [Entry] {
@@ -93,7 +93,7 @@ pub struct Property<'a> {
 impl<'a> Property<'a> {
     /// The name in capitals: `SZ`, also where the file has `SiZe`.
     pub fn name(self) -> &'a str {
-        self.collection.text_at(self.entries[0].name)
+        self.collection.name_at(self.entries[0].name)
     }
 
     /// The values, in the file's order.

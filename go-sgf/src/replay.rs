@@ -108,6 +108,7 @@ impl<'a> Replay<'a> {
         for node in first.into_iter().flat_map(Node::main_line) {
             let mut moves = Vec::new();
             for property in node.properties() {
+                let name = property.name();
                 for value in property.values() {
                     let mut set_up = |owner| {
                         let no_point =
@@ -117,7 +118,7 @@ impl<'a> Replay<'a> {
                         stones = with_area(stones, area, owner);
                         Ok(())
                     };
-                    match property.name() {
+                    match name {
                         "B" => moves.push((Color::Black, value)),
                         "W" => moves.push((Color::White, value)),
                         "AB" => set_up(Some(Color::Black))?,

@@ -1,6 +1,9 @@
 //! Finds a file's encoding. It decides where values end, since in Shift-JIS, GBK and Big5 a
 //! character's second byte can be that of `\` or `]`.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{
     BIG5, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
@@ -14,6 +17,9 @@ use crate::Collection;
 /// How much of a file's text a guess is made from.
 const SAMPLE: usize = 4096;
 
+/// How much of that may come before the first byte that is not ASCII.
+const CONTEXT: usize = 64;
+
 /// Servers cut names and chat in the middle of a character. A reading may lose one in this many of
 /// the characters that are not ASCII.
 const PARTS_PER_LOSS: usize = 8;
@@ -24,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
     let wide = Some(marked).filter(|&marked| marked != UTF_8).or_else(|| file.unmarked_utf_16());
     if let Some(encoding) = wide {
         let text = encoding.decode_without_bom_handling(file.body).0;
-        return Ok(file.parse(&text, encoding)?.collection);
+        return Ok(file.parse(text, encoding)?.collection);
     }
     let declared = file.declared();
     match str::from_utf8(file.body) {
@@ -35,14 +41,18 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
                     .is_some_and(|declared| declared != UTF_8 && !declared.is_single_byte())
                 && file.body.iter().all(|&byte| byte < 0xe0) =>
         {
-            file.best_reading(declared.into_iter().chain([UTF_8]))
+            file.best_reading(&[], declared.into_iter().chain([UTF_8]))
         }
         // Programs that convert a file often leave its `CA` as it was.
-        Ok(text) => Ok(file.parse(text, UTF_8)?.collection),
+        Ok(text) => Ok(file.parse(text.into(), UTF_8)?.collection),
         Err(_) => {
-            let guess = std::iter::once_with(|| file.guess());
+            let sample = &file.sample();
+            let guess = std::iter::once_with(|| guess(sample));
             let common = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_1252];
-            file.best_reading([UTF_8].into_iter().chain(declared).chain(guess).chain(common))
+            file.best_reading(
+                sample,
+                [UTF_8].into_iter().chain(declared).chain(guess).chain(common),
+            )
         }
     }
 }
@@ -76,17 +86,18 @@ impl File<'_> {
         (encoding.is_ascii_compatible() || encoding == ISO_2022_JP).then_some(encoding)
     }
 
-    fn guess(&self) -> &'static Encoding {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let texts = self.body.split_inclusive(|&byte| byte == b';').filter(|part| !part.is_ascii());
-        let sample: Vec<_> = texts.flatten().copied().take(SAMPLE).collect();
-        detector.feed(&sample, false);
-        detector.guess(None, Utf8Detection::Deny)
+    /// The first nodes that are not ASCII. No encoding has a semicolon inside a character.
+    fn sample(&self) -> Vec<u8> {
+        let first = Encoding::ascii_valid_up_to(self.body);
+        let nodes =
+            self.body[first.saturating_sub(CONTEXT)..].split_inclusive(|&byte| byte == b';');
+        nodes.filter(|node| !node.is_ascii()).flatten().copied().take(SAMPLE).collect()
     }
 
     /// The first reading that leaves the least doubt, or else the first one's error.
     fn best_reading(
         &self,
+        sample: &[u8],
         encodings: impl Iterator<Item = &'static Encoding>,
     ) -> Result<Collection, ReadError> {
         let (mut tried, mut best, mut first_error) = (Vec::new(), None, None);
@@ -95,13 +106,12 @@ impl File<'_> {
                 continue;
             }
             tried.push(encoding);
-            let (text, has_losses) = encoding.decode_without_bom_handling(self.body);
-            let count = |wanted: fn(&char) -> bool| text.chars().filter(wanted).count();
-            let losses = || count(|&symbol| symbol == char::REPLACEMENT_CHARACTER);
-            if has_losses && PARTS_PER_LOSS * losses() > count(|symbol| !symbol.is_ascii()) {
+            // The sample spares a large file most of the wrong encodings.
+            let Some(text) = decode(sample, encoding).and_then(|_| decode(self.body, encoding))
+            else {
                 continue;
-            }
-            match self.parse(&text, encoding).map(|parsed| (doubts(&parsed), parsed.collection)) {
+            };
+            match self.parse(text, encoding).map(|parsed| (doubts(&parsed), parsed.collection)) {
                 Ok((0, collection)) => return Ok(collection),
                 Ok(found) if best.as_ref().is_none_or(|(least, _)| found.0 < *least) => {
                     best = Some(found)
@@ -114,7 +124,8 @@ impl File<'_> {
             .ok_or_else(|| first_error.expect("the last encoding takes any bytes"))
     }
 
-    fn parse(&self, text: &str, encoding: &'static Encoding) -> Result<Parsed, ReadError> {
+    fn parse(&self, text: Cow<'_, str>, encoding: &'static Encoding) -> Result<Parsed, ReadError> {
+        let text = &Arc::new(text.into_owned());
         let length = self.mark + self.body.len();
         parser::parse(text).map_err(|fault| {
             let Fault::At(place, expected) = fault else { return ReadError::NoGame(length) };
@@ -142,6 +153,22 @@ impl File<'_> {
 /// A wrong reading either finds a `]` inside a character, or misses one and runs on through the next
 /// value's `[`.
 fn doubts(Parsed { collection, bare_brackets }: &Parsed) -> usize {
-    let values = collection.entries.iter().map(|entry| collection.text_at(entry.value));
+    // A point is too short for either.
+    let long = collection.entries.iter().filter(|entry| entry.value.range().len() > 2);
+    let values = long.map(|entry| collection.text_at(entry.value));
     bare_brackets + values.filter(|value| syntax::has_open_bracket(value)).count()
+}
+
+/// The text, unless too much of it is lost.
+fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a, str>> {
+    let (text, has_losses) = encoding.decode_without_bom_handling(bytes);
+    let losses = || text.matches(char::REPLACEMENT_CHARACTER).count();
+    let others = || text.chars().filter(|symbol| !symbol.is_ascii()).count();
+    (!has_losses || PARTS_PER_LOSS * losses() <= others()).then_some(text)
+}
+
+fn guess(sample: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    detector.guess(None, Utf8Detection::Deny)
 }

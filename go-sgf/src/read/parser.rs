@@ -1,7 +1,9 @@
 //! Builds the tree from text, in one pass and without recursion.
 
+use std::sync::Arc;
+
 use super::{syntax, tidy};
-use crate::collection::{Entry, Span};
+use crate::collection::{Entry, Name, Span};
 use crate::value::escape_bare_brackets;
 use crate::{Collection, NodeId};
 
@@ -17,13 +19,13 @@ pub(super) enum Fault {
     At(usize, &'static str),
 }
 
-pub(super) fn parse(text: &str) -> Result<Parsed, Fault> {
+pub(super) fn parse(text: &Arc<String>) -> Result<Parsed, Fault> {
     let first = syntax::skip_space(text, 0);
     if text[first..].starts_with(';') && syntax::property_at(text, first + 1).is_some() {
         // Its first variation would pass for the game.
         return Err(Fault::At(first, "its opening \"(\""));
     }
-    let collection = Collection::without_games(text.to_owned());
+    let collection = Collection::without_games(Arc::clone(text));
     let mut parser = Parser { text, at: 0, collection, bare_brackets: 0, forks: Vec::new() };
     let mut start = Some(syntax::game_start(text, 0).ok_or(Fault::NoGame)?);
     while let Some(at) = start {
@@ -88,6 +90,14 @@ impl Parser<'_> {
     #[inline]
     fn node(&mut self, parent: NodeId) -> Result<NodeId, Fault> {
         let (id, first) = (self.collection.add_child(parent), self.collection.entries.len());
+        // Most nodes are a move and nothing else, which leaves nothing to mend.
+        if let [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', b';', ..] =
+            self.text.as_bytes()[self.at..]
+        {
+            let (name, value) = (Name::at(self.at), Span::of(self.at + 2..self.at + 4));
+            self.collection.entries.push(Entry { name, value });
+            self.at += 5;
+        }
         let mut watch = tidy::Watch::default();
         while self.peek().is_some()
             && let Some(end) = syntax::name_end(self.text, self.at)
@@ -96,10 +106,10 @@ impl Parser<'_> {
             if self.peek() != Some(b'[') {
                 return Err(Fault::At(self.at, "a value in \"[\" and \"]\""));
             }
-            watch.see_name(&self.collection.text.as_bytes()[name.range()]);
+            watch.see_name(self.collection.name_at(name).as_bytes());
             while self.peek() == Some(b'[') {
                 let entry = Entry { name, value: self.value()? };
-                watch.see_entry(entry);
+                watch.see_value(entry.value);
                 self.collection.entries.push(entry);
             }
         }
@@ -112,15 +122,15 @@ impl Parser<'_> {
 
     /// Small letters in a name only spell it out, as in `SiZe`, unless it has no others.
     #[inline]
-    fn name(&mut self, end: usize) -> Span {
+    fn name(&mut self, end: usize) -> Name {
         let start = std::mem::replace(&mut self.at, end);
         if !self.text.as_bytes()[start..end].iter().any(u8::is_ascii_lowercase) {
-            return Span::of(start..end);
+            return Name::at(start);
         }
         let name = &self.text[start..end];
         let capitals = name.replace(|letter: char| letter.is_ascii_lowercase(), "");
         let is_name = syntax::name_end(&capitals, 0).is_some();
-        self.collection.store(&if is_name { capitals } else { name.to_ascii_uppercase() })
+        self.collection.store_name(&if is_name { capitals } else { name.to_ascii_uppercase() })
     }
 
     /// Reads from a `[` to the first `]` after which the record goes on.

@@ -1,18 +1,26 @@
 //! Looks ahead in SGF text, to tell its syntax from the text that careless programs leave bare.
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memrchr2};
 
 /// Properties with which a game that lacks its first semicolon may start in the middle of a line.
 const OPENERS: [&str; 12] =
     ["GM", "FF", "SZ", "CA", "AP", "KM", "PB", "PW", "EV", "GN", "DT", "AB"];
 
 /// The first place from `at` that is not white space. Web pages add kinds that are not ASCII.
-#[inline]
-pub(super) fn skip_space(text: &str, at: usize) -> usize {
-    match text.as_bytes().get(at) {
-        Some(b'!'..=b'~') | None => at,
-        Some(_) => text.len() - text[at..].trim_start_matches(is_space).len(),
+#[inline(always)]
+pub(super) fn skip_space(text: &str, mut at: usize) -> usize {
+    loop {
+        match text.as_bytes().get(at) {
+            Some(b'!'..=b'~') | None => return at,
+            Some(b' ' | b'\n' | b'\r') => at += 1,
+            Some(_) => return skip_rare_space(text, at),
+        }
     }
+}
+
+#[cold]
+fn skip_rare_space(text: &str, at: usize) -> usize {
+    text.len() - text[at..].trim_start_matches(is_space).len()
 }
 
 fn is_space(symbol: char) -> bool {
@@ -70,7 +78,7 @@ pub(super) fn continues_record(text: &str, at: usize, may_be_inner: impl FnOnce(
 
 /// Whether the last bracket in a value is an opening one.
 pub(super) fn has_open_bracket(value: &str) -> bool {
-    value.bytes().rfind(|byte| matches!(byte, b'[' | b']')) == Some(b'[')
+    memrchr2(b'[', b']', value.as_bytes()).is_some_and(|at| value.as_bytes()[at] == b'[')
 }
 
 /// The place of the first thing in `text` that looks like a node with a move.

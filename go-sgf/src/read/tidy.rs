@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::collection::Entry;
+use crate::collection::{Entry, Span};
 use crate::{Collection, Value};
 
 /// Properties whose type has no empty value. An empty one says nothing, and is dropped.
@@ -31,8 +31,8 @@ impl Watch {
     }
 
     #[inline]
-    pub(super) fn see_entry(&mut self, Entry { name, value }: Entry) {
-        self.is_suspicious |= value.range().is_empty() && name.range().len() == 2;
+    pub(super) fn see_value(&mut self, value: Span) {
+        self.is_suspicious |= value.range().is_empty();
         self.comments += u32::from(self.in_comment);
     }
 
@@ -44,37 +44,42 @@ impl Watch {
 
 /// The node's entries are those from `first` on.
 pub(super) fn last_node(collection: &mut Collection, first: usize, is_root: bool) {
-    let mut entries = collection.entries.split_off(first);
-    let name = |entry: &Entry| collection.text_at(entry.name);
-    entries.retain(|entry| match name(entry) {
-        "FF" | "CA" => !is_root,
-        name => !(entry.value.range().is_empty() && NEVER_EMPTY.contains(&name)),
-    });
-
-    // A property that is repeated joins its first appearance.
-    let mut places = HashMap::with_capacity(entries.len().min(64));
-    entries.sort_by_cached_key(|entry| {
-        let count = places.len();
-        *places.entry(name(entry)).or_insert(count)
-    });
-
-    let values = |wanted| {
-        let entries = entries.iter().filter(move |entry| name(entry) == wanted);
-        entries.map(|entry| collection.text_at(entry.value))
-    };
-    let is_fox = values("AP").any(|program| program.contains("foxwq"));
-    let comment = values("C").nth(1).map(|_| Vec::from_iter(values("C")).join("\n\n"));
-    let komi = values("KM").next().and_then(|komi| plain_komi(&Value(komi).text(), is_fox));
-    if comment.is_some() {
-        entries.dedup_by(|next, one| name(next) == "C" && name(one) == "C");
-    }
-    for (wanted, value) in [("C", comment), ("KM", komi)] {
-        let entry = entries.iter_mut().find(|entry| collection.text_at(entry.name) == wanted);
-        if let Some((entry, value)) = entry.zip(value) {
-            entry.value = collection.store(&value);
+    let entries = collection.entries.split_off(first);
+    let (mut properties, mut places) = (Vec::<Vec<Entry>>::new(), HashMap::new());
+    for written in entries.chunk_by(|one, next| one.name == next.name) {
+        let name = collection.name_at(written[0].name);
+        if is_root && matches!(name, "FF" | "CA") {
+            continue;
+        }
+        let may_be_empty = !NEVER_EMPTY.contains(&name);
+        let mut kept = written
+            .iter()
+            .filter(|entry| may_be_empty || !entry.value.range().is_empty())
+            .peekable();
+        if kept.peek().is_some() {
+            // A property that is repeated joins its first appearance.
+            let place = *places.entry(name).or_insert(properties.len());
+            properties.resize_with(properties.len().max(place + 1), Vec::new);
+            let name = properties[place].first().map_or(written[0].name, |entry| entry.name);
+            properties[place].extend(kept.map(|&entry| Entry { name, ..entry }));
         }
     }
-    collection.entries.append(&mut entries);
+
+    let [program, comment, komi] = ["AP", "C", "KM"].map(|name| places.get(name).copied());
+    let text = |entry: &Entry| collection.text_at(entry.value);
+    let is_fox =
+        program.is_some_and(|at| properties[at].iter().any(|name| text(name).contains("foxwq")));
+    let komi = komi
+        .and_then(|at| Some((at, plain_komi(&Value(text(&properties[at][0])).text(), is_fox)?)));
+    let comment = comment.filter(|&at| properties[at].len() > 1).map(|at| {
+        let paragraphs = Vec::from_iter(properties[at].iter().map(text));
+        properties[at].truncate(1);
+        (at, paragraphs.join("\n\n"))
+    });
+    for (at, value) in komi.into_iter().chain(comment) {
+        properties[at][0].value = collection.store(&value);
+    }
+    collection.entries.extend(properties.into_iter().flatten());
 }
 
 /// A komi in points and with a decimal point, if `text` gives one in any known way.

@@ -95,6 +95,11 @@ fn whatever_is_read_is_written_and_read_back_the_same() {
         let bytes = [b"(;", &pieces.concat()[..], b")"].concat();
         if let Ok(record) = Collection::read(&bytes) {
             assert_eq!(read(record.to_string()), record);
+            // A space keeps a move off the parser's shortcut.
+            if !bytes.contains(&b'\\') && !record.to_string().contains("\\]") {
+                let spaced = record.to_string().replace("[aa];", "[aa] ;");
+                assert_eq!(read(spaced), record);
+            }
             read_count.set(read_count.get() + 1);
         }
     });

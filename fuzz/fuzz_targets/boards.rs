@@ -29,9 +29,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             }
         }
     }
-    // A line that is a board alone is the same board in a batch.
+    // A line that is a board alone is the same board in a batch, but for a spreadsheet's empty row.
     if let Ok(Ok(board)) = str::from_utf8(input).map(str::parse::<Board>)
         && lines == 1
+        && (board.tiles() != [0; 16] || !answers.is_empty())
     {
         assert_eq!(answers, [Ok(board)]);
     }

@@ -21,6 +21,11 @@ pub enum Rules {
 }
 
 impl Rules {
+    /// Those that a game's `root` names, if they are known.
+    pub fn of_record(root: go_sgf::Node<'_>) -> Option<Self> {
+        root.text("RU")?.parse().ok()
+    }
+
     /// The komi for a count of area, in a game with `komi` and so many handicap `stones`.
     pub fn area_komi(self, komi: Komi, stones: usize) -> Komi {
         let points = match self {

@@ -98,7 +98,7 @@ int playout_genmove_gnugo(playout_engine *engine, const playout_position *positi
 /* Forgets the game, so that the next answer owes nothing to earlier ones. */
 int playout_forget(playout_engine *engine);
 
-/* The cause of this thread's last error, in UTF-8. It is never null, and lasts until the next error. */
+/* The cause of this thread's last error, in UTF-8. The next error overwrites it in place. */
 const char *playout_last_error(void);
 
 #ifdef __cplusplus

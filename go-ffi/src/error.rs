@@ -1,11 +1,14 @@
 //! Turns errors and panics into codes, and keeps their causes.
 
-use std::cell::RefCell;
-use std::ffi::{CString, c_char, c_int};
+use std::cell::Cell;
+use std::ffi::{c_char, c_int};
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
-thread_local!(static LAST: RefCell<CString> = RefCell::default());
+const CAPACITY: usize = 512;
+
+// It stays in one place, so that a pointer from before an error does not dangle.
+thread_local!(static LAST: Cell<[u8; CAPACITY]> = const { Cell::new([0; CAPACITY]) });
 
 /// The header's `PLAYOUT_ERROR_…`.
 #[derive(Clone, Copy, Debug)]
@@ -46,11 +49,12 @@ pub(crate) fn guard(body: impl FnOnce() -> Result<(), Error>) -> c_int {
     else {
         return 0;
     };
-    // It is gone while the thread exits.
-    let _ = LAST.try_with(|last| last.replace(CString::new(cause).unwrap_or_default()));
+    let (mut text, length) = ([0; CAPACITY], cause.floor_char_boundary(CAPACITY - 1));
+    text[..length].copy_from_slice(&cause.as_bytes()[..length]);
+    LAST.set(text);
     code as c_int
 }
 
 pub(crate) fn last() -> *const c_char {
-    LAST.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST.with(|last| last.as_ptr().cast())
 }

@@ -62,6 +62,9 @@ pub(crate) struct Entry {
 pub(crate) struct Name(u32);
 
 impl Name {
+    /// It bounds the time to find a name's end.
+    pub(crate) const MAX_LENGTH: usize = 255;
+
     #[inline]
     pub(crate) fn at(start: usize) -> Self {
         Self(narrow(start))

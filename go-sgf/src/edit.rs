@@ -2,7 +2,7 @@
 
 use go_core::{Color, Game, Komi, Move, Size};
 
-use crate::collection::{Entry, Span};
+use crate::collection::{Entry, Name, Span};
 use crate::value::escape;
 use crate::{Collection, NodeId, points};
 
@@ -34,9 +34,10 @@ impl Collection {
     ///
     /// # Panics
     ///
-    /// If `name` is not made of capital letters.
+    /// If `name` is not 1 to 255 capital letters.
     pub fn set(&mut self, node: NodeId, name: &str, values: impl IntoIterator<Item: AsRef<str>>) {
-        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_name = (1..=Name::MAX_LENGTH).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_uppercase());
         assert!(is_name, "{name:?} is not a property's name");
         let stored = self.store_name(name);
         let entry = |text: &str| Entry { name: stored, value: self.store(&escape(text)) };

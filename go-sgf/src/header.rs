@@ -5,10 +5,10 @@ use go_core::{Komi, Size};
 use crate::game_error::quote;
 use crate::{GameError, Node, Value};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub(crate) size: Size,
-    pub(crate) komi: Option<Komi>,
+    pub(crate) komi: Result<Option<Komi>, GameError>,
     pub(crate) handicap: usize,
 }
 
@@ -22,7 +22,7 @@ impl Header {
         // Such as `KM[?]`.
         let says_something = |komi: &Value<'_>| komi.escaped().contains(char::is_numeric);
         let parse = |komi: Value<'_>| komi.text().parse().map_err(|_| GameError::Komi(quote(komi)));
-        let komi = find("KM").filter(says_something).map(parse).transpose()?;
+        let komi = find("KM").filter(says_something).map(parse).transpose();
         let handicap =
             find("HA").and_then(number).filter(|stones| (2..size.area()).contains(stones));
         Ok(Self { size, komi, handicap: handicap.unwrap_or(0) })

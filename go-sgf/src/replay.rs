@@ -44,9 +44,9 @@ impl<'a> Replay<'a> {
         self.game
     }
 
-    /// The komi, if the record gives one.
-    pub fn komi(&self) -> Option<Komi> {
-        self.header.komi
+    /// The komi, if the record gives one. One that cannot be read does not stop the replay.
+    pub fn komi(&self) -> Result<Option<Komi>, GameError> {
+        self.header.komi.clone()
     }
 
     /// The number of handicap stones by `HA`, which is 0 or at least 2. It places none.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 /// A place that was found fit before the work began, so that a long search is not lost to a typing error.
@@ -23,13 +24,10 @@ impl Output {
                 !real.is_dir() && !path.as_os_str().as_encoded_bytes().ends_with(b"/"),
                 "it is a folder"
             );
-            if !is_device(&real) {
-                for (other, role) in taken {
-                    ensure!(
-                        !resolve(other).is_ok_and(|other| is_same(&other, &real)),
-                        "it is {role}"
-                    );
-                }
+            for (other, role) in taken.iter().filter(|_| !is_device(&real)) {
+                ensure!(!resolve(other).is_ok_and(|other| is_same(&other, &real)), "it is {role}");
+            }
+            if !is_stream(&real) {
                 draft(&real, "")?;
             }
             Ok(Self { given: path.to_owned(), real })
@@ -38,8 +36,8 @@ impl Output {
     }
 
     pub(crate) fn write(&self, text: &str) -> anyhow::Result<()> {
-        let write = || match is_device(&self.real) {
-            true => fs::write(&self.real, text),
+        let write = || match is_stream(&self.real) {
+            true => fs::File::options().append(true).open(&self.real)?.write_all(text.as_bytes()),
             false => Ok(draft(&self.real, text)?.persist(&self.real).map(drop)?),
         };
         write().with_context(|| format!("cannot write {:?}", self.given))
@@ -84,6 +82,13 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 /// Such as `/dev/null` or a pipe, which must not be replaced.
 fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// A device, or the file that this program's own output goes to.
+fn is_stream(path: &Path) -> bool {
+    let is_own =
+        |file| [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|own| own == file);
+    is_device(path) || Handle::from_path(path).is_ok_and(is_own)
 }
 
 /// On some file systems, names that differ in case are one file.

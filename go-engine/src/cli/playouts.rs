@@ -43,7 +43,7 @@ impl Playouts {
             self.size.is_none_or(|wanted| wanted == size),
             "--size differs from the record's, {size}"
         );
-        Ok((*end.game().position(), self.komi.or(end.komi()).unwrap_or_default()))
+        Ok((*end.game().position(), records::komi(self.komi, &end)?.unwrap_or_default()))
     }
 
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {

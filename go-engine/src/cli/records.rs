@@ -32,6 +32,11 @@ pub(crate) fn replay<'a>(
     play().with_context(|| format!("cannot play {path:?}"))
 }
 
+/// The one that is `given`, or else the record's.
+pub(crate) fn komi(given: Option<Komi>, replay: &Replay<'_>) -> anyhow::Result<Option<Komi>> {
+    given.map_or_else(|| replay.komi().context("give the komi with --komi"), |komi| Ok(Some(komi)))
+}
+
 /// A folder that gets a record of each game of a match, and loses none that it has.
 pub(crate) struct Archive {
     folder: PathBuf,

@@ -16,6 +16,8 @@ pub(super) struct Session {
     pub(super) komi: Komi,
     pub(super) handicap: usize,
     rules: Rules,
+    /// Those of a game that was loaded, which hold for it alone.
+    pub(super) record_rules: Option<Rules>,
     pub(super) clocks: Clocks,
     pub(super) version: String,
     pub(super) has_quit: bool,
@@ -42,6 +44,7 @@ impl Session {
             komi: Komi::default(),
             handicap: 0,
             rules: Rules::default(),
+            record_rules: None,
             clocks: Clocks::default(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             has_quit: false,
@@ -51,7 +54,7 @@ impl Session {
     }
 
     pub(super) fn area_komi(&self) -> Komi {
-        self.rules.area_komi(self.komi, self.handicap)
+        self.record_rules.unwrap_or(self.rules).area_komi(self.komi, self.handicap)
     }
 
     pub(super) fn quit(&mut self, _: &[&str]) -> Reply {
@@ -72,7 +75,7 @@ impl Session {
     }
 
     pub(super) fn start(&mut self, game: Game) {
-        (self.game, self.handicap) = (game, 0);
+        (self.game, self.handicap, self.record_rules) = (game, 0, None);
         self.clocks.restart();
         self.engine.forget();
     }
@@ -83,7 +86,7 @@ impl Session {
     }
 
     pub(super) fn set_rules(&mut self, words: &[&str]) -> Reply {
-        self.rules = parse(words[0])?;
+        (self.rules, self.record_rules) = (parse(words[0])?, None);
         Ok(String::new())
     }
 

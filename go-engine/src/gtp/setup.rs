@@ -8,7 +8,7 @@ use go_sgf::{Collection, Replay};
 use super::arguments::{Failure, count, vertex};
 use super::excerpt;
 use super::session::{Reply, Session, list};
-use crate::handicap;
+use crate::{Rules, handicap};
 
 impl Session {
     pub(super) fn fixed_handicap(&mut self, words: &[&str]) -> Reply {
@@ -77,10 +77,10 @@ impl Session {
         replay.advance_to(moves)?;
         self.engine.check_size(replay.game().size())?;
 
-        self.komi = replay.komi().unwrap_or(self.komi);
+        self.komi = replay.komi()?.unwrap_or(self.komi);
         let handicap = replay.handicap();
         self.start(replay.into_game());
-        self.handicap = handicap;
+        (self.handicap, self.record_rules) = (handicap, Rules::of_record(record.first()));
         Ok(())
     }
 }

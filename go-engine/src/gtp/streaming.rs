@@ -60,7 +60,7 @@ impl Session {
     ) -> io::Result<Result<(), Failure>> {
         let reporter = Reporter { stream, state: Mutex::new((Ok(output), None)) };
         if stream.ends_in_move {
-            let choice = self.play_best(stream.color, Some(&|analysis| reporter.offer(analysis)));
+            let choice = self.genmove_observed(stream.color, &|analysis| reporter.offer(analysis));
             let output = reporter.into_output()?;
             if let Ok((choice, analysis)) = &choice {
                 writeln!(output, "{}\nplay {choice}", stream.line(analysis))?;

@@ -102,6 +102,10 @@ fn loadsgf_stops_before_the_move_that_it_is_given() {
     ask(server, "undo");
     assert_eq!(ask(server, "list_stones b"), "A5 B4 D2");
 
+    fs::write(&path, "(;SZ[5]HA[5]KM[0]RU[NZ]AB[ca:ce])").unwrap();
+    ask(server, &format!("loadsgf {}", path.display()));
+    assert_eq!(ask(server, "final_score"), "B+25");
+
     fs::write(&path, "(;KM[375])").unwrap();
     ask(server, &format!("loadsgf {}", path.display()));
     assert_eq!([ask(server, "query_boardsize"), ask(server, "get_komi")], ["19", "7.5"]);

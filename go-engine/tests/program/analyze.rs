@@ -109,8 +109,9 @@ fn komi_comes_from_the_option_the_record_or_custom() {
         ("", "", 17.5),
         ("KM[2]", "", 23.0),
         ("KM[2]", "--komi -3", 28.0),
-        ("HA[4]", "", 21.5),
-        ("HA[4]KM[0]RU[Chinese]", "", 21.0),
+        ("HA[4]", "", 20.5),
+        ("KM[5 1/2]", "--komi 5.5", 19.5),
+        ("HA[4]KM[0]RU[Japanese]", "", 22.0),
     ] {
         let folder = &folder_with(&format!("(;SZ[5]{properties}AB[aa:ee]AE[bb][dd][bd]PL[W])"));
         assert_eq!(
@@ -156,4 +157,17 @@ fn files_are_written_though_the_reader_has_left() {
     let mut command = command(&format!("{ANALYZE} --svg game.svg"), &[]);
     assert_eq!(finish(command.current_dir(folder).stdout(writer).spawn().unwrap()).code, Some(0));
     assert!(text_of(folder, "game.svg").contains("Black's win rate"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_picture_sent_to_stdout_joins_what_is_there() {
+    let folder = &folder_with("(;SZ[5])");
+    let log = folder.path().join("log");
+    fs::write(&log, "earlier\n").unwrap();
+    let mut command = command(&format!("{ANALYZE} --svg /dev/stdout"), &[]);
+    command.current_dir(folder).stdout(fs::File::options().append(true).open(&log).unwrap());
+    assert_eq!(finish(command.spawn().unwrap()).code, Some(0));
+    let text = fs::read_to_string(log).unwrap();
+    assert!(text.starts_with("earlier\nBlack against") && text.ends_with("</svg>\n"), "{text}");
 }

@@ -43,7 +43,7 @@ fn a_match_saves_each_game_and_overwrites_none() {
         let record = Collection::read(&saved(name)).unwrap();
         let mut replay = Replay::new(record.first()).unwrap();
         replay.advance_to(usize::MAX).unwrap();
-        assert!(replay.moves_played() > 0 && replay.komi() == "0.5".parse().ok());
+        assert!(replay.moves_played() > 0 && replay.komi().unwrap() == "0.5".parse().ok());
         assert!(record.first().text(&format!("P{side}")).unwrap().starts_with("Playout"));
         record.first().text("RE").unwrap().starts_with(side)
     };

@@ -21,8 +21,9 @@ const SAMPLE: usize = 4096;
 const CONTEXT: usize = 64;
 
 /// Servers cut names and chat in the middle of a character. A reading may lose one in this many of
-/// the characters that are not ASCII.
+/// the characters that are not ASCII, or more if `CA` vouches for it.
 const PARTS_PER_LOSS: usize = 8;
+const PARTS_PER_DECLARED_LOSS: usize = 3;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
     let (marked, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
@@ -47,6 +48,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
         Ok(text) => Ok(file.parse(text.into(), UTF_8)?.collection),
         Err(_) => {
             let sample = &file.sample();
+            // Programs write Latin-1 by default, but no language in it has four accents in a row.
+            let has_long_run = sample.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()));
+            let declared = declared.filter(|&declared| declared != WINDOWS_1252 || !has_long_run);
             let guess = std::iter::once_with(|| guess(sample));
             let common = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_1252];
             file.best_reading(
@@ -100,14 +104,18 @@ impl File<'_> {
         sample: &[u8],
         encodings: impl Iterator<Item = &'static Encoding>,
     ) -> Result<Collection, ReadError> {
+        let declared = self.declared();
         let (mut tried, mut best, mut first_error) = (Vec::new(), None, None);
         for encoding in encodings {
             if tried.contains(&encoding) {
                 continue;
             }
             tried.push(encoding);
+            let parts =
+                if declared == Some(encoding) { PARTS_PER_DECLARED_LOSS } else { PARTS_PER_LOSS };
             // The sample spares a large file most of the wrong encodings.
-            let Some(text) = decode(sample, encoding).and_then(|_| decode(self.body, encoding))
+            let Some(text) =
+                decode(sample, encoding, parts).and_then(|_| decode(self.body, encoding, parts))
             else {
                 continue;
             };
@@ -160,11 +168,15 @@ fn doubts(Parsed { collection, bare_brackets }: &Parsed) -> usize {
 }
 
 /// The text, unless too much of it is lost.
-fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a, str>> {
+fn decode<'a>(
+    bytes: &'a [u8],
+    encoding: &'static Encoding,
+    parts_per_loss: usize,
+) -> Option<Cow<'a, str>> {
     let (text, has_losses) = encoding.decode_without_bom_handling(bytes);
     let losses = || text.matches(char::REPLACEMENT_CHARACTER).count();
     let others = || text.chars().filter(|symbol| !symbol.is_ascii()).count();
-    (!has_losses || PARTS_PER_LOSS * losses() <= others()).then_some(text)
+    (!has_losses || parts_per_loss * losses() <= others()).then_some(text)
 }
 
 fn guess(sample: &[u8]) -> &'static Encoding {

@@ -4,6 +4,7 @@
 mod encoding;
 mod error;
 mod parser;
+mod surroundings;
 mod syntax;
 mod tidy;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::surroundings::{self, Start};
 use super::{syntax, tidy};
 use crate::collection::{Entry, Name, Span};
 use crate::value::escape_bare_brackets;
@@ -20,26 +21,36 @@ pub(super) enum Fault {
 }
 
 pub(super) fn parse(text: &Arc<String>) -> Result<Parsed, Fault> {
-    let first = syntax::skip_space(text, 0);
-    if text[first..].starts_with(';') && syntax::property_at(text, first + 1).is_some() {
-        // Its first variation would pass for the game.
-        return Err(Fault::At(first, "its opening \"(\""));
+    let fresh = || Collection::without_games(Arc::clone(text));
+    let mut parser =
+        Parser { text, at: 0, collection: fresh(), bare_brackets: 0, forks: Vec::new() };
+    let mut start = surroundings::game_start(text, 0).ok_or(Fault::NoGame)?;
+    if surroundings::is_head_of_game(&text[..start.at]) {
+        return Err(Fault::At(syntax::skip_space(text, 0), "its opening \"(;\""));
     }
-    let collection = Collection::without_games(Arc::clone(text));
-    let mut parser = Parser { text, at: 0, collection, bare_brackets: 0, forks: Vec::new() };
-    let mut start = Some(syntax::game_start(text, 0).ok_or(Fault::NoGame)?);
-    while let Some(at) = start {
-        parser.at = at;
+    let mut has_sure_game = false;
+    loop {
+        if start.is_sure && !std::mem::replace(&mut has_sure_game, true) {
+            parser.collection = fresh();
+        }
+        parser.at = start.at;
         parser.game()?;
-        start = syntax::game_start(text, parser.at);
-        // A bracket too many would otherwise drop the rest of a game in silence.
-        let skipped = &text[parser.at..start.unwrap_or(text.len())];
-        let ends_like_game = || skipped.trim_end().ends_with(')') || start.is_some();
-        if syntax::find_move(skipped).is_some() && ends_like_game() {
+        let next = surroundings::game_start(text, parser.at);
+        if surroundings::is_tail_of_game(&text[parser.at..next.map_or(text.len(), |next| next.at)])
+        {
             return Err(Fault::At(parser.at - 1, "to stay open, since more moves follow"));
         }
+        let Some(next) = next else {
+            return Ok(Parsed {
+                collection: parser.collection,
+                bare_brackets: parser.bare_brackets,
+            });
+        };
+        // What follows a game directly is no surer than that game.
+        let follows_directly = syntax::skip_space(text, parser.at) == next.at
+            && !text[parser.at..next.at].contains('\n');
+        start = Start { is_sure: next.is_sure && !follows_directly, ..next };
     }
-    Ok(Parsed { collection: parser.collection, bare_brackets: parser.bare_brackets })
 }
 
 struct Parser<'a> {
@@ -102,6 +113,9 @@ impl Parser<'_> {
         while self.peek().is_some()
             && let Some(end) = syntax::name_end(self.text, self.at)
         {
+            if end - self.at > Name::MAX_LENGTH {
+                return Err(Fault::At(self.at, "a name of at most 255 letters"));
+            }
             let name = self.name(end);
             if self.peek() != Some(b'[') {
                 return Err(Fault::At(self.at, "a value in \"[\" and \"]\""));

@@ -1,10 +1,6 @@
 //! Looks ahead in SGF text, to tell its syntax from the text that careless programs leave bare.
 
-use memchr::{memchr, memchr2, memrchr2};
-
-/// Properties with which a game that lacks its first semicolon may start in the middle of a line.
-const OPENERS: [&str; 12] =
-    ["GM", "FF", "SZ", "CA", "AP", "KM", "PB", "PW", "EV", "GN", "DT", "AB"];
+use memchr::{memchr2, memrchr2};
 
 /// The first place from `at` that is not white space. Web pages add kinds that are not ASCII.
 #[inline(always)]
@@ -23,7 +19,7 @@ fn skip_rare_space(text: &str, at: usize) -> usize {
     text.len() - text[at..].trim_start_matches(is_space).len()
 }
 
-fn is_space(symbol: char) -> bool {
+pub(super) fn is_space(symbol: char) -> bool {
     symbol.is_whitespace() || symbol == '\u{feff}'
 }
 
@@ -64,7 +60,8 @@ pub(super) fn closing_bracket(text: &str, mut at: usize) -> Option<usize> {
 pub(super) fn continues_record(text: &str, at: usize, may_be_inner: impl FnOnce() -> bool) -> bool {
     let at = skip_space(text, at);
     match text.as_bytes().get(at) {
-        None | Some(b';' | b'[' | b')') => true,
+        None | Some(b';' | b'[') => true,
+        Some(b')') => !(text[at..].starts_with(")]") && may_be_inner()),
         Some(b'(') => {
             let next = skip_space(text, at + 1);
             matches!(text.as_bytes().get(next), None | Some(b';' | b'(' | b')'))
@@ -86,33 +83,4 @@ pub(super) fn find_move(text: &str) -> Option<usize> {
     text.match_indices(';')
         .map(|(at, _)| at)
         .find(|&at| matches!(text.as_bytes()[skip_space(text, at + 1)..], [b'B' | b'W', b'[', ..]))
-}
-
-/// The first `(` from `from` that opens a game, and not a remark or a smiley in the text around one.
-pub(super) fn game_start(text: &str, from: usize) -> Option<usize> {
-    let (bytes, mut at) = (text.as_bytes(), from);
-    loop {
-        at += memchr(b'(', &bytes[at..])?;
-        let before = text[from..at].trim_end_matches(|symbol| is_space(symbol) && symbol != '\n');
-        let starts_line = before.is_empty() || before.ends_with('\n');
-        let next = skip_space(text, at + 1);
-        let opens = if bytes.get(next) == Some(&b';') {
-            let next = skip_space(text, next + 1);
-            // The first game is taken however it goes on, so that a fault in it is named.
-            (from == 0 && before.is_empty())
-                || match bytes.get(next) {
-                    None | Some(b')') => starts_line && from == 0,
-                    Some(b';' | b'(') => true,
-                    Some(_) => property_at(text, next).is_some(),
-                }
-        } else {
-            let has_value = |name: &&str| skip_space(text, next + name.len()) < text.len();
-            let name = property_at(text, next).filter(has_value);
-            name.is_some_and(|name| (starts_line && from == 0) || OPENERS.contains(&name))
-        };
-        if opens {
-            return Some(at);
-        }
-        at += 1;
-    }
 }

@@ -85,7 +85,10 @@ pub(super) fn last_node(collection: &mut Collection, first: usize, is_root: bool
 /// A komi in points and with a decimal point, if `text` gives one in any known way.
 fn plain_komi(text: &str, is_fox: bool) -> Option<String> {
     let is_unit = |symbol: char| symbol.is_ascii_alphabetic() || " 目点".contains(symbol);
-    let number = text.trim().trim_end_matches(is_unit).replace(',', ".");
+    let number = text.trim().replace("目半", ".5").replace(',', ".");
+    let (number, names_stones) =
+        number.strip_suffix('子').map_or((&*number, false), |rest| (rest, true));
+    let number = number.trim_end_matches(is_unit).to_owned();
     let written: f64 = number.parse().ok().filter(|points: &f64| points.is_finite())?;
     // Fox counts in hundredths. From 275 on, no one means points, whatever the program.
     let least = if is_fox { 25.0 } else { 275.0 };
@@ -93,7 +96,8 @@ fn plain_komi(text: &str, is_fox: bool) -> Option<String> {
         !number.contains('.') && (least..=1000.0).contains(&written) && written % 25.0 == 0.0;
     let amount = if in_hundredths { written / 100.0 } else { written };
     // Under Chinese rules it counts stones, each of which is worth two points.
-    let in_stones = (is_fox || in_hundredths) && amount % 0.5 == 0.25 && amount < 10.0
+    let in_stones = names_stones
+        || (is_fox || in_hundredths) && amount % 0.5 == 0.25 && amount < 10.0
         || in_hundredths && (2.75..=4.0).contains(&amount);
     let points = if in_stones { 2.0 * amount } else { amount };
     Some(if points == written { number } else { points.to_string() })

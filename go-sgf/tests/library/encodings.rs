@@ -28,13 +28,13 @@ fn text_is_the_same_whatever_ca_says() {
         (EUC_JP, "これはとても良い手です"),
     ] {
         let right = format!("CA[{}]", encoding.name());
-        for charset in [&right, "", "CA[UTF-8]", "CA[nonsense]", "CA[UTF-16]"] {
+        for charset in [&right, "", "CA[UTF-8]", "CA[nonsense]", "CA[Latin1]", "CA[UTF-16]"] {
             let text = record(charset, name);
             assert_eq!(clean(encoding.encode(&text).0), record("", name), "{right} as {charset}");
             assert_eq!(clean(&text), record("", name), "UTF-8 as {charset}");
         }
         // The text may then be lost, but not the game.
-        for charset in ["CA[ISO-8859-1]", "CA[GBK]", "CA[Shift_JIS]", "CA[Big5]"] {
+        for charset in ["CA[GBK]", "CA[Shift_JIS]", "CA[Big5]"] {
             let game = read(encoding.encode(&record(charset, name)).0);
             assert_eq!(stones(play(&game).game()), ["A9", "B8"], "{right} as {charset}");
         }
@@ -78,6 +78,7 @@ fn utf_16_and_byte_order_marks() {
 fn a_character_cut_in_half_does_not_spoil_the_others() {
     let bytes =
         ["(;C[这是第一届围棋比赛的棋谱]PB[".as_bytes(), &"棋".as_bytes()[..2], b"])"].concat();
+    assert_eq!(clean(b"(;CA[UTF-8]PB[\xe6\x9f\xaf\xe6\xb4\x81\xe5\x8a])"), "(;PB[柯洁\u{fffd}])");
     assert_eq!(clean(bytes), "(;C[这是第一届围棋比赛的棋谱]PB[\u{fffd}])");
 }
 

@@ -12,6 +12,8 @@ fn komi_is_read_as_it_is_meant() {
         ("KM[6,5]", Some(6.5)),
         ("KM[ -1.5 ]", Some(-1.5)),
         ("KM[6.5 points]", Some(6.5)),
+        ("KM[6目半]", Some(6.5)),
+        ("KM[3.75子]", Some(7.5)),
         ("KM[375]", Some(7.5)),
         ("KM[325]AP[GNU Go:3.8]AP[foxwq]", Some(6.5)),
         ("AP[foxwq]KM[350]", Some(7.0)),
@@ -28,9 +30,11 @@ fn komi_is_read_as_it_is_meant() {
         ("", None),
     ] {
         let record = read(format!("(;{properties})"));
-        assert_eq!(play(&record).komi().map(Komi::get), points, "{properties}");
+        assert_eq!(play(&record).komi().unwrap().map(Komi::get), points, "{properties}");
         assert_eq!(read(record.to_string()), record);
     }
+    let error = play(&read("(;KM[5 1/2];B[aa])")).komi().unwrap_err();
+    assert!(error.to_string().ends_with("KM is \"5 1/2\""));
 }
 
 #[test]
@@ -87,8 +91,6 @@ fn what_cannot_be_played_is_named_and_changes_nothing() {
         (";SZ[9:13]", "the board is not square: SZ is \"9:13\""),
         (";SZ[25]", "size must be from 2 to 19, and SZ is \"25\""),
         (";SZ[big\x1b]", "SZ is \"big\\u{1b}\""),
-        (";KM[6.5.1]", "KM is \"6.5.1\""),
-        (";KM[6目半]", "KM is \"6目半\""),
         (";B[aa];W[];B[aa]", "move 3, black A19, is illegal: the point is occupied"),
         (";AB[ab][ba];W[aa]", "move 1, white A19, is illegal: the move is suicide"),
         (&format!("{KO};W[bb]"), "move 2, white B3, is illegal: the move retakes a ko"),

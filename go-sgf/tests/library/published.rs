@@ -37,7 +37,7 @@ fn every_record_ends_on_its_position_however_it_is_saved() {
             let replay = play(&record);
             assert_eq!(stones(replay.game()), [black, white], "{file}");
             assert_eq!(replay.game().size().to_string(), size, "{file}");
-            assert_eq!(replay.komi(), komi.parse::<Komi>().ok(), "{file}");
+            assert_eq!(replay.komi().unwrap(), komi.parse::<Komi>().ok(), "{file}");
             assert_eq!(replay.moves_played().to_string(), moves, "{file}");
         }
         assert_agrees_with_peer(&read(&text), &text);

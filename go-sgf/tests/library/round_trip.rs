@@ -78,7 +78,7 @@ fn any_game_reads_back_and_is_valid_ff4() {
         let record = read(&written);
         let replay = play(&record);
         assert!(replay.game().moves().eq(game.moves()));
-        assert_eq!((replay.game().position(), replay.komi()), (game.position(), Some(komi)));
+        assert_eq!((replay.game().position(), replay.komi()), (game.position(), Ok(Some(komi))));
         assert_agrees_with_peer(&record, &written);
         sgf_parse::go::parse(&written).unwrap()[0].validate().unwrap();
     });

@@ -26,6 +26,7 @@ fn careless_syntax_is_mended() {
             "(;C[a [1k]: hi b [2k] or c [3k\\]];B[aa])",
             "(;C[a [1k\\]: hi b [2k\\] or c [3k\\]];B[aa])",
         ),
+        ("(;PB[Lee (AI [9d])];B[aa])", "(;PB[Lee (AI [9d\\])];B[aa])"),
         ("(;C[fine :] thanks])", "(;C[fine :\\] thanks])"),
         ("(;C[a [b]Black[aa]C[\\\\])", "(;C[a [b\n\n\\\\]B[aa])"),
     ] {
@@ -36,15 +37,19 @@ fn careless_syntax_is_mended() {
 #[test]
 fn text_around_the_games_is_skipped() {
     let header = "From: Ann (Club[3d]) <a@example.org>\nSubject: (game 2) (;-) [Go]\n\n";
-    for before in ["", header, "Here: ", "\u{feff}\n", "<pre>"] {
+    for before in
+        ["", header, "Here: ", "\u{feff}\n", "<pre>", "Try (;B[dd])(;W[ee]) here\n", "Re: [Go]\n"]
+    {
         for after in
-            ["", ")", "\n-- \nBye (really) [ok] (;-)\n(Ann[2k])", "\x1a\0\0", "Try ;B[dd]?"]
+            ["", ")", "\n-- \nBye (really) [ok] (;-)\n(Ann[2k])", "\x1a\0\0", "Try ;B[dd] :)"]
         {
             for game in ["(;SZ[9];B[aa])", "(SZ[9];B[aa])"] {
                 assert_eq!(clean(format!("{before}{game}{after}")), "(;SZ[9];B[aa])");
             }
         }
     }
+    assert_eq!(clean("<p>(GaMe[1];B[aa](;W[bb])(;W[cc]))"), "(;GM[1];B[aa](;W[bb])(;W[cc]))");
+    assert_eq!(clean("Here: (;B[aa])(;B[bb])"), "(;B[aa])(;B[bb])");
     assert_eq!(clean("(;B[aa])\nand then\n(;B[bb])(SZ[9])"), "(;B[aa])(;B[bb])(;SZ[9])");
 }
 
@@ -72,6 +77,10 @@ fn a_fault_is_named_with_its_byte() {
         ("(;B[aa](;W[bb]);B[cc])", "byte 15 (line 1) is ';'"),
         ("(;B[aa]);W[bb];B[cc])", "byte 7 (line 1) is ')', where the record needs to stay open"),
         (";B[aa](;W[bb])(;W[cc]))", "byte 0 (line 1) is ';', where the record needs its opening"),
+        ("(;B[aa]);W[bb]\nBye", "byte 7 (line 1) is ')'"),
+        ("(;B[aa]) oops ;W[bb])\nBye", "byte 7 (line 1) is ')'"),
+        ("Hello\nGM[1]SZ[9](;B[bb])(;B[cc]))", "needs its opening"),
+        (&format!("(;{}[])", "X".repeat(256)), "at most 255 letters"),
         ("(;\x1b[2J)", "is '\\u{1b}'"),
     ] {
         let error = Collection::read(written.as_bytes()).unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! A copy of the record, with the findings added. Nothing in it is removed, and its main line stays.
+//! A copy of the record, with the findings added. Its main line, comments and variations stay.
 
 use go_core::{Color, Size};
 use go_engine::{Analysis, Variation};
@@ -64,9 +64,7 @@ pub(super) fn position(
 fn add_standing(copy: &mut Collection, node: NodeId, analysis: &Analysis) {
     copy.add_comment(node, &format!("Playout: {}", words::standing(analysis)));
     // Sabaki draws its graph from this.
-    if !has_any(copy.node(node), &["SBKV"]) {
-        copy.set(node, "SBKV", [format!("{:.2}", 100.0 * analysis.win_rate(Color::Black))]);
-    }
+    copy.set(node, "SBKV", [format!("{:.2}", 100.0 * analysis.win_rate(Color::Black))]);
 }
 
 fn add_variation(

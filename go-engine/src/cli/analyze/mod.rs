@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::Komi;
+use go_core::{Komi, Size};
 use go_engine::{Engine, Rules};
 use go_sgf::{Collection, Replay};
 
@@ -66,30 +66,32 @@ impl Analyze {
             "--move is past the game's last move, {moves}"
         );
         let (svg, copy) = self.outputs()?;
-        let subject = &self.subject(record, &end);
+        let subject = &self.subject(record, &end)?;
         let mut engine = options.engine()?;
         let (backend, seed) = (engine.backend_name(), engine.settings().seed);
         log(format_args!("analyzing on {backend} with seed {seed}"));
 
         let report = Report::new(options.json, svg.is_some() || copy.is_some());
-        let (picture, annotated) = if self.after.is_some() || moves == 0 {
+        if self.after.is_some() || moves == 0 {
             let reviewed = &review::position(&mut engine, &end, subject.area_komi)?;
             report.position(subject, end.game(), reviewed)?;
-            let position = *end.game().position();
-            let ownership = svg.as_ref().map(|_| engine.ownership(position, OWNERSHIP_PLAYOUTS));
-            let draw = |ownership| board::draw(subject, &position, reviewed, &ownership);
-            (ownership.transpose()?.map(draw), annotate::position(record, &end, reviewed))
-        } else {
-            if !options.limits_search() {
-                engine.settings_mut().playouts =
-                    Some(REVIEW_BUDGET / end.game().size().area().max(81) as u64);
+            if let Some(file) = svg {
+                let position = end.game().position();
+                let owners = engine.ownership(*position, OWNERSHIP_PLAYOUTS)?;
+                file.write(&board::draw(subject, position, reviewed, &owners))?;
             }
-            let game = &review_game(&mut engine, subject, moves, &report)?;
-            (Some(graph::draw(subject, game)), annotate::game(record, end.game().size(), game))
-        };
-        svg.zip(picture).map(|(file, picture)| file.write(&picture)).transpose()?;
-        copy.map(|file| file.write(&annotated.to_string())).transpose()?;
-        Ok(())
+            return copy.map_or(Ok(()), |file| {
+                file.write(&annotate::position(record, &end, reviewed).to_string())
+            });
+        }
+        let size = end.game().size();
+        if !options.limits_search() {
+            engine.settings_mut().playouts =
+                Some(REVIEW_BUDGET / size.max(Size::NINE).area() as u64);
+        }
+        let game = &review_game(&mut engine, subject, moves, &report)?;
+        svg.map_or(Ok(()), |file| file.write(&graph::draw(subject, game)))?;
+        copy.map_or(Ok(()), |file| file.write(&annotate::game(record, size, game).to_string()))
     }
 
     fn outputs(&self) -> anyhow::Result<(Option<Output>, Option<Output>)> {
@@ -102,18 +104,21 @@ impl Analyze {
         Ok((svg, open(&self.annotate, &taken)?))
     }
 
-    fn subject<'a>(&self, record: &'a Collection, replay: &Replay<'_>) -> Subject<'a> {
-        let komi = self.komi.or(replay.komi()).unwrap_or_else(|| {
+    fn subject<'a>(
+        &self,
+        record: &'a Collection,
+        replay: &Replay<'_>,
+    ) -> anyhow::Result<Subject<'a>> {
+        let komi = records::komi(self.komi, replay)?.unwrap_or_else(|| {
             let usual = Komi::new(0.5).ok().filter(|_| replay.handicap() > 0).unwrap_or_default();
             log(format_args!(
                 "the record gives no komi, so it is taken as {usual}; --komi sets another"
             ));
             usual
         });
-        // Records that name no rules are mostly old, and counted by territory.
-        let rules = record.first().text("RU").and_then(|name| name.parse().ok());
-        let area_komi = rules.unwrap_or(Rules::Japanese).area_komi(komi, replay.handicap());
-        Subject { record, title: words::title(record.first(), replay, komi), area_komi }
+        let area_komi =
+            Rules::of_record(record.first()).unwrap_or_default().area_komi(komi, replay.handicap());
+        Ok(Subject { record, title: words::title(record.first(), replay, komi), area_komi })
     }
 }
 

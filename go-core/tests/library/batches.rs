@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use go_core::{Backend, BackendError, Batch, BatchError, Color, Generator, Job, Komi};
-use go_core::{PointTotals, Position, Runner, Scalar, Size, Totals};
+use go_core::{PointTotals, Policy, Position, Runner, Scalar, Size, Totals};
 
 fn empty_board(side: usize, count: u64) -> Job {
     Job::new(Position::new(Size::new(side).unwrap()), count)
@@ -106,4 +106,84 @@ fn draws_are_even_and_unrelated() {
         let chi_squared: f64 = counts.iter().map(|count| (count - even).powi(2) / even).sum();
         assert!((chi_squared - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "{chi_squared}");
     }
+}
+
+#[test]
+fn a_batch_keeps_what_it_is_told() {
+    let (jobs, komi) = ([empty_board(5, 2), empty_board(5, 3)], Komi::new(-2.0).unwrap());
+    let told = |batch: Batch<'_>| {
+        (
+            batch.policy(),
+            batch.komi(),
+            batch.seed(),
+            batch.first_index(),
+            batch.records_first_plays(),
+        )
+    };
+    let batch = Batch::new(&jobs).unwrap();
+    assert_eq!(told(batch), (Policy::Uniform, Komi::new(7.5).unwrap(), 0, 0, false));
+    let batch = batch
+        .with_policy(Policy::Liberty)
+        .with_komi(komi)
+        .with_seed(7)
+        .with_first_index(9)
+        .with_first_plays();
+    assert_eq!(told(batch), (Policy::Liberty, komi, 7, 9, true));
+    assert_eq!((batch.playouts(), batch.jobs(), batch.size()), (5, &jobs[..], Size::new(5).ok()));
+    assert!(Batch::new(&[empty_board(5, Batch::MAX_PLAYOUTS)]).is_ok());
+    assert!(Batch::new(&[empty_board(5, Batch::MAX_PLAYOUTS + 1)]).is_err());
+}
+
+#[test]
+fn totals_of_parts_add_up_to_the_whole() {
+    let run = |first, count| {
+        let jobs = [empty_board(4, count)];
+        let batch = Batch::new(&jobs).unwrap().with_first_index(first).with_first_plays();
+        let (mut totals, mut points) = ([Totals::default()], [PointTotals::default()]);
+        Scalar.run_with_points(&batch, &mut totals, &mut points).unwrap();
+        (totals[0], points[0].clone())
+    };
+    let ((one, mut points), (other, more), (whole, all)) = (run(0, 12), run(12, 20), run(0, 32));
+    points += &more;
+    assert_eq!(([one, other].into_iter().sum::<Totals>(), points), (whole, all));
+    assert_eq!(
+        [whole.mean_moves(), whole.mean_balance()],
+        [whole.moves as f64 / 32.0, whole.balance as f64 / 32.0]
+    );
+    assert_eq!(whole.win_rate(Color::White), whole.white_wins as f64 / 32.0);
+}
+
+#[test]
+fn a_backend_with_only_the_required_methods_summarizes_alike() {
+    struct Plain;
+    impl Backend for Plain {
+        fn name(&self) -> &str {
+            "plain"
+        }
+        fn run_with_points(
+            &mut self,
+            batch: &Batch<'_>,
+            totals: &mut [Totals],
+            points: &mut [PointTotals],
+        ) -> Result<(), BackendError> {
+            Scalar.run_with_points(batch, totals, points)
+        }
+    }
+    let jobs = [empty_board(4, 3), empty_board(4, 2)];
+    let batch = Batch::new(&jobs).unwrap().with_first_index(5).with_first_plays();
+    go_oracle::conformance::check_backends(&mut [Box::new(Plain)], &batch);
+    let mut places = Vec::new();
+    Scalar
+        .summarize(&batch, &mut |place, summary| places.push((place, summary.totals.playouts)))
+        .unwrap();
+    assert_eq!(places, [0, 1, 2, 3, 4].map(|place| (place, 1)));
+    assert!(Plain.team().is_none() && !Plain.wants_large_batches() && Scalar.name() == "scalar");
+}
+
+#[test]
+#[should_panic = "at most 512"]
+fn the_bound_of_a_draw_is_limited() {
+    let mut generator = Generator::new(0, 0);
+    assert!(generator.below(512) < 512);
+    generator.below(513);
 }

@@ -1,6 +1,16 @@
 //! The rules, the playout and their text.
 
 mod batches;
+mod lanes;
 mod oracle;
 mod rules;
+mod sets;
+mod sites;
 mod text;
+
+use go_core::Size;
+
+/// The smallest, and those on each side of a change of stride or packing.
+fn telling_sizes() -> [Size; 8] {
+    [2, 4, 9, 10, 14, 15, 16, 19].map(|side| Size::new(side).unwrap())
+}

@@ -1,6 +1,6 @@
 //! The board and the scalar playout equal the naive oracle.
 
-use go_core::{Batch, Color, Job, Position, Scalar, Size, lanes};
+use go_core::{Batch, Color, Job, Policy, Position, Scalar, Size, lanes};
 use go_oracle::arbitrary::{self, for_all, for_all_batches};
 use go_oracle::{NaivePosition, check_actions, check_position, conformance};
 use proptest::{collection::vec, prelude::*};
@@ -79,4 +79,15 @@ fn shapes_fit_where_their_pictures_do() {
         });
     }
     assert!(fitting.get() > 1000);
+}
+
+/// Late in a game on a small board, every rule of a policy is soon met.
+#[test]
+fn many_short_playouts_agree() {
+    for (side, cases) in [(4, 20), (7, 10)] {
+        for &policy in Policy::ALL {
+            let case = arbitrary::case(Size::new(side).unwrap(), policy, 2);
+            for_all(5, cases, case, |case| conformance::check_runners(&[&Scalar], &case.batch()));
+        }
+    }
 }

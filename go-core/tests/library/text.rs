@@ -1,5 +1,6 @@
 //! Reading and writing names, numbers and diagrams.
 
+use go_core::{BackendError, BatchError, Color, IllegalMove, Score};
 use go_core::{Board, DiagramError, Komi, Move, Point, Policy, SetupError, Size};
 use go_oracle::arbitrary::{self, for_all};
 
@@ -55,4 +56,32 @@ fn bad_diagrams_name_the_cause() {
 fn the_alternate_form_has_coordinates() {
     let board: Board = "X .\n. O".parse().unwrap();
     assert_eq!(format!("{board:#}"), "   A B\n 2 X . 2\n 1 . O 1\n   A B");
+}
+
+#[test]
+fn errors_and_values_print_for_people() {
+    let (a1, komi) = (Point::new(0, 0).unwrap(), Komi::default());
+    for (text, expected) in [
+        ("".parse::<Color>().unwrap_err().to_string(), "black"),
+        ("".parse::<Point>().unwrap_err().to_string(), "a letter from A to T"),
+        ("".parse::<Size>().unwrap_err().to_string(), "from 2 to 19"),
+        ("".parse::<Komi>().unwrap_err().to_string(), "from -1000 to 1000"),
+        (DiagramError::RowCount(1).to_string(), "2 to 19 rows, not 1"),
+        (SetupError::NoKo(a1).to_string(), "no ko at A1"),
+        (IllegalMove::Suicide.to_string(), "suicide"),
+        (BatchError::MixedSizes { job: 3 }.to_string(), "job 3"),
+        (BackendError::Length { jobs: 2, places: 1 }.to_string(), "2 jobs"),
+        (
+            format!("{:>6}{:>6}{:>8}", Color::Black, Move::Pass, Policy::Pattern),
+            " black  pass pattern",
+        ),
+        (
+            format!("{a1:?} {komi:?} {:?} {}", Score::new(9, komi), Size::NINE),
+            "A1 Komi(7.5) B+1.5 9",
+        ),
+    ] {
+        assert!(text.contains(expected), "{text}");
+    }
+    assert_eq!(["B", "white"].map(str::parse), [Ok(Color::Black), Ok(Color::White)]);
+    assert_eq!(("liberty".parse(), "19".parse()), (Ok(Policy::Liberty), Ok(Size::NINETEEN)));
 }

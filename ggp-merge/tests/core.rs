@@ -5,7 +5,8 @@ mod arbitrary;
 use std::time::Duration;
 
 use ggp_merge::{
-    Child, Key, Level, Rule, Snapshot, Stamp, Task, WIRE_VERSION, Weight, WireError, WorkerId,
+    Child, Key, Level, Merged, Rule, Snapshot, Stamp, Task, WIRE_VERSION, Weight, WireError,
+    WorkerId,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -184,4 +185,48 @@ fn a_weight_is_positive_and_finite() {
             .all(|text| text.parse::<Weight>().is_err())
     );
     assert_eq!("0.25".parse().map(Weight::get), Ok(0.25));
+}
+
+#[test]
+fn a_merged_level_reports_what_went_into_it() {
+    let snapshots = [
+        worker(1, 1.0, &[(1, 3, 6), (2, 0, 0)]),
+        worker(2, 0.5, &[(1, 2, 2)]),
+        worker(3, 1.0, &[(2, 0, 0)]),
+    ];
+    let level = level_of(snapshots);
+    let report = |merged: &Merged| (merged.key(), merged.visits(), merged.mean(), merged.votes());
+    let ranking = Vec::from_iter(level.ranking(Rule::Mean).iter().map(report));
+    assert_eq!(ranking, [(Key(1), 5, Some(1.75), 1.5), (Key(2), 0, None, 0.0)]);
+    assert_eq!((level.workers(), level.visits()), (2, 5));
+}
+
+#[test]
+fn names_and_numbers_print_and_read_back() {
+    assert_eq!(Vec::from_iter(Rule::ALL.iter().map(Rule::to_string)), ["visits", "mean", "vote"]);
+    assert!(
+        Rule::ALL.iter().all(|rule| rule.name().parse() == Ok(*rule))
+            && "most".parse::<Rule>().is_err()
+    );
+    assert_eq!(
+        format!("{} {}", WorkerId(255), Weight::new(0.25).unwrap()),
+        "00000000000000ff 0.25"
+    );
+}
+
+#[test]
+fn a_task_keeps_its_limits_and_gives_each_worker_a_seed() {
+    let task = Task::new("x").with_time(Duration::from_secs(2)).with_visits(3).with_seed(0xff);
+    assert_eq!((task.time, task.visits, task.seed), (Some(Duration::from_secs(2)), Some(3), 0xff));
+    assert_eq!(task.for_worker(WorkerId(0)), task);
+    // SplitMix64's first number from the seed 0.
+    assert_eq!(task.for_worker(WorkerId(0x9e37_79b9_7f4a_7c15)).seed, 0xe220_a839_7b1d_cdaf ^ 0xff);
+}
+
+#[test]
+fn a_snapshot_that_names_a_move_twice_is_corrupt() {
+    let bytes = worker(2, 1.0, &[(3, 1, 1)]).to_bytes();
+    let body = [&bytes[..bytes.len() - 8], b"\x03\x01\x01"].concat();
+    let twice = [&body[..], &Key::of(&body).0.to_le_bytes()].concat();
+    assert_eq!(Snapshot::from_bytes(&twice), Err(WireError::Corrupt));
 }

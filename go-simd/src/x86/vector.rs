@@ -179,7 +179,10 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
         let (low, high) = self.nibbles();
         let in_bytes = low.look_up(ONES).plus(high.look_up(ONES));
         by_width!(
-            in_bytes.times(Self::each_byte(1)).shift_right(24),
+            {
+                let two = in_bytes.plus(in_bytes.shift_left(8));
+                two.plus(two.shift_left(16)).shift_right(24)
+            },
             Self::new(in_bytes.0.byte_sums_64())
         )
     }

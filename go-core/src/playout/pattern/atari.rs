@@ -19,18 +19,23 @@ pub(super) fn plainly_safe<V: Lanes, const W: usize>(
     safe
 }
 
-/// The groups among `stones` that have a stone in `suspects` and just one liberty.
+/// The groups that have just one liberty, of those among `others` that have a stone in `suspects`, and
+/// that among `own` of `stone`, which is one point or none.
 ///
 /// Each lane grows one group until it is whole or shows a second liberty, and then takes its next
-/// suspect without waiting for the other lanes.
+/// suspect without waiting for the other lanes. Both colours share the loop, since the CPU cannot guess
+/// where it ends.
 #[inline(always)]
 pub(super) fn short_of_liberties<V: Lanes, const W: usize>(
-    mut suspects: Planes<V, W>,
-    stones: &Planes<V, W>,
+    (stone, own): (&Planes<V, W>, &Planes<V, W>),
+    (suspects, others): (&Planes<V, W>, &Planes<V, W>),
     empty: &Planes<V, W>,
 ) -> Planes<V, W> {
     let mut short = Planes::<V, W>::empty();
-    let mut group = suspects.first();
+    let (first, skips_own) = (suspects.first(), stone.is_empty());
+    let mut group = planes!(|i| skips_own.select(first[i], stone[i]));
+    let mut stones = planes!(|i| skips_own.select(others[i], own[i]));
+    let mut suspects = planes!(|i| suspects[i] | stone[i]);
     while (!suspects.is_empty()).to_bits() != 0 {
         let (mut liberties, mut added) = (Planes::<V, W>::empty(), V::splat(0));
         each_word!(|i| {
@@ -46,6 +51,7 @@ pub(super) fn short_of_liberties<V: Lanes, const W: usize>(
         });
         let next = suspects.first();
         group = planes!(|i| is_done.select(next[i], group[i]));
+        stones = planes!(|i| is_done.select(others[i], stones[i]));
     }
     short
 }
@@ -59,7 +65,8 @@ pub(in crate::playout) fn survey<V: Lanes, const W: usize>(
     let empty = planes!(|i| grid.points[i] ^ own[i] ^ enemy[i]);
     let safe = plainly_safe(own, enemy, &empty);
     let [own, enemy] = [own, enemy].map(|stones| {
-        short_of_liberties(planes!(|i| stones[i] & !safe[i] & empty.beside(i)), stones, &empty)
+        let suspects = planes!(|i| stones[i] & !safe[i] & empty.beside(i));
+        short_of_liberties((&Planes::empty(), stones), (&suspects, stones), &empty)
     });
     planes!(|i| own[i] | enemy[i])
 }

@@ -87,14 +87,15 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let relieved = planes!(|i| near[i] | captured.beside(i));
         let relieved = relieved.fill(&planes!(|i| self.own[i] & atari[i]));
         let safe = atari::plainly_safe(&joined, &left, &empty);
-        let given = atari::short_of_liberties(planes!(|i| stone[i] & !safe[i]), &joined, &empty);
-        let threatened = planes!(|i| near[i] & left[i] & !safe[i]);
-        let threatened = atari::short_of_liberties(threatened, &left, &empty);
+        let (unsure, suspects) =
+            (planes!(|i| stone[i] & !safe[i]), planes!(|i| near[i] & left[i] & !safe[i]));
+        let short = atari::short_of_liberties((&unsure, &joined), (&suspects, &left), &empty);
+        let given = planes!(|i| short[i] & joined[i]);
 
         let is_self_atari = !given.is_empty() & captured.is_empty();
         let (mut refuses, mut puts_off) = (V::splat(0), V::splat(0));
         if is_self_atari.to_bits() != 0 {
-            let unhurt = planes!(|i| left[i] & !(atari[i] | threatened[i]));
+            let unhurt = planes!(|i| left[i] & !(atari[i] | short[i]));
             let kills = atari::is_sacrifice(&given, &unhurt);
             (refuses, puts_off) = (is_self_atari & !kills, is_self_atari & kills & !may_sacrifice);
         }
@@ -110,7 +111,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
             self.refused[i] =
                 moves.select(captured[i] & ko, self.refused[i] | (stone[i] & refuses));
             let still = atari[i] ^ captured[i] ^ relieved[i];
-            self.tactics.atari[i] = moves.select(still | given[i] | threatened[i], atari[i]);
+            self.tactics.atari[i] = moves.select(still | short[i], atari[i]);
             self.tactics.last[i] = moves.select(stone[i], last[i]);
             self.tactics.put_off[i] = (put_off[i] | stone[i]) & !moves;
         });

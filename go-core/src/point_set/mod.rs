@@ -1,11 +1,14 @@
 //! Sets of points, as bits on the 16-stride board.
 
+mod flood;
+
 use core::fmt;
 use core::iter::FusedIterator;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign};
 use core::ops::{Not, Sub, SubAssign};
 
 use crate::{Point, Size};
+use flood::by_shape;
 
 const WORDS: usize = (Size::MAX.get() * Size::MAX.stride()).div_ceil(64);
 
@@ -152,11 +155,7 @@ impl PointSet {
     /// Every point that has a member beside, above or below it.
     #[inline]
     pub fn neighbors(&self) -> Self {
-        let mut near = Self::full(self.size);
-        for word in 0..self.used_words() {
-            near.words[word] &= self.neighbors_in(word);
-        }
-        near
+        by_shape!(self.size, neighbors(self))
     }
 
     /// Flood fill: the points of `within` that are joined, through `within`, to a member.
@@ -172,46 +171,13 @@ impl PointSet {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn fill(&self, within: Self) -> Self {
-        let mut filled = *self & within;
-        while filled.grow(&within) {}
-        filled
+        by_shape!(self.size, fill(&(*self & within), &within))
     }
 
     /// Whether a flood fill through `within` would come to a point beside `goal`. It stops as soon
     /// as it does.
     pub(crate) fn reaches(&self, within: &Self, goal: &Self) -> bool {
-        let mut filled = *self;
-        loop {
-            if (0..self.used_words()).any(|word| filled.neighbors_in(word) & goal.words[word] != 0)
-            {
-                return true;
-            }
-            if !filled.grow(within) {
-                return false;
-            }
-        }
-    }
-
-    /// Spreads at least one step through `within`, and says whether anything was added.
-    #[inline]
-    fn grow(&mut self, within: &Self) -> bool {
-        let mut added = 0;
-        for word in 0..self.used_words() {
-            let new = self.neighbors_in(word) & within.words[word] & !self.words[word];
-            self.words[word] |= new;
-            added |= new;
-        }
-        added != 0
-    }
-
-    /// One word of [`Self::neighbors`], with stray bits off the board.
-    #[inline]
-    fn neighbors_in(&self, word: usize) -> u64 {
-        let stride = self.size.stride();
-        let at = |word: usize| self.words.get(word).copied().unwrap_or(0);
-        let (lower, here, upper) = (at(word.wrapping_sub(1)), at(word), at(word + 1));
-        let sideways = here << 1 | here >> 1;
-        sideways | here << stride | here >> stride | lower >> (64 - stride) | upper << (64 - stride)
+        by_shape!(self.size, reaches(self, within, goal))
     }
 
     /// The members whose bits `keep` sets, given the place of each word.

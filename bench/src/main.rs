@@ -1,5 +1,6 @@
 //! Playout's speed, measured beside its peers in one run.
 
+mod all;
 mod chart;
 mod expectimax;
 #[cfg(feature = "cuda")]
@@ -23,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 /// Playout's speed, measured beside its peers in one run.
 #[derive(Parser)]
-#[command(after_help = "Example:\n  cargo run --release -p bench -- playouts --peer libego=PATH")]
+#[command(after_help = "Example:\n  cargo run --release -p bench -- all --quick")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -31,6 +32,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Every experiment behind the docs' tables and plots, and the three reports' results beside ours
+    #[command(
+        after_help = "Examples:\n  bench all --quick\n  bench all --docs docs --peer gnugo=/usr/games/gnugo"
+    )]
+    All(all::All),
     /// Go playouts per CPU-second on every backend and peer, and the gain from threads
     #[command(after_help = "Example:\n  bench playouts --size 9 --peer libego=PATH")]
     Playouts(playouts::Playouts),
@@ -69,6 +75,7 @@ fn main() -> ExitCode {
         eprintln!("warning: this is not a release build, so the figures mean little");
     }
     let outcome = match command {
+        Command::All(all) => all.run(),
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
         Command::Sgf(sgf) => sgf.run(),

@@ -96,3 +96,17 @@ fn spawns_are_even_over_the_cells_and_one_in_ten_is_a_four() {
     assert!(fours.abs_diff(8000) < 340, "{fours}");
     assert_eq!(cells.iter().sum::<u32>(), 80_000);
 }
+
+#[test]
+fn a_board_tells_its_tiles_and_its_moves() {
+    let board = Board::from_bits(0x0000_0000_0100_31f2);
+    assert_eq!(
+        (board.bits(), &board.tiles()[8..]),
+        (0x0100_31f2, &[0, 2, 0, 0, 8, 2, 32768, 4][..])
+    );
+    assert_eq!((board.max_tile(), board.distinct_tiles(), board.is_over()), (32768, 4, false));
+    assert_eq!(format!("{board:?}"), "Board(00000000010031f2)");
+    let moves = Vec::from_iter(Board::from_bits(1).legal_moves());
+    assert_eq!(moves, [Direction::Up, Direction::Left]);
+    assert_eq!(Direction::ALL.map(|way| way.to_string()), ["up", "down", "left", "right"]);
+}

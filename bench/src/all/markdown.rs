@@ -1,0 +1,133 @@
+//! Writes rows as a table, and numbers as cells.
+
+use serde_json::Value;
+
+pub(super) type Cells = Vec<Vec<String>>;
+
+pub(super) struct Table {
+    /// Its mark in the docs.
+    pub(super) name: &'static str,
+    /// How its figures came about: measured, counted or modelled.
+    pub(super) basis: &'static str,
+    /// The first line is the header.
+    pub(super) cells: fn(&[Value]) -> Cells,
+}
+
+impl Table {
+    /// There is at least one row, and all come from one run.
+    pub(super) fn render(&self, rows: &[Value]) -> String {
+        let [cpu, commit, experiment] =
+            ["cpu", "commit", "experiment"].map(|field| text(&rows[0][field]));
+        let (table, quick) =
+            (grid(&(self.cells)(rows)), if rows[0]["quick"] == true { " --quick" } else { "" });
+        format!("{table}\n*{}: {cpu}, at {commit}. `--only {experiment}{quick}`*\n", self.basis)
+    }
+}
+
+/// A column of numbers is set to the right.
+pub(super) fn grid(cells: &Cells) -> String {
+    let columns = 0..cells[0].len();
+    let line = |cell: &dyn Fn(usize) -> String| {
+        format!("| {} |\n", Vec::from_iter(columns.clone().map(cell)).join(" | "))
+    };
+    let row = |row: &Vec<String>| {
+        line(&|column| row.get(column).map_or(String::new(), |cell| cell.replace('|', "\\|")))
+    };
+    let is_number = |row: &Vec<String>, column| {
+        row.get(column)
+            .is_some_and(|cell: &String| cell.starts_with(|first: char| first.is_ascii_digit()))
+    };
+    let rule = line(&|column| {
+        if column > 0 && cells[1..].iter().any(|row| is_number(row, column)) {
+            "---:"
+        } else {
+            "---"
+        }
+        .to_owned()
+    });
+    row(&cells[0]) + &rule + &String::from_iter(cells[1..].iter().map(row))
+}
+
+/// A header, split at its bars, and a line for each row. One that was skipped says why after its name.
+pub(super) fn lines<'a>(
+    header: &str,
+    rows: impl IntoIterator<Item = &'a Value>,
+    cells: impl Fn(&Value) -> Vec<String>,
+) -> Cells {
+    let line = |row: &Value| match row["skipped"].as_str() {
+        Some(why) => vec![cells(row).swap_remove(0), format!("skipped: {why}")],
+        None => cells(row),
+    };
+    [header.split(" | ").map(String::from).collect()]
+        .into_iter()
+        .chain(rows.into_iter().map(line))
+        .collect()
+}
+
+pub(super) fn text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
+}
+
+/// To three significant digits.
+pub(super) fn rough(value: &Value) -> String {
+    let Some(number) = value.as_f64().filter(|&number| number > 0.0) else { return text(value) };
+    match 2 - number.log10().floor() as i32 {
+        decimals @ 1.. => format!("{number:.*}", decimals as usize),
+        decimals => {
+            whole(&((number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)).into())
+        }
+    }
+}
+
+/// With a comma between thousands.
+pub(super) fn whole(value: &Value) -> String {
+    let Some(number) = value.as_f64().filter(|&number| number >= 0.0) else { return text(value) };
+    let digits = format!("{number:.0}");
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    Vec::from_iter(groups).join(",")
+}
+
+pub(super) fn percent(value: &Value) -> String {
+    value.as_f64().map_or(String::new(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+pub(super) fn range(ends: &Value, write: fn(&Value) -> String) -> String {
+    if ends.is_null() {
+        String::new()
+    } else {
+        format!("{} to {}", write(&ends[0]), write(&ends[1]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits() {
+        let written =
+            [json!(849_123.4), json!(0.0512), json!(6), json!(14.84), json!(0), json!(null)]
+                .map(|value| rough(&value));
+        assert_eq!(written, ["849,000", "0.0512", "6.00", "14.8", "0", ""]);
+        assert_eq!(whole(&json!(3_553_000.2)), "3,553,000");
+    }
+
+    #[test]
+    fn a_skipped_row_says_why() {
+        let rows =
+            [json!({ "name": "a|b", "rate": 2 }), json!({ "name": "peer", "skipped": "no path" })];
+        let table = grid(&lines("Name | Rate | More", &rows, |row| {
+            vec![text(&row["name"]), rough(&row["rate"])]
+        }));
+        assert_eq!(
+            table,
+            "| Name | Rate | More |\n| --- | ---: | --- |\n| a\\|b | 2.00 |  |\n| peer | skipped: no path |  |\n"
+        );
+    }
+}

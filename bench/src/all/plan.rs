@@ -1,0 +1,112 @@
+//! Every experiment, and its commands.
+//!
+//! | In a command | Stands for |
+//! | --- | --- |
+//! | `FULL\|QUICK` | One or the other |
+//! | `program:NAME` | A program of this workspace |
+//! | `peer:NAME` | A `--peer` option for each path that was given, or nothing |
+//! | `engine:NAME+WORD+…` | A GTP engine's command line |
+//! | `shared:PATH` | A file of the public data, or all those in a folder |
+//! | `svg:FILE` | An `--svg` option, if the docs are being written |
+//! | `full-only:` | Nothing, but the command is skipped in a quick run |
+//! | `redis:` | Nothing, but the command is skipped without a server |
+
+use serde_json::Value;
+
+use super::markdown::Table;
+use super::setting::Setting;
+use super::{gpu_counts, tables};
+
+pub(super) struct Experiment {
+    pub(super) name: &'static str,
+    work: Work,
+    pub(super) tables: &'static [Table],
+}
+
+enum Work {
+    /// Each with a label for its rows.
+    Commands(&'static [(&'static str, &'static str)]),
+    Function(fn(&Setting<'_>) -> anyhow::Result<Vec<Value>>),
+}
+
+impl Experiment {
+    /// There is at least one row.
+    pub(super) fn run(&self, setting: &Setting<'_>) -> anyhow::Result<Vec<Value>> {
+        let commands = match self.work {
+            Work::Commands(commands) => commands,
+            Work::Function(function) => return function(setting),
+        };
+        let mut all = Vec::new();
+        for &(label, words) in commands {
+            let mut rows = setting.rows(words)?;
+            rows.iter_mut().filter(|_| !label.is_empty()).for_each(|row| row["run"] = label.into());
+            all.append(&mut rows);
+        }
+        Ok(all)
+    }
+}
+
+pub(super) const HEADLINE_MATCH: &str = "9x9, 0.25 s a move, against GNU Go";
+
+macro_rules! go_match {
+    ($ours:literal, $opponent:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 ", $ours, " --opponent engine:", $opponent,
+            " --referee engine:gnugo+--mode+gtp+--chinese-rules"
+        )
+    };
+    ($ours:literal, gnugo $($more:literal)?) => {
+        concat!(
+            "program:go-engine match --threads 1 ", $ours,
+            " --opponent engine:gnugo+--mode+gtp+--level+10+--chinese-rules+--capture-all-dead", $($more,)?
+            " --referee engine:gnugo+--mode+gtp+--chinese-rules"
+        )
+    };
+}
+
+const fn commands(
+    name: &'static str,
+    commands: &'static [(&str, &str)],
+    tables: &'static [Table],
+) -> Experiment {
+    Experiment { name, work: Work::Commands(commands), tables }
+}
+
+#[rustfmt::skip]
+pub(super) const PLAN: &[Experiment] = &[
+    commands("playouts", &[("", "program:bench playouts --rounds 21|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
+    commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
+    Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
+    commands("go-strength", &[
+        (HEADLINE_MATCH, go_match!("--games 100|2 --seconds 0.25", gnugo)),
+        ("13x13, 1 s a move, against GNU Go", go_match!("full-only: --games 20 --size 13 --seconds 1", gnugo)),
+        ("19x19, 20,000 playouts a move, against GNU Go", go_match!("full-only: --games 1 --size 19 --playouts 20000", gnugo)),
+        ("9x9, 0.25 s a move, against GNU Go with `--monte-carlo`", go_match!("full-only: --games 20 --seconds 0.25", gnugo "+--monte-carlo")),
+        ("9x9, the report's player on the CPU, against the same",
+            go_match!("full-only: --games 20 --policy liberty --playouts-per-candidate 128", gnugo "+--monte-carlo")),
+        ("9x9, 0.05 s a move, against our flat search with the same",
+            go_match!("--games 100|2 --seconds 0.05", "go-engine+--search+flat+--seconds+0.05+--threads+1+--capture-dead")),
+    ], &[tables::GO_STRENGTH]),
+    commands("sgf", &[("", "program:bench sgf --rounds 7|1 --megabytes 5|1")], &[tables::SGF]),
+    commands("interruption", &[("", "program:bench interruption --rounds 50|5")], &[tables::INTERRUPTION]),
+    commands("merge-throughput", &[
+        ("9x9 Go", "redis: program:bench merge throughput --rounds 21|1 --milliseconds 400"),
+        ("Connect Four", "redis: program:bench merge throughput --rounds 21|1 --milliseconds 400 --gdl shared:gdl/games/connectFour.kif"),
+    ], &[tables::MERGE_THROUGHPUT]),
+    commands("merge-cost", &[("", "redis: program:bench merge cost --rounds 15|1")], &[tables::MERGE_COST]),
+    commands("merge-strength", &[
+        ("9x9 Go", "program:bench merge strength --minutes 34|0 --playouts 1000|50 svg:merge-strength.svg"),
+    ], &[tables::MERGE_STRENGTH]),
+    commands("2048-speed", &[
+        ("A game's first 300", "program:bench 2048 speed shared:2048/early.tsv --rounds 3|1 peer:nneonneo"),
+        ("100 with tiles of 2048 to 16384", "program:bench 2048 speed shared:2048/late.tsv --rounds 3|1 peer:nneonneo"),
+    ], &[tables::SPEED_2048]),
+    commands("2048-strength", &[
+        ("`--depth 3`, and the peer at depth 2", "program:bench 2048 strength --depth 3 --games 1000|20 peer:nneonneo-2"),
+        ("`--depth 4`, and the peer at depth 3", "program:bench 2048 strength --depth 4 --games 300|2 peer:nneonneo-3"),
+        ("`--seconds 0.00059`", "program:bench 2048 strength --microseconds 590 --games 300|2"),
+    ], &[tables::STRENGTH_2048]),
+    commands("2048-scaling", &[
+        ("", "program:bench 2048 scaling --rounds 31|1 --moves 300|100 svg:2048-scaling.svg"),
+    ], &[tables::SCALING_2048, tables::MODEL_2048]),
+];

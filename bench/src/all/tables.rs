@@ -1,0 +1,231 @@
+//! The docs' tables: each one's columns, from its experiment's rows.
+
+use serde_json::Value;
+
+use super::markdown::{Cells, Table, lines, percent, range, rough, text, whole};
+
+const fn measured(name: &'static str, cells: fn(&[Value]) -> Cells) -> Table {
+    Table { name, basis: "Measured", cells }
+}
+
+/// A line for each `name` and a group of cells for each value of `across`, both in the rows' order.
+fn crossed<'a>(
+    corner: &str,
+    rows: impl Iterator<Item = &'a Value>,
+    across: &str,
+    header: fn(&Value) -> Vec<String>,
+    cells: fn(&Value) -> Vec<String>,
+) -> Cells {
+    let rows = Vec::from_iter(rows);
+    let distinct = |field: &str| {
+        let is_first = |(at, row): &(usize, &&Value)| {
+            rows[..*at].iter().all(|earlier| earlier[field] != row[field])
+        };
+        Vec::from_iter(rows.iter().enumerate().filter(is_first).map(|(_, row)| &row[field]))
+    };
+    let (names, columns) = (distinct("name"), distinct(across));
+    let group = |name: &Value, column: &Value| {
+        let mut group = match rows.iter().find(|row| row["name"] == *name && row[across] == *column)
+        {
+            Some(row) if row["skipped"].is_null() => cells(row),
+            Some(_) => vec!["skipped".to_owned()],
+            None => Vec::new(),
+        };
+        group.resize(header(column).len(), String::new());
+        group
+    };
+    let line = |first: String, rest: &dyn Fn(&Value) -> Vec<String>| {
+        Vec::from_iter([first].into_iter().chain(columns.iter().flat_map(|column| rest(column))))
+    };
+    let body = names.iter().map(|name| line(text(name), &|column| group(name, column)));
+    [line(corner.to_owned(), &header)].into_iter().chain(body).collect()
+}
+
+/// A ratio, and its quartiles.
+fn spread(row: &Value, ratio: &str) -> String {
+    match range(&row["quartiles"], rough) {
+        quartiles
+            if quartiles.is_empty() || row["name"] == row["base"] && !row["base"].is_null() =>
+        {
+            rough(&row[ratio])
+        }
+        quartiles => format!("{} ({quartiles})", rough(&row[ratio])),
+    }
+}
+
+fn ratios<'a>(rows: impl IntoIterator<Item = &'a Value>) -> Cells {
+    lines("Entrant | Playouts a second | Ratio | To", rows, |row| {
+        vec![text(&row["name"]), rough(&row["rate"]), spread(row, "ratio"), text(&row["base"])]
+    })
+}
+
+pub(super) const PLAYOUTS: Table = measured("playouts", |rows| {
+    let rows = rows.iter().filter(|row| row["per"] != "second");
+    crossed(
+        "Entrant",
+        rows,
+        "size",
+        |size| vec![format!("{size}x{size}"), "Ratio".into()],
+        |row| vec![rough(&row["rate"]), spread(row, "ratio")],
+    )
+});
+
+pub(super) const THREADS: Table =
+    measured("threads", |rows| ratios(rows.iter().filter(|row| row["per"] == "second")));
+
+pub(super) const SEARCH: Table = measured("search", |rows| ratios(rows));
+
+pub(super) const GPU_COUNTS: Table = Table {
+    name: "gpu-counts",
+    basis: "Counted on a simulator",
+    cells: |rows| {
+        let header = "Kernel | Playouts | Thread instructions a playout | Warp instructions a playout | Active lanes of 32 | Registers | Stack bytes | Spilled bytes";
+        lines(header, rows, |row| {
+            let mut cells = vec![format!("{}, {}", text(&row["kernel"]), text(&row["policy"]))];
+            cells.extend(
+                ["playouts", "thread_instructions", "warp_instructions"]
+                    .map(|field| whole(&row[field])),
+            );
+            cells.push(rough(&row["lanes"]));
+            cells.extend(
+                ["registers", "stack_bytes", "spill_bytes"].map(|field| whole(&row[field])),
+            );
+            cells
+        })
+    },
+};
+
+pub(super) const GO_STRENGTH: Table = measured("go-strength", |rows| {
+    lines("Match | Won | 95% interval | Forfeits", rows, |row| {
+        let won = format!("{} of {}", row["wins"], row["games"]);
+        vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])]
+    })
+});
+
+pub(super) const SGF: Table = measured("sgf", |rows| {
+    lines("File | MB a second | Ratio to `sgf-parse` | Time for ten times the file", rows, |row| {
+        vec![text(&row["name"]), rough(&row["rate"]), rough(&row["ratio"]), rough(&row["growth"])]
+    })
+});
+
+pub(super) const INTERRUPTION: Table = measured("interruption", |rows| {
+    lines("Search | Median, ms | Longest, ms", rows, |row| {
+        vec![text(&row["name"]), rough(&row["median_ms"]), rough(&row["longest_ms"])]
+    })
+});
+
+pub(super) const MERGE_THROUGHPUT: Table = Table {
+    name: "merge-throughput",
+    basis: "Measured, but for the projection",
+    cells: |rows| {
+        let header = "Game | Workers | Playouts a second | Times one, by the wall clock | Times one, **projected** | % of time spent merging";
+        lines(header, rows, |row| {
+            let workers = if row["workers"].is_null() {
+                format!("{} that share nothing", row["separate_engines"])
+            } else {
+                text(&row["workers"])
+            };
+            let figures = ["rate", "ratio", "projected_ratio", "percent_merging"]
+                .map(|field| rough(&row[field]));
+            [text(&row["run"]), workers].into_iter().chain(figures).collect()
+        })
+    },
+};
+
+pub(super) const MERGE_COST: Table = measured("merge-cost", |rows| {
+    let header = "Workers | Bytes a snapshot | ms to read them and decide | Playouts a second, tree in memory | Tree on the server | Ratio";
+    let fields = ["milliseconds", "local_tree_rate", "shared_tree_rate", "slowdown"];
+    lines(header, rows, |row| {
+        [text(&row["workers"]), text(&row["snapshot_bytes"])]
+            .into_iter()
+            .chain(fields.map(|field| rough(&row[field])))
+            .collect()
+    })
+});
+
+pub(super) const MERGE_STRENGTH: Table = measured("merge-strength", |rows| {
+    lines(
+        "Game | Workers | Rule | Speed-up | 95% interval | Games each | Wins, against so many times the playouts",
+        rows,
+        |row| {
+            let matches = row["matches"].as_array().into_iter().flatten();
+            let wins = matches.map(|one| {
+                format!("{} against {}", one["wins"].as_f64().unwrap_or(0.0), one["factor"])
+            });
+            let mut cells = Vec::from(["run", "workers", "rule"].map(|field| text(&row[field])));
+            cells.extend([
+                rough(&row["speed_up"]),
+                range(&row["interval"], rough),
+                text(&row["matches"][0]["games"]),
+            ]);
+            cells.push(Vec::from_iter(wins).join(", "));
+            cells
+        },
+    )
+});
+
+pub(super) const SPEED_2048: Table = measured("2048-speed", |rows| {
+    lines("Boards | Ours, CPU ms a board | nneonneo's | Ratio | Same move", rows, |row| {
+        let mut cells = vec![text(&row["run"]), rough(&row["milliseconds"])];
+        cells.extend(match &row["peer_milliseconds"] {
+            Value::Null => vec!["skipped".to_owned()],
+            time => vec![
+                rough(time),
+                spread(row, "ratio"),
+                format!("{} of {}", row["same_moves"], row["boards"]),
+            ],
+        });
+        cells
+    })
+});
+
+pub(super) const STRENGTH_2048: Table = measured("2048-strength", |rows| {
+    lines(
+        "Run | Player | Games | CPU µs a move | Mean score | 95% interval | Reached 8192 | 16384 | 32768",
+        rows,
+        |row| {
+            let share = |tile: u32| {
+                let mut reached = row["reached"].as_array().into_iter().flatten();
+                reached
+                    .find(|pair| pair[0].as_u64() >= Some(tile.into()))
+                    .map_or("0".to_owned(), |pair| percent(&pair[1]))
+            };
+            let mut cells = vec![
+                text(&row["run"]),
+                text(&row["name"]),
+                whole(&row["games"]),
+                rough(&row["microseconds"]),
+            ];
+            cells.extend([whole(&row["mean"]), range(&row["interval"], whole)]);
+            cells.extend([8192, 16384, 32768].map(share));
+            cells
+        },
+    )
+});
+
+pub(super) const SCALING_2048: Table = measured("2048-scaling", |rows| {
+    let rows = rows.iter().filter(|row| row["kind"] == "measured");
+    crossed(
+        "Threads",
+        rows,
+        "threads",
+        |threads| vec![text(threads)],
+        |row| vec![spread(row, "speed_up")],
+    )
+});
+
+pub(super) const MODEL_2048: Table = Table {
+    name: "2048-model",
+    basis: "**A model**, from costs that were measured",
+    cells: |rows| {
+        let cells =
+            |row: &Value| vec![format!("{} ({})", rough(&row["speed_up"]), rough(&row["work"]))];
+        crossed(
+            "Cores",
+            rows.iter().filter(|row| row["kind"] == "model"),
+            "threads",
+            |cores| vec![text(cores)],
+            cells,
+        )
+    },
+};

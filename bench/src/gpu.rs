@@ -26,7 +26,11 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
-        eprintln!("GPU {}: {}", self.device, Cuda::new(self.device, Kernel::Thread)?.device_name());
+        crate::log(format_args!(
+            "GPU {}: {}",
+            self.device,
+            Cuda::new(self.device, Kernel::Thread)?.device_name()
+        ));
         self.size.iter().try_for_each(|&size| self.compare(size))
     }
 
@@ -70,7 +74,7 @@ impl Gpu {
             };
             let is_equal = results(&mut gpu)? == results(&mut Threaded::default())?;
             ensure!(is_equal, "{what} does not play the CPU's games");
-            eprintln!("{what}: equal to the CPU in {} playouts", batch.playouts());
+            crate::log(format_args!("{what}: equal to the CPU in {} playouts", batch.playouts()));
         }
         Ok(())
     }

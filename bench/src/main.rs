@@ -16,7 +16,7 @@ mod rust_peer;
 mod search;
 mod sgf;
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -72,7 +72,7 @@ fn peer_path(wanted: &str, text: &str) -> Result<PathBuf, String> {
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
     if cfg!(debug_assertions) {
-        eprintln!("warning: this is not a release build, so the figures mean little");
+        log("warning: this is not a release build, so the figures mean little");
     }
     let outcome = match command {
         Command::All(all) => all.run(),
@@ -88,9 +88,14 @@ fn main() -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match outcome {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            eprintln!("error: {error:#}");
+            log(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// Unlike `eprintln!`, it does not panic when stderr is closed.
+fn log(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -50,6 +50,11 @@ impl Game {
         &self.position
     }
 
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        self.history.first().map_or(&self.position, |turn| &turn.before)
+    }
+
     /// The stones now.
     pub const fn board(&self) -> &Board {
         self.position.board()

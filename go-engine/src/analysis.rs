@@ -27,6 +27,8 @@ pub struct Variation {
     pub follow_up: Vec<Move>,
     /// The playouts that began with the move.
     pub totals: Totals,
+    /// Black's mean lead in them, in points and with komi.
+    pub score: f64,
     /// The move's share of what was thought of all moves before any playout.
     pub prior: f64,
 }
@@ -43,6 +45,7 @@ impl Analysis {
             play,
             follow_up: follow_up(play),
             totals,
+            score: totals.mean_balance() - request.komi.get(),
             prior: prior(play),
         };
         let searched = candidates.iter().filter(|candidate| candidate.totals.playouts > 0);
@@ -67,7 +70,7 @@ impl Analysis {
 
     /// Black's mean lead in points after the best move, komi included.
     pub fn score(&self) -> f64 {
-        self.variations.first().map_or(0.0, |best| best.score(self.komi))
+        self.variations.first().map_or(0.0, |best| best.score)
     }
 }
 
@@ -75,10 +78,5 @@ impl Variation {
     /// The move and its follow-up.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         std::iter::once(self.play).chain(self.follow_up.iter().copied())
-    }
-
-    /// Black's mean lead in points, `komi` included.
-    pub fn score(&self, komi: Komi) -> f64 {
-        self.totals.mean_balance() - komi.get()
     }
 }

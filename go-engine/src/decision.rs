@@ -56,7 +56,9 @@ pub struct Decision {
     pub color: Color,
     /// What it does.
     pub choice: Choice,
-    /// Its share of wins after the chosen move, or after its best one if it resigns.
+    /// The move that it chose, or would have if it had not resigned.
+    pub best: Move,
+    /// Its share of wins after that move.
     pub win_rate: f64,
     /// Every legal move and the pass, best first.
     pub candidates: Vec<Candidate>,

@@ -100,7 +100,7 @@ impl Engine {
         self.decide(Request::new(game, color, komi, Purpose::Move), Some(clock))
     }
 
-    /// It sets the request's time.
+    /// The request's time is replaced by what the clock and the settings allow.
     pub(crate) fn decide(
         &mut self,
         request: Request<'_>,
@@ -115,9 +115,9 @@ impl Engine {
         let (Findings { candidates, reused }, merged) = self.search_with_team(request)?;
         let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
         let turn = Turn { request, settings: &self.settings, candidates: evidence, deadline };
-        let (choice, win_rate) = turn.decide(&mut self.backend)?;
+        let (choice, best, win_rate) = turn.decide(&mut self.backend)?;
         let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
-        Ok(Decision { color, choice, win_rate, candidates, reused, elapsed, teamwork })
+        Ok(Decision { color, choice, best, win_rate, candidates, reused, elapsed, teamwork })
     }
 
     fn search_with_team(

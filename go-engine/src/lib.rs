@@ -13,6 +13,7 @@ mod interval;
 mod merging;
 mod outlook;
 mod request;
+mod rules;
 mod settings;
 mod shape;
 mod status;
@@ -27,6 +28,6 @@ pub use engine::{Engine, EngineError};
 #[doc(hidden)]
 pub use failover::Failover;
 pub use ggp_merge;
-pub use handicap::{ParseRulesError, Rules};
+pub use rules::{ParseRulesError, Rules};
 pub use settings::{Search, Settings};
 pub use status::Status;

@@ -18,7 +18,8 @@ pub enum Search {
 /// How the engine searches, and for how long.
 ///
 /// A search ends at the first of its limits, and with none it gets
-/// [`DEFAULT_PLAYOUTS`](Self::DEFAULT_PLAYOUTS). It always makes a few, whatever the limits.
+/// [`DEFAULT_PLAYOUTS`](Self::DEFAULT_PLAYOUTS), or under the default policy a quarter of them. It
+/// always makes a few, whatever the limits.
 ///
 /// Without a time limit, a search repeats exactly on any backend: flat search on any number of threads,
 /// and tree search on one thread with the same [`batch`](Self::batch), after the same earlier searches.

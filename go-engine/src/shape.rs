@@ -34,6 +34,12 @@ fn is_killing_shape(stones: PointSet) -> bool {
     })
 }
 
+/// From 1 on the edge.
+pub(crate) fn line_of(point: Point, side: usize) -> usize {
+    let (column, row) = (point.column(), point.row());
+    (column.min(row) + 1).min(side - column.max(row))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

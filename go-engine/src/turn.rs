@@ -49,8 +49,11 @@ pub(crate) struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    /// The choice, and its share of wins.
-    pub(crate) fn decide(&self, backend: &mut dyn Backend) -> Result<(Choice, f64), EngineError> {
+    /// The choice, the best move there is, and its share of wins.
+    pub(crate) fn decide(
+        &self,
+        backend: &mut dyn Backend,
+    ) -> Result<(Choice, Move, f64), EngineError> {
         let (board, color) = (self.request.game.board(), self.request.color);
         let rate = |candidate: &Candidate| candidate.totals.win_rate(color);
         let pass = self.candidates.iter().find(|candidate| candidate.play == Move::Pass);
@@ -73,9 +76,13 @@ impl Turn<'_> {
                     rate(best).max(pass_rate) + BENEFIT_OF_DOUBT / best.totals.playouts as f64;
                 let resigns =
                     hope < self.settings.resign_below && !self.is_early_in_handicap_game();
-                (if resigns { Choice::Resign } else { Choice::Move(best.play) }, rate(best))
+                (
+                    if resigns { Choice::Resign } else { Choice::Move(best.play) },
+                    best.play,
+                    rate(best),
+                )
             }
-            _ => (Choice::Move(Move::Pass), pass_rate),
+            _ => (Choice::Move(Move::Pass), Move::Pass, pass_rate),
         })
     }
 

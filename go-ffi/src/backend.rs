@@ -28,8 +28,7 @@ pub(crate) fn engine(backend: c_int, threads: c_int) -> Result<Engine, Error> {
     if !(0..=MAX_THREADS).contains(&threads) {
         return Err(Code::Option.because(format_args!("threads are from 0 to {MAX_THREADS}")));
     }
-    let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let threads = NonZeroUsize::new(threads as usize).unwrap_or_else(cores);
+    let threads = NonZeroUsize::new(threads as usize).unwrap_or(Threaded::default().threads());
 
     let (simd, mut settings) = (Threaded::new(Simd::widest(), threads), Settings::default());
     if name == Name::CudaBlock {

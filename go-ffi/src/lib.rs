@@ -8,10 +8,12 @@
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "the crate's own section holds for every function")]
 
+mod answer;
 mod backend;
 mod error;
 mod layout;
 mod player;
+mod question;
 
 use std::ffi::{c_char, c_int};
 use std::time::Duration;
@@ -19,9 +21,11 @@ use std::time::Duration;
 use go_core::Policy;
 use go_engine::{Search, Settings};
 
+use answer::Answer;
 use error::{Code, Error, guard};
 use layout::Layout;
-use player::{Answer, Player, Question};
+use player::Player;
+use question::Question;
 
 /// Makes an engine.
 #[unsafe(no_mangle)]
@@ -92,7 +96,7 @@ pub extern "C" fn playout_set_seed(engine: Option<&mut Player>, seed: u64) -> c_
 /// Limits the tree's memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn playout_set_memory(engine: Option<&mut Player>, mebibytes: u64) -> c_int {
-    let bytes = (1..=1 << 20).contains(&mebibytes).then(|| mebibytes << 20);
+    let bytes = (1..=1 << 20).contains(&mebibytes).then_some(mebibytes << 20);
     set(engine, |settings| &mut settings.memory, bytes.ok_or("memory is from 1 to 1048576 MiB"))
 }
 

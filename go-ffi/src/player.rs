@@ -1,44 +1,12 @@
 //! Answers a position from C, and works out the game that the positions belong to.
 
-use std::ffi::c_int;
+use go_core::{Game, Komi, Move, Position};
+use go_engine::Engine;
 
-use go_core::{Color, Game, Komi, Move, Position, Size};
-use go_engine::{Candidate, Choice, Decision, Engine};
-
+use crate::answer::Answer;
 use crate::error::{Code, Error};
-use crate::layout::{self, Layout};
-
-/// `playout_position`.
-#[derive(Debug)]
-#[repr(C)]
-pub struct Question {
-    pub(crate) cells: *const u8,
-    size: c_int,
-    to_move: c_int,
-    ko: c_int,
-    komi: f64,
-}
-
-/// `playout_candidate`.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-struct Value {
-    play: c_int,
-    playouts: u64,
-    win_rate: f64,
-    score: f64,
-}
-
-/// `playout_result`.
-#[derive(Debug)]
-#[repr(C)]
-pub struct Answer {
-    play: c_int,
-    resigns: c_int,
-    win_rate: f64,
-    count: c_int,
-    candidates: [Value; Size::MAX.area() + 1],
-}
+use crate::layout::Layout;
+use crate::question::Question;
 
 /// `playout_engine`.
 #[derive(Debug)]
@@ -46,31 +14,6 @@ pub struct Player {
     pub(crate) engine: Engine,
     /// The last question's game, with the answer played.
     game: Option<Game>,
-}
-
-impl Question {
-    pub(crate) fn size(&self) -> Result<Size, Error> {
-        let size = Size::new(self.size.try_into().unwrap_or(0));
-        size.map_err(|why| Code::Size.because(format_args!("the size is {}: {why}", self.size)))
-    }
-
-    fn position(&self, layout: Layout, cells: &[u8]) -> Result<Position, Error> {
-        let (size, &Self { to_move, ko, .. }) = (self.size()?, self);
-        let no_color = || Code::Color.because(format_args!("to_move is {to_move}, and not 1 or 2"));
-        let color = layout::color(to_move).ok_or_else(no_color)?;
-        let position = Position::from_board(layout.board(size, cells)?, color);
-        match layout.play(size, ko) {
-            Some(Move::Pass) => Ok(position),
-            // GNU Go keeps the point whoever is asked to move.
-            Some(Move::Play(point)) if position.with_to_move(!color).with_ko(point).is_ok() => {
-                Ok(position)
-            }
-            Some(Move::Play(point)) => position.with_ko(point).map_err(|why| Code::Ko.because(why)),
-            None => {
-                Err(Code::Ko.because(format_args!("ko is {ko}, which is no point of the board")))
-            }
-        }
-    }
 }
 
 impl Player {
@@ -97,13 +40,9 @@ impl Player {
         });
         let decision = self.engine.choose(&game, position.to_move(), komi);
         let decision = decision.map_err(|why| Code::Backend.because(why))?;
-        let play = match decision.choice {
-            Choice::Move(play) => play,
-            Choice::Resign => decision.candidates[0].play,
-        };
-        game.play(decision.color, play).map_err(|why| Code::Internal.because(why))?;
+        game.play(decision.color, decision.best).map_err(|why| Code::Internal.because(why))?;
         self.game = Some(game);
-        Ok(Answer::new(play, &decision, komi, |play| layout.number(position.size(), play)))
+        Ok(Answer::new(&decision, komi, |play| layout.number(position.size(), play)))
     }
 
     /// The last game, if `position` follows from it at once or after one move.
@@ -119,33 +58,9 @@ impl Player {
     }
 }
 
-impl Answer {
-    fn new(play: Move, decision: &Decision, komi: Komi, number: impl Fn(Move) -> c_int) -> Self {
-        let side = if decision.color == Color::Black { 1.0 } else { -1.0 };
-        let mut candidates = [Value::default(); _];
-        for (value, Candidate { play, totals, .. }) in
-            candidates.iter_mut().zip(&decision.candidates)
-        {
-            let score = if totals.playouts == 0 {
-                0.0
-            } else {
-                side * (totals.mean_balance() - komi.get())
-            };
-            let win_rate = totals.win_rate(decision.color);
-            *value = Value { play: number(*play), playouts: totals.playouts, win_rate, score };
-        }
-        Self {
-            play: number(play),
-            resigns: (decision.choice == Choice::Resign).into(),
-            win_rate: decision.win_rate,
-            count: decision.candidates.len() as c_int,
-            candidates,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::ffi::c_int;
     use std::mem::MaybeUninit;
 
     use go_core::{Backend, BackendError, Batch, PointTotals, Scalar, Totals};

@@ -16,14 +16,13 @@ impl Collection {
         // Without a decimal point, 375 would read as Fox's 7.5.
         record.set(root, "KM", [format!("{:?}", komi.get())]);
 
-        let mut start = game.clone();
-        while start.undo().is_some() {}
+        let start = game.start();
         for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
             let stones = start.board().stones(color).iter();
             record.set(root, name, stones.map(|point| points::name(point.into(), size)));
         }
-        if *start.position() != *Game::new(size).position() {
-            record.set(root, "PL", [letter(start.position().to_move())]);
+        if *start != *Game::new(size).position() {
+            record.set(root, "PL", [letter(start.to_move())]);
         }
         record.add_line(root, size, game.moves());
         record

@@ -10,6 +10,7 @@ pub(crate) struct Header {
     pub(crate) size: Size,
     pub(crate) komi: Result<Option<Komi>, GameError>,
     pub(crate) handicap: usize,
+    pub(crate) rules: Option<String>,
 }
 
 impl Header {
@@ -25,7 +26,12 @@ impl Header {
         let komi = find("KM").filter(says_something).map(parse).transpose();
         let handicap =
             find("HA").and_then(number).filter(|stones| (2..size.area()).contains(stones));
-        Ok(Self { size, komi, handicap: handicap.unwrap_or(0) })
+        Ok(Self {
+            size,
+            komi,
+            handicap: handicap.unwrap_or(0),
+            rules: find("RU").map(|name| name.text().into()),
+        })
     }
 }
 

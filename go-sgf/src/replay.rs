@@ -54,6 +54,11 @@ impl<'a> Replay<'a> {
         self.header.handicap
     }
 
+    /// The name of the rules, if the record gives one.
+    pub fn rules(&self) -> Option<&str> {
+        self.header.rules.as_deref()
+    }
+
     /// How many moves have been played, passes included.
     pub fn moves_played(&self) -> usize {
         self.played

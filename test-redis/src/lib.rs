@@ -1,46 +1,15 @@
 //! A Redis server of a test's or a benchmark's own, on loopback, and other processes to kill or freeze.
 
+mod process;
+
 use std::io::{self, BufRead, BufReader};
 use std::net::TcpListener;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+pub use process::Process;
 pub use redis;
-
-/// A process that ends with its owner.
-#[derive(Debug)]
-pub struct Process(pub Child);
-
-impl Process {
-    /// Stops it where it is, with its sockets open.
-    pub fn freeze(&self) {
-        self.signal("STOP");
-    }
-
-    /// Lets it go on.
-    pub fn thaw(&self) {
-        self.signal("CONT");
-    }
-
-    /// Ends it at once, and waits until it has gone.
-    pub fn kill(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-
-    fn signal(&self, name: &str) {
-        let status =
-            Command::new("sh").arg("-c").arg(format!("kill -s {name} {}", self.0.id())).status();
-        assert!(status.is_ok_and(|status| status.success()), "cannot send {name}");
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
 
 /// A `redis-server`, or whatever `REDIS_SERVER` names. It saves nothing.
 #[derive(Debug)]

@@ -54,9 +54,14 @@ pub(super) fn lines<'a>(
     rows: impl IntoIterator<Item = &'a Value>,
     cells: impl Fn(&Value) -> Vec<String>,
 ) -> Cells {
-    let line = |row: &Value| match row["skipped"].as_str() {
-        Some(why) => vec![cells(row).swap_remove(0), format!("skipped: {why}")],
-        None => cells(row),
+    let line = |row: &Value| {
+        let mut line = cells(row);
+        if let Some(why) = row["skipped"].as_str() {
+            let named = line.iter().position(|cell| row["name"] == **cell).unwrap_or(0);
+            line.truncate(named + 1);
+            line.push(format!("skipped: {why}"));
+        }
+        line
     };
     [header.split(" | ").map(String::from).collect()]
         .into_iter()

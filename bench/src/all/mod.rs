@@ -14,7 +14,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use serde_json::json;
 
 use plan::PLAN;
 use results::Results;
@@ -23,7 +22,7 @@ use setting::{Peer, Setting};
 #[derive(Args)]
 pub(crate) struct All {
     /// Take a few minutes instead of a few hours. The figures are rough
-    #[arg(long)]
+    #[arg(long, conflicts_with = "docs")]
     quick: bool,
     /// Run only this experiment; repeat it for more
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PLAN.iter().map(|one| one.name)))]
@@ -54,12 +53,9 @@ impl All {
             .filter(|one| self.only.is_empty() || self.only.iter().any(|name| name == one.name))
         {
             let name = experiment.name;
-            let _ = writeln!(io::stderr(), "running {name}");
-            // Hours of other experiments must not be lost to one that fails.
-            let rows = experiment.run(&setting).unwrap_or_else(|error| {
-                failures.push(name);
-                vec![json!({ "skipped": format!("it failed: {error:#}") })]
-            });
+            crate::log(format_args!("running {name}"));
+            let rows = experiment.run(&setting);
+            failures.extend(rows.iter().any(|row| row["failed"] == true).then_some(name));
             let rows = Vec::from_iter(
                 rows.into_iter().map(|row| provenance::stamped(name, self.quick, &stamp, row)),
             );

@@ -11,7 +11,7 @@
 //! | `full-only:` | Nothing, but the command is skipped in a quick run |
 //! | `redis:` | Nothing, but the command is skipped without a server |
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::markdown::Table;
 use super::setting::Setting;
@@ -31,18 +31,20 @@ enum Work {
 
 impl Experiment {
     /// There is at least one row.
-    pub(super) fn run(&self, setting: &Setting<'_>) -> anyhow::Result<Vec<Value>> {
+    pub(super) fn run(&self, setting: &Setting<'_>) -> Vec<Value> {
+        // Hours of other work must not be lost to one command that fails.
+        let failed = |error| vec![json!({ "skipped": format!("{error:#}"), "failed": true })];
         let commands = match self.work {
             Work::Commands(commands) => commands,
-            Work::Function(function) => return function(setting),
+            Work::Function(function) => return function(setting).unwrap_or_else(failed),
         };
         let mut all = Vec::new();
         for &(label, words) in commands {
-            let mut rows = setting.rows(words)?;
+            let mut rows = setting.rows(words).unwrap_or_else(failed);
             rows.iter_mut().filter(|_| !label.is_empty()).for_each(|row| row["run"] = label.into());
             all.append(&mut rows);
         }
-        Ok(all)
+        all
     }
 }
 

@@ -66,7 +66,16 @@ pub(super) const PLAYOUTS: Table = measured("playouts", |rows| {
         rows,
         "size",
         |size| vec![format!("{size}x{size}"), "Ratio".into()],
-        |row| vec![rough(&row["rate"]), spread(row, "ratio")],
+        |row| {
+            vec![
+                rough(&row["rate"]),
+                if row["name"] == row["base"] {
+                    "1, the base".into()
+                } else {
+                    spread(row, "ratio")
+                },
+            ]
+        },
     )
 });
 

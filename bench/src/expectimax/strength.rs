@@ -60,6 +60,10 @@ impl Strength {
         self.print("game2048", &ours)?;
         if let Some(its) = its.into_iter().collect::<Option<Vec<_>>>() {
             self.print("nneonneo", &its)?;
+        } else if self.json {
+            writeln!(io::stdout(), "{}", json!({ "name": "nneonneo", "skipped": "no --peer" }))?;
+        } else {
+            writeln!(io::stdout(), "nneonneo: skipped, since no --peer names it")?;
         }
         Ok(())
     }

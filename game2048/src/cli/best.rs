@@ -6,7 +6,8 @@ use anyhow::{Context, bail};
 use encoding_rs_io::DecodeReaderBytes;
 use game2048::{Boards, Solver};
 
-use crate::options::{BoardArgument, Options};
+use crate::board_argument::BoardArgument;
+use crate::options::Options;
 use crate::{answer, log};
 
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
@@ -38,6 +39,6 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
 }
 
 /// Stdin as UTF-8. Windows tools may write UTF-16, which begins with a mark that says so.
-fn input() -> impl BufRead {
+pub(crate) fn input() -> impl BufRead {
     BufReader::new(DecodeReaderBytes::new(io::stdin()))
 }

@@ -5,8 +5,9 @@ use std::io::{self, BufRead, Read, Write};
 use anyhow::{Context, anyhow, bail, ensure};
 use game2048::{Board, Boards, Direction, Solver, Spawn};
 
-use crate::options::{BoardArgument, Options};
-use crate::{answer, log, screen};
+use crate::board_argument::BoardArgument;
+use crate::options::Options;
+use crate::{answer, best, log, screen};
 
 const LINE_LIMIT: u64 = 1 << 20;
 
@@ -25,7 +26,7 @@ enum Reply {
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
     let given = argument.board()?;
     let solver = Solver::new(options.settings())?;
-    let mut input = io::stdin().lock();
+    let mut input = best::input();
     let first = if given.is_some() { given } else { ask_for_board(&mut input)? };
     let mut boards = Vec::from_iter(first);
     if first.is_some() {
@@ -83,7 +84,8 @@ fn ask_for_spawn(
         }
         let length = line.strip_suffix(b"\n").unwrap_or(&line).len();
         ensure!(length as u64 <= LINE_LIMIT, "the line is over the limit of 1 MiB");
-        match read_reply(&String::from_utf8_lossy(&line), board, way) {
+        match read_reply(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'), board, way)
+        {
             Ok(Reply::Slid(other)) => way = other,
             Ok(reply) => return Ok(reply),
             Err(error) => log(error),

@@ -2,6 +2,7 @@
 
 mod answer;
 mod best;
+mod board_argument;
 mod games;
 mod hint;
 mod options;
@@ -13,12 +14,15 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use options::{BoardArgument, Options};
+use board_argument::BoardArgument;
+use options::Options;
 
 /// A 2048 player: parallel expectimax that gives the same answer on any number of cores.
 #[derive(Parser)]
 #[command(
     version,
+    mut_args = allow_negative,
+    mut_subcommands = |command| command.mut_args(allow_negative),
     after_help = "Examples:
   game2048 play
   game2048 play --games 100 --depth 3
@@ -48,6 +52,12 @@ enum Command {
     /// Follow a game played elsewhere: it names each move, and asks where the new tile fell
     #[command(after_help = "Example:\n  game2048 hint '2 . . . / . . . . / . 2 . . / . . . .'")]
     Hint(BoardArgument),
+}
+
+/// So that `-1` is refused as a value, with the reason, and not as an unknown option.
+fn allow_negative(option: clap::Arg) -> clap::Arg {
+    let takes_value = option.get_action().takes_values();
+    option.allow_negative_numbers(takes_value)
 }
 
 fn main() -> ExitCode {

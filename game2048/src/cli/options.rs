@@ -1,20 +1,20 @@
-//! The arguments that the commands share.
+//! The options that the commands share.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use game2048::{Board, Depth, Mode, Settings, Strategy};
+use game2048::{Depth, Mode, Settings, Strategy};
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct Options {
     /// The search's budget: a spawned 2 costs 1, and a 4 costs 2 [default: chosen from the board]
-    #[arg(long, global = true, value_name = "N", value_parser = depth, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "N", value_parser = depth)]
     depth: Option<Depth>,
     /// Deepen each search until this time is up, and no further than --depth
-    #[arg(long, global = true, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// Plain expectimax: every line goes to --depth spawns
     #[arg(long, global = true)]
@@ -48,37 +48,6 @@ impl Options {
         settings.threads = threads.unwrap_or(settings.threads);
         settings.memory = usize::try_from(self.memory << 20).unwrap_or(usize::MAX);
         settings
-    }
-}
-
-#[derive(Args)]
-pub(crate) struct BoardArgument {
-    /// 16 hex ranks, or 16 tiles with 0, ., - or _ for an empty cell [default: read from stdin]
-    #[arg(allow_hyphen_values = true)]
-    board: Option<String>,
-    /// The other cells, when the board is not in quotes
-    #[arg(hide = true)]
-    cells: Vec<String>,
-}
-
-impl BoardArgument {
-    /// `None` asks for stdin.
-    pub(crate) fn board(&self) -> anyhow::Result<Option<Board>> {
-        // A board may begin with `-`, so a mistyped option lands here.
-        let is_option = |word: &str| {
-            word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
-        };
-        match self.board.as_deref() {
-            None => Ok(None),
-            Some("-") if self.cells.is_empty() => Ok(None),
-            Some(word) if is_option(word) => {
-                anyhow::bail!("there is no option {word:?}; try --help")
-            }
-            Some(first) => {
-                let text = self.cells.iter().fold(first.to_owned(), |text, cell| text + " " + cell);
-                Ok(Some(text.parse()?))
-            }
-        }
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "N")]
     moves: Option<u64>,
     /// Wait this long after each move of a live game
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = seconds)]
     delay: Option<Duration>,
 }
 
@@ -56,7 +56,7 @@ impl Play {
     }
 
     fn many(&self, options: &Options, seed: u64, moves: u64) -> anyhow::Result<()> {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} to go")?;
         let bar = ProgressBar::new(self.games).with_style(style);
         bar.tick();
         let mut summary = Summary::default();

@@ -21,11 +21,16 @@ pub(super) struct Memory {
 
 impl Memory {
     /// `None` if the system refuses.
-    pub(super) fn new(bytes: usize, strategy: Strategy, threads: usize) -> Option<Self> {
+    pub(super) fn new(
+        bytes: usize,
+        strategy: Strategy,
+        threads: usize,
+        depth: Option<Depth>,
+    ) -> Option<Self> {
         let slots = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>()).ok()?;
         let is_shared = strategy == Strategy::Auto && threads > 1;
         let memory = Self { slots, threads, is_shared, deepest: AtomicU8::new(0) };
-        memory.prepare(PREPARED_DEPTH);
+        memory.prepare(depth.unwrap_or(PREPARED_DEPTH).min(PREPARED_DEPTH));
         Some(memory)
     }
 

@@ -57,9 +57,10 @@ pub enum SolverError {
 impl Solver {
     /// Starts the threads. It takes most of the cache's memory only when a search is deep enough.
     pub fn new(settings: Settings) -> Result<Self, SolverError> {
-        let Settings { memory: bytes, strategy, threads, .. } = settings;
+        let Settings { memory: bytes, strategy, threads, depth, .. } = settings;
         let threads = if strategy == Strategy::Sequential { 1 } else { threads.get() };
-        let memory = Memory::new(bytes, strategy, threads).ok_or(SolverError::Memory(bytes))?;
+        let memory =
+            Memory::new(bytes, strategy, threads, depth).ok_or(SolverError::Memory(bytes))?;
         let mut solver = Self { settings, pool: None, memory };
         if solver.is_parallel() && solver.settings.reuses_threads {
             let pool = solver.new_pool().map_err(|error| SolverError::Threads(error.into()))?;

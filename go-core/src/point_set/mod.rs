@@ -1,4 +1,4 @@
-//! Sets of points, as bits on the 16-stride board.
+//! Sets of points, as bits with a stride of 16, or of 32 above 15x15.
 
 mod flood;
 

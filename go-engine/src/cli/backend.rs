@@ -50,7 +50,10 @@ impl BackendOptions {
     pub(crate) fn choose(&self, users: NonZeroUsize) -> anyhow::Result<Backends> {
         let threads = self.threads().unwrap_or_else(|| cores_over(users));
         let simd = || anyhow::Ok(on_threads(Simd::new(self.isa())?, threads));
-        let alone = |main| Backends { main, spare: None, is_required: true };
+        let alone =
+            |main| Backends { main, spare: None, is_required: true, is_block_kernel: false };
+        let is_block_kernel = self.gpu.is_block_kernel();
+        let on_gpu = |spare, main| Backends { spare: Some(spare), is_block_kernel, ..alone(main) };
         let is_for_cpu = matches!(self.backend, BackendName::Scalar | BackendName::Simd);
         ensure!(!(is_for_cpu && self.gpu.is_set()), "--kernel and --device go with --backend cuda");
         Ok(match self.backend {
@@ -59,10 +62,10 @@ impl BackendOptions {
                 alone(on_threads(Scalar, threads))
             }
             BackendName::Simd => alone(simd()?),
-            BackendName::Cuda => Backends { spare: Some(simd()?), ..alone(self.gpu.open()?) },
+            BackendName::Cuda => on_gpu(simd()?, self.gpu.open()?),
             BackendName::Auto if !self.wants_gpu() => alone(simd()?),
             BackendName::Auto => match (simd()?, self.gpu.open()) {
-                (spare, Ok(main)) => Backends { main, spare: Some(spare), is_required: false },
+                (spare, Ok(main)) => Backends { is_required: false, ..on_gpu(spare, main) },
                 (simd, Err(why)) => {
                     log(format_args!("using {}, because {why}", simd.name()));
                     alone(simd)
@@ -98,10 +101,6 @@ impl BackendOptions {
     pub(crate) fn room_for_engines(&self) -> NonZeroUsize {
         self.threads().filter(|_| !self.wants_gpu()).map_or(NonZeroUsize::MIN, cores_over)
     }
-
-    pub(crate) fn strongest_policy(&self) -> Policy {
-        if self.gpu.is_block_kernel() { Policy::Uniform } else { Policy::Pattern }
-    }
 }
 
 fn cores_over(parts: NonZeroUsize) -> NonZeroUsize {
@@ -122,9 +121,14 @@ pub(crate) struct Backends {
     spare: Option<Box<dyn Backend + Send>>,
     /// Whether the user asked for the main one by name.
     is_required: bool,
+    is_block_kernel: bool,
 }
 
 impl Backends {
+    pub(crate) fn strongest_policy(&self) -> Policy {
+        if self.is_block_kernel { Policy::Uniform } else { Policy::Pattern }
+    }
+
     /// A game always goes on.
     pub(crate) fn into_engine(self, settings: Settings) -> Engine {
         let engine = Engine::from_boxed(self.main, settings);

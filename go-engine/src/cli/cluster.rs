@@ -17,7 +17,7 @@ pub(crate) struct ClusterOptions {
     #[arg(long, global = true, value_name = "RULE", value_parser = rule())]
     merge: Option<Rule>,
     /// How much this engine's playouts and vote count in the merge [default: 1]
-    #[arg(long, global = true, value_name = "W", allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "W")]
     weight: Option<Weight>,
 }
 

@@ -1,6 +1,7 @@
 //! The `go-engine` program.
 
 mod analyze;
+mod archive;
 mod backend;
 mod cluster;
 mod command_line;
@@ -28,6 +29,8 @@ use options::Options;
 #[derive(Parser)]
 #[command(
     version,
+    mut_args = allow_negative,
+    mut_subcommands = |command| command.mut_args(allow_negative),
     after_help = "Examples:
   go-engine play
   go-engine playouts --size 9 --count 1000000
@@ -71,6 +74,12 @@ enum Command {
   go-engine worker --cluster redis://localhost &
   go-engine play --cluster redis://localhost --seconds 1")]
     Worker,
+}
+
+/// So that `-1` is refused as a value, with the reason, and not as an unknown option.
+fn allow_negative(option: clap::Arg) -> clap::Arg {
+    let takes_value = option.get_action().takes_values();
+    option.allow_negative_numbers(takes_value)
 }
 
 fn main() -> ExitCode {

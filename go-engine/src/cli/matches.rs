@@ -14,9 +14,9 @@ use go_engine::Engine;
 use go_engine::arena::{self, Ending, Outcome, Tally, Terms};
 use serde_json::json;
 
+use crate::archive::Archive;
 use crate::command_line::CommandLine;
 use crate::options::{self, Options};
-use crate::records::Archive;
 use crate::{log, progress};
 
 #[derive(Args)]
@@ -31,10 +31,10 @@ pub(crate) struct Match {
     #[arg(long, value_name = "N", default_value_t = Size::NINE)]
     size: Size,
     /// White's compensation, in points
-    #[arg(long, value_name = "K", default_value_t, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", default_value_t)]
     komi: Komi,
     /// Each side's clock for a whole game, in seconds
-    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = options::seconds)]
     time: Option<Duration>,
     /// A GTP engine that scores the games [default: we score them]
     #[arg(long, value_name = "COMMAND")]
@@ -55,16 +55,19 @@ type Played = anyhow::Result<(u64, Outcome)>;
 
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let mut tally = Tally::default();
-        let outcome = self.play(options, &mut tally);
+        let (mut tally, mut seed) = (Tally::default(), 0);
+        let outcome = self.play(options, &mut tally, &mut seed);
         // The games already played count, even if a later one went wrong.
-        if tally.games() > 0 {
-            report(&tally, options.json)?;
-        }
-        outcome
+        let reported = if tally.games() > 0 { report(&tally, seed, options.json) } else { Ok(()) };
+        outcome.and_then(|()| Ok(reported?))
     }
 
-    fn play(&self, options: &Options, tally: &mut Tally) -> anyhow::Result<()> {
+    fn play(
+        &self,
+        options: &Options,
+        tally: &mut Tally,
+        used_seed: &mut u64,
+    ) -> anyhow::Result<()> {
         let wanted = self.parallel.map_or(options.backend.room_for_engines().get(), usize::from);
         let tables =
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
@@ -72,6 +75,7 @@ impl Match {
         let engines = engines.collect::<Result<Vec<_>, _>>()?;
         let archive = self.sgf_dir.as_deref().map(Archive::new).transpose()?;
         let (backend, seed) = (engines[0].backend_name(), engines[0].settings().seed);
+        *used_seed = seed;
         log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
 
         let (bar, next_game) = (progress::bar(self.games.into(), "games")?, &AtomicU64::new(0));
@@ -149,7 +153,7 @@ impl Match {
     }
 }
 
-fn report(tally: &Tally, as_json: bool) -> io::Result<()> {
+fn report(tally: &Tally, seed: u64, as_json: bool) -> io::Result<()> {
     let Tally { wins, losses, draws, forfeits, .. } = tally;
     let (games, interval, mut out) = (tally.games(), tally.interval(), io::stdout().lock());
     if as_json {
@@ -163,6 +167,7 @@ fn report(tally: &Tally, as_json: bool) -> io::Result<()> {
             "interval": interval,
             "elo": tally.elo(),
             "elo_interval": tally.elo_interval(),
+            "seed": seed,
         });
         return writeln!(out, "{report}");
     }

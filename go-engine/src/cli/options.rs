@@ -18,17 +18,18 @@ pub(crate) struct Options {
     /// How playouts are shared among moves [default: mcts]
     #[arg(long, global = true, value_enum)]
     search: Option<SearchName>,
-    /// How playouts choose their moves [default: uniform for playouts, and pattern for games]
+    /// How playouts choose their moves [default: pattern, but uniform for playouts and on the block kernel]
     #[arg(long, global = true, value_parser = policy())]
     pub(crate) policy: Option<Policy>,
-    /// The most playouts for a move [default without another limit: 100000 with pattern, else 400000]
+    /// The most playouts for a move [default without another limit: 100000 with pattern, else 400000. A whole
+    /// game's analysis takes fewer]
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts: Option<u64>,
     /// The most playouts for each legal move. It makes flat the default search
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts_per_candidate: Option<u64>,
     /// The most time for a move
-    #[arg(long, global = true, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// The leaves that each thread of a tree search plays out at once [default: 32, or 8192 on a GPU]
     #[arg(long, global = true, value_name = "N")]
@@ -39,7 +40,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
     memory: Option<u64>,
     /// The time that a move may lose on its way to the clock
-    #[arg(long, global = true, value_name = "S", value_parser = lag, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "S", value_parser = lag)]
     #[arg(default_value_t = Settings::default().lag.as_secs_f64())]
     lag: f64,
     /// Capture dead stones even after the opponent passes, for servers that count the board as it stands
@@ -79,12 +80,12 @@ impl Options {
 
     /// The same, without a cluster to lead.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
-        let mut settings = Settings::default();
+        let (backends, mut settings) = (self.backend.choose(engines)?, Settings::default());
         settings.search = match (self.search, self.playouts_per_candidate) {
             (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,
             (Some(SearchName::Mcts), _) | (None, None) => Search::Mcts,
         };
-        settings.policy = self.policy.unwrap_or(self.backend.strongest_policy());
+        settings.policy = self.policy.unwrap_or(backends.strongest_policy());
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
         settings.time = self.seconds;
@@ -96,7 +97,7 @@ impl Options {
         settings.resign_below = self.resign_below;
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        Ok(self.backend.choose(engines)?.into_engine(settings))
+        Ok(backends.into_engine(settings))
     }
 
     pub(crate) fn limits_search(&self) -> bool {

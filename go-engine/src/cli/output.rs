@@ -40,7 +40,11 @@ impl Output {
             true => fs::File::options().append(true).open(&self.real)?.write_all(text.as_bytes()),
             false => Ok(draft(&self.real, text)?.persist(&self.real).map(drop)?),
         };
-        write().with_context(|| format!("cannot write {:?}", self.given))
+        match write() {
+            // Another file may still be wanted.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.with_context(|| format!("cannot write {:?}", self.given)),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "N", default_value_t = Size::NINE)]
     size: Size,
     /// White's compensation, in points
-    #[arg(long, value_name = "K", default_value_t, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", default_value_t)]
     komi: Komi,
     /// Your colour, black or white [default: the engine plays both]
     #[arg(long, value_name = "COLOR")]

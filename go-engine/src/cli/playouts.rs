@@ -21,7 +21,7 @@ pub(crate) struct Playouts {
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = options::count())]
     count: u64,
     /// White's compensation, in points [default: the record's, else 7.5]
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K")]
     komi: Option<Komi>,
     /// Start from the end of this record's main line
     #[arg(long, value_name = "FILE")]

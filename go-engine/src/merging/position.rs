@@ -9,15 +9,14 @@ use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Size};
 use crate::request::Request;
 
 pub(super) fn write(&Request { game, color, komi, .. }: &Request<'_>) -> String {
-    let mut start = game.clone();
-    while start.undo().is_some() {}
+    let start = game.start();
     let stones = |color| {
         String::from_iter(start.board().stones(color).iter().map(|point| format!("{point} ")))
     };
-    let ko = start.position().ko().map_or(String::new(), |point| point.to_string());
+    let ko = start.ko().map_or(String::new(), |point| point.to_string());
     let moves = String::from_iter(game.moves().map(|(color, play)| format!("{color} {play} ")));
     let (size, first, [black, white]) =
-        (game.size().get(), start.position().to_move(), Color::BOTH.map(stones));
+        (game.size().get(), start.to_move(), Color::BOTH.map(stones));
     format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}")
 }
 

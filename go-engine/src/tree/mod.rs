@@ -16,13 +16,14 @@ mod tuning;
 
 use std::time::Instant;
 
-use go_core::{Game, Komi, Move, Policy, Position, Size, Totals};
+use go_core::{Game, Komi, Move, Policy, Size, Totals};
 
 use crate::failover::Failover;
 use crate::request::{Findings, Purpose, Request};
 use crate::{Candidate, EngineError, Settings};
-use node::{Link, Node, edge_of};
+use node::{Link, edge_of};
 use pool::{NodeId, Pool};
+pub(crate) use priors::prior_shares;
 use progress::Progress;
 
 /// The tree of the last search, kept for the next.
@@ -157,14 +158,4 @@ fn follow_up(pool: &Pool, root: NodeId, first: Move) -> Vec<Move> {
         next = best.map(|(_, child)| child);
     }
     moves
-}
-
-/// Each move's odds before any playout, as a share of all moves' odds.
-pub(crate) fn prior_shares(position: Position) -> impl Fn(Move) -> f64 {
-    let (mut node, size) = (Node::unused(), position.size());
-    node.reset(position);
-    priors::open_moves(&mut node);
-    let odds = move |edge| node.mean(edge).map_or(0.0, |mean| f64::from(mean / (1.0 - mean)));
-    let all: f64 = (0..=size.area()).map(&odds).sum();
-    move |play| odds(edge_of(size, play)) / all
 }

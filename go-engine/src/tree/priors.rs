@@ -1,10 +1,11 @@
 //! What is thought of a move before any playout, as a number of playouts won or lost.
 
-use go_core::{Board, Color, Move, Point, PointSet, Size, shapes};
+use go_core::{Board, Color, Move, PointSet, Position, Size, shapes};
 
 use super::ladder;
 use super::node::{Node, edge_of};
 use super::tuning::prior;
+use crate::shape::line_of;
 
 /// Lets the node choose the pass, and every legal move that does not fill an eye.
 pub(super) fn open_moves(node: &mut Node) {
@@ -15,7 +16,7 @@ pub(super) fn open_moves(node: &mut Node) {
 
     priors.favor(shapes::points(board, color), prior::SHAPE);
     if let Some(last) = position.last_move().and_then(Move::point) {
-        // A group is no wider than a point: whatever touches one stone of it is near them all.
+        // Distance is counted with each group as one point.
         let mut reached = board.group(last);
         for wins in prior::NEAR {
             let ring = reached.neighbors() - reached;
@@ -39,6 +40,16 @@ pub(super) fn open_moves(node: &mut Node) {
         node.open(edge, wins, wins + prior::EVEN + priors.losses[edge] + losses);
     }
     node.open(edge_of(size, Move::Pass), prior::PASS.0, prior::PASS.0 + prior::PASS.1);
+}
+
+/// Each move's odds before any playout, as a share of all moves' odds.
+pub(crate) fn prior_shares(position: Position) -> impl Fn(Move) -> f64 {
+    let (mut node, size) = (Node::unused(), position.size());
+    node.reset(position);
+    open_moves(&mut node);
+    let odds = move |edge| node.mean(edge).map_or(0.0, |mean| f64::from(mean / (1.0 - mean)));
+    let all: f64 = (0..=size.area()).map(&odds).sum();
+    move |play| odds(edge_of(size, play)) / all
 }
 
 struct Priors {
@@ -98,10 +109,4 @@ impl Priors {
             }
         }
     }
-}
-
-/// From 1 on the edge.
-fn line_of(point: Point, side: usize) -> usize {
-    let (column, row) = (point.column(), point.row());
-    (column.min(row) + 1).min(side - column.max(row))
 }

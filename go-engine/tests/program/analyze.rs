@@ -111,7 +111,7 @@ fn komi_comes_from_the_option_the_record_or_custom() {
         ("KM[2]", "--komi -3", 28.0),
         ("HA[4]", "", 20.5),
         ("KM[5 1/2]", "--komi 5.5", 19.5),
-        ("HA[4]KM[0]RU[Japanese]", "", 22.0),
+        (";HA[4]KM[0]RU[Japanese]", "", 22.0),
     ] {
         let folder = &folder_with(&format!("(;SZ[5]{properties}AB[aa:ee]AE[bb][dd][bd]PL[W])"));
         assert_eq!(
@@ -170,4 +170,18 @@ fn a_picture_sent_to_stdout_joins_what_is_there() {
     assert_eq!(finish(command.spawn().unwrap()).code, Some(0));
     let text = fs::read_to_string(log).unwrap();
     assert!(text.starts_with("earlier\nBlack against") && text.ends_with("</svg>\n"), "{text}");
+}
+
+#[test]
+fn a_second_review_replaces_the_first() {
+    let folder = &folder_with(RACE);
+    let words = format!("{ANALYZE} --annotate copy.sgf");
+    run_in(folder, &words, &[]);
+    let once = copy_in(folder);
+    let again = words.replace("game.sgf", "-");
+    let mut command = command(&again, &[]);
+    command.current_dir(folder);
+    fs::remove_file(folder.path().join("copy.sgf")).unwrap();
+    crate::feed(command, once.to_string().as_bytes());
+    assert_eq!(copy_in(folder), once);
 }

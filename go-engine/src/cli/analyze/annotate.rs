@@ -4,7 +4,7 @@ use go_core::{Color, Size};
 use go_engine::{Analysis, Variation};
 use go_sgf::{Collection, Node, NodeId, Replay};
 
-use super::review::{Played, Reviewed};
+use super::review::{Mistake, Played, Reviewed};
 use super::words;
 
 /// The candidates of a single position that become variations.
@@ -14,23 +14,17 @@ pub(super) fn game(record: &Collection, size: Size, game: &[Reviewed]) -> Collec
     let mut copy = record.clone();
     for Reviewed { analysis, played, .. } in game {
         let Some(Played { node, color, mistake, .. }) = played else { continue };
-        add_standing(&mut copy, *node, analysis);
+        let remark = |mistake: &Mistake| {
+            format!("This move {}. Better: {}", words::cost(mistake), words::line(&mistake.better))
+        };
+        add_findings(&mut copy, *node, analysis, mistake.iter().map(remark));
         let Some(mistake) = mistake else { continue };
-        let (cost, line) = (words::cost(mistake), words::line(&mistake.better));
-        copy.add_comment(*node, &format!("This move {cost}. Better: {line}"));
         // SGF allows a move only one verdict.
         if !has_any(copy.node(*node), &["BM", "DO", "IT", "TE"]) {
             copy.set(*node, "BM", ["1"]);
         }
         if let Some(parent) = fork_before(record.node(*node)) {
-            add_variation(
-                &mut copy,
-                parent,
-                size,
-                *color,
-                &mistake.better,
-                "Playout prefers this.",
-            );
+            add_variation(&mut copy, parent, size, *color, &mistake.better);
         }
     }
     copy
@@ -42,27 +36,35 @@ pub(super) fn position(
     Reviewed { analysis, .. }: &Reviewed,
 ) -> Collection {
     let (mut copy, node, size) = (record.clone(), replay.node().id(), replay.game().size());
-    add_standing(&mut copy, node, analysis);
-    for variation in analysis.variations.iter().take(VARIATIONS) {
-        let rate = words::percent(variation.totals.win_rate(Color::Black));
-        copy.add_comment(node, &format!("{}: Black wins {rate}", words::line(variation)));
-        // At the game's end, a variation would pass for more of the game.
-        if let Some(parent) = replay.next_node().and_then(fork_before) {
-            add_variation(
-                &mut copy,
-                parent,
-                size,
-                analysis.color,
-                variation,
-                &format!("Playout: Black wins {rate}"),
-            );
-        }
+    let best = || analysis.variations.iter().take(VARIATIONS);
+    let rate = |variation: &Variation| words::percent(variation.totals.win_rate(Color::Black));
+    add_findings(
+        &mut copy,
+        node,
+        analysis,
+        best().map(|one| format!("{}: {}", words::line(one), rate(one))),
+    );
+    // At the game's end, a variation would pass for more of the game.
+    if let Some(parent) = replay.next_node().and_then(fork_before) {
+        best().for_each(|one| add_variation(&mut copy, parent, size, analysis.color, one));
     }
     copy
 }
 
-fn add_standing(copy: &mut Collection, node: NodeId, analysis: &Analysis) {
-    copy.add_comment(node, &format!("Playout: {}", words::standing(analysis)));
+/// One paragraph, which takes the place of an earlier review's.
+fn add_findings(
+    copy: &mut Collection,
+    node: NodeId,
+    analysis: &Analysis,
+    more: impl Iterator<Item = String>,
+) {
+    let old = copy.node(node).text("C").unwrap_or_default();
+    let kept = Vec::from_iter(
+        old.split("\n\n").filter(|paragraph| !paragraph.starts_with("Playout: Black wins ")),
+    );
+    copy.set(node, "C", [kept.join("\n\n")]);
+    let lines = [format!("Playout: {}", words::standing(analysis))].into_iter().chain(more);
+    copy.add_comment(node, &Vec::from_iter(lines).join("\n"));
     // Sabaki draws its graph from this.
     copy.set(node, "SBKV", [format!("{:.2}", 100.0 * analysis.win_rate(Color::Black))]);
 }
@@ -73,11 +75,14 @@ fn add_variation(
     size: Size,
     color: Color,
     variation: &Variation,
-    comment: &str,
 ) {
+    let comment = format!("Playout suggests {}.", variation.play);
+    if copy.node(parent).children().any(|child| child.text("C").is_some_and(|old| old == comment)) {
+        return;
+    }
     let moves = [color, !color].into_iter().cycle().zip(variation.moves());
     if let Some(first) = copy.add_line(parent, size, moves) {
-        copy.add_comment(first, comment);
+        copy.add_comment(first, &comment);
     }
 }
 

@@ -31,11 +31,11 @@ const OWNERSHIP_PLAYOUTS: u64 = 2048;
 
 #[derive(Args)]
 pub(crate) struct Analyze {
-    /// A game record
+    /// A game record, or - for stdin
     #[arg(value_name = "FILE.sgf")]
     file: PathBuf,
     /// Only the position after this many moves; 0 is the start [default: the whole game]
-    #[arg(long = "move", value_name = "N", allow_negative_numbers = true)]
+    #[arg(long = "move", value_name = "N")]
     after: Option<usize>,
     /// Draw the win rate of a game, or the board of one position
     #[arg(long, value_name = "FILE")]
@@ -44,7 +44,7 @@ pub(crate) struct Analyze {
     #[arg(long, value_name = "FILE")]
     annotate: Option<PathBuf>,
     /// White's compensation, in points [default: the record's, else 7.5, or 0.5 with a handicap]
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K")]
     komi: Option<Komi>,
 }
 
@@ -116,8 +116,8 @@ impl Analyze {
             ));
             usual
         });
-        let area_komi =
-            Rules::of_record(record.first()).unwrap_or_default().area_komi(komi, replay.handicap());
+        let rules: Rules = replay.rules().and_then(|name| name.parse().ok()).unwrap_or_default();
+        let area_komi = rules.area_komi(komi, replay.handicap());
         Ok(Subject { record, title: words::title(record.first(), replay, komi), area_komi })
     }
 }

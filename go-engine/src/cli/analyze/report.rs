@@ -36,8 +36,7 @@ impl Report {
         self.print("move  Black wins    score  playouts  variation")?;
         analysis.variations.iter().try_for_each(|variation @ Variation { play, totals, .. }| {
             let rate = words::percent(totals.win_rate(Color::Black));
-            let (score, line) =
-                (words::score(variation.score(analysis.komi)), words::line(variation));
+            let (score, line) = (words::score(variation.score), words::line(variation));
             self.print(&format!("{play:<4}  {rate:>10}  {score:>7}  {:8}  {line}", totals.playouts))
         })
     }
@@ -99,7 +98,7 @@ fn json(Reviewed { number, analysis, played }: &Reviewed) -> String {
         json!({
             "vertex": variation.play.to_string(),
             "winrate": variation.totals.win_rate(Color::Black),
-            "score": variation.score(analysis.komi),
+            "score": variation.score,
             "playouts": variation.totals.playouts,
             "variation": moves(variation),
         })

@@ -1,0 +1,134 @@
+//! The sentences found so far, in the order that they were found, with indexes for joins.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use crate::budget::{bytes_of, bytes_of_table};
+use crate::pattern::{Bindings, Pattern};
+use crate::rules::{RelationId, Sentence, Sheet};
+use crate::terms::{Term, Terms};
+
+/// The end of a chain, and the age of a sentence that has not been found.
+pub(super) const NONE: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(super) struct Store {
+    pub(super) terms: Terms,
+    /// A sentence's age is its place here.
+    pub(super) found: Vec<(RelationId, Term)>,
+    pub(super) rows: Vec<Vec<Term>>,
+    ages: Vec<u32>,
+    indexes: Vec<Index>,
+    by_shape: FxHashMap<(Pattern, Vec<u32>), usize>,
+    index_bytes: usize,
+    bindings: Bindings,
+}
+
+/// The sentences that fit a pattern, in chains by the values of some of its variables.
+#[derive(Debug)]
+struct Index {
+    relation: RelationId,
+    pattern: Pattern,
+    variables: u32,
+    keys: Vec<u32>,
+    /// The relation's rows that it has seen.
+    seen: usize,
+    /// The first and last link for a hash of the values. Joins check each sentence, so two may share one.
+    chains: FxHashMap<u64, (u32, u32)>,
+    links: Vec<(Term, u32)>,
+}
+
+impl Store {
+    pub(super) fn new(sheet: &Sheet) -> Self {
+        let (terms, rows) = (sheet.terms.clone(), vec![Vec::new(); sheet.relations.len()]);
+        let (found, ages, indexes, by_shape, index_bytes, bindings) = Default::default();
+        Self { terms, found, rows, ages, indexes, by_shape, index_bytes, bindings }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        // The rows together are as long as `found`, and half as wide.
+        self.terms.bytes() + bytes_of(&self.found) / 2 * 3 + bytes_of(&self.ages) + self.index_bytes
+    }
+
+    pub(super) fn age(&self, sentence: Term) -> u32 {
+        self.ages.get(sentence.index()).copied().unwrap_or(NONE)
+    }
+
+    pub(super) fn add(&mut self, relation: RelationId, sentence: Term) {
+        if self.age(sentence) == NONE {
+            self.ages.resize(self.terms.len(), NONE);
+            self.ages[sentence.index()] = self.found.len() as u32;
+            self.found.push((relation, sentence));
+            self.rows[relation.index()].push(sentence);
+        }
+    }
+
+    /// The index for a sentence whose `is_bound` variables are known, and those in their order.
+    pub(super) fn index(&mut self, sentence: &Sentence, is_bound: &[bool]) -> (usize, Vec<u32>) {
+        // Numbered as they come, so that all literals of one shape share an index.
+        let (mut numbers, mut keys, mut bound) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let pattern = sentence.pattern.renamed(&mut |variable| {
+            let next = numbers.len() as u32;
+            *numbers.entry(variable).or_insert_with(|| {
+                keys.extend(is_bound[variable as usize].then_some(next));
+                bound.extend(is_bound[variable as usize].then_some(variable));
+                next
+            })
+        });
+        let index = self.by_shape.entry((pattern.clone(), keys.clone())).or_insert_with(|| {
+            self.index_bytes += size_of::<Index>() + 2 * pattern.size() * size_of::<Pattern>();
+            let (relation, variables) = (sentence.relation, numbers.len() as u32);
+            let (seen, chains, links) = Default::default();
+            self.indexes.push(Index { relation, pattern, variables, keys, seen, chains, links });
+            self.indexes.len() - 1
+        });
+        (*index, bound)
+    }
+
+    /// Brings an index up to date, and returns the rows that that took.
+    pub(super) fn update(&mut self, index: usize) -> usize {
+        let index = &mut self.indexes[index];
+        let rows = &self.rows[index.relation.index()][index.seen..];
+        index.seen += rows.len();
+        self.index_bytes -= index.bytes();
+        for &row in rows {
+            self.bindings.clear(index.variables);
+            if self.bindings.fit(&self.terms, &index.pattern, row) {
+                let link = index.links.len() as u32;
+                index.links.push((row, NONE));
+                match index.chains.entry(key(&index.keys, &self.bindings)) {
+                    Entry::Vacant(place) => drop(place.insert((link, link))),
+                    Entry::Occupied(mut ends) => {
+                        index.links[std::mem::replace(&mut ends.get_mut().1, link) as usize].1 =
+                            link;
+                    }
+                }
+            }
+        }
+        self.index_bytes += index.bytes();
+        rows.len()
+    }
+
+    pub(super) fn first_link(&self, index: usize, keys: &[u32], bindings: &Bindings) -> u32 {
+        self.indexes[index].chains.get(&key(keys, bindings)).map_or(NONE, |&(first, _)| first)
+    }
+
+    /// A sentence and the next link.
+    pub(super) fn link(&self, index: usize, link: u32) -> Option<(Term, u32)> {
+        self.indexes[index].links.get(link as usize).copied()
+    }
+}
+
+impl Index {
+    fn bytes(&self) -> usize {
+        bytes_of(&self.links) + bytes_of_table::<(u64, u64)>(self.chains.capacity())
+    }
+}
+
+fn key(variables: &[u32], bindings: &Bindings) -> u64 {
+    let mut hasher = FxHasher::default();
+    variables.iter().for_each(|&variable| hasher.write_u32(bindings.values()[variable as usize].0));
+    hasher.finish()
+}

@@ -1,0 +1,82 @@
+//! The instruction sets. CPU features appear only here, in wrappers around one body.
+
+use std::fmt;
+
+use super::Lanes;
+use crate::Outcome;
+use crate::network::Gates;
+
+/// The vector instructions that playouts use. All play the same games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Isa {
+    /// Whatever the build's target always has, such as SSE2 or NEON.
+    Portable,
+    /// 256 bits, on x86-64.
+    Avx2,
+    /// 512 bits, on x86-64.
+    Avx512,
+}
+
+impl Isa {
+    /// The narrowest first.
+    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The last that this CPU has.
+    pub fn widest() -> Self {
+        Self::ALL.iter().copied().rfind(|isa| isa.is_available()).unwrap_or(Self::Portable)
+    }
+
+    /// Whether this CPU has it.
+    pub fn is_available(self) -> bool {
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Self::Avx2.is_available() && is_x86_feature_detected!("avx512f"),
+            #[cfg(not(target_arch = "x86_64"))]
+            _ => false,
+        }
+    }
+
+    /// In lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    #[allow(unsafe_code)]
+    pub(crate) fn advance(self, lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the CPU has just been found to have the wrapper's features.
+            Self::Avx2 if self.is_available() => unsafe { avx2(lanes, gates, outcomes) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: likewise.
+            Self::Avx512 if self.is_available() => unsafe { avx512(lanes, gates, outcomes) },
+            _ => lanes.advance(gates, outcomes),
+        }
+    }
+}
+
+impl fmt::Display for Isa {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,popcnt")]
+fn avx2(lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+    lanes.advance(gates, outcomes);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,popcnt")]
+fn avx512(lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+    lanes.advance(gates, outcomes);
+}

@@ -1,0 +1,145 @@
+//! Cuts a circuit into programs, and gives its nodes slots, which are reused to stay in the cache.
+
+use super::circuit::{Circuit, FAN_IN, Node, Wire};
+use super::program::{Gate, Program, Shape, Stage};
+
+/// The last use of a node whose slot is never freed.
+const FOR_EVER: u32 = u32::MAX;
+
+pub(super) struct Compiler<'a> {
+    circuit: &'a Circuit,
+    /// Whether a node's value is there before the next program runs.
+    is_given: Vec<bool>,
+    /// For each node. An input's is its own number.
+    slots: Vec<u32>,
+    free: Vec<u32>,
+    pub(super) slot_count: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(circuit: &'a Circuit) -> Self {
+        let is_given = Vec::from_iter(circuit.nodes.iter().map(|node| matches!(node, Node::Input)));
+        let slot_count = is_given.iter().filter(|&&is_input| is_input).count();
+        let slots = (0..circuit.nodes.len() as u32).collect();
+        Self { circuit, is_given, slots, free: Vec::new(), slot_count }
+    }
+
+    /// Compiles `first`, and then two programs that may each run any number of times after it. Each
+    /// wire is changed to where its value will be.
+    pub(super) fn programs(
+        &mut self,
+        first: &mut [&mut Wire],
+        later: [&mut [&mut Wire]; 2],
+    ) -> [Program; 3] {
+        let own = self.cone(first);
+        own.iter().for_each(|&node| self.is_given[node] = true);
+        let [second, third] = later.map(|outputs| (self.cone(outputs), outputs));
+        let mut kept = Vec::new();
+        for (cone, outputs) in [&second, &third] {
+            kept.extend(outputs.iter().map(|output| **output));
+            kept.extend(cone.iter().flat_map(|&node| self.circuit.nodes[node].inputs()));
+        }
+        [
+            self.program(own, first, &kept),
+            self.program(second.0, second.1, &[]),
+            self.program(third.0, third.1, &[]),
+        ]
+    }
+
+    /// The nodes that the outputs need and that are not given, in order.
+    fn cone(&self, outputs: &[&mut Wire]) -> Vec<usize> {
+        let (mut is_seen, mut cone) = (self.is_given.clone(), Vec::new());
+        let mut waiting = Vec::from_iter(outputs.iter().map(|output| output.node()));
+        while let Some(node) = waiting.pop() {
+            if !std::mem::replace(&mut is_seen[node], true) {
+                cone.push(node);
+                waiting.extend(self.circuit.nodes[node].inputs().iter().map(|wire| wire.node()));
+            }
+        }
+        cone.sort_unstable();
+        cone
+    }
+
+    /// Even numbers lie between loops, and odd ones are loops.
+    fn stage(&self, node: usize) -> usize {
+        let loops = &self.circuit.loops;
+        let before = loops.partition_point(|one| one.end <= node);
+        2 * before + usize::from(loops.get(before).is_some_and(|one| one.contains(&node)))
+    }
+
+    fn shape(&self, node: usize) -> Shape {
+        let inputs = self.circuit.nodes[node].inputs();
+        (inputs.len() as u8, inputs.iter().filter(|wire| wire.is_negated()).count() as u8)
+    }
+
+    fn program(
+        &mut self,
+        mut cone: Vec<usize>,
+        outputs: &mut [&mut Wire],
+        kept: &[Wire],
+    ) -> Program {
+        let nodes = &self.circuit.nodes;
+        let mut levels = vec![0_u32; nodes.len()];
+        for &node in cone.iter().filter(|&&node| matches!(nodes[node], Node::And(_))) {
+            levels[node] =
+                1 + nodes[node].inputs().iter().map(|wire| levels[wire.node()]).fold(0, u32::max);
+        }
+        cone.sort_by_cached_key(|&node| (self.stage(node), levels[node], self.shape(node)));
+
+        // What a loop reads must last through all its passes.
+        let mut last_uses = vec![FOR_EVER; nodes.len()];
+        cone.iter().for_each(|&node| last_uses[node] = 0);
+        for (&node, place) in cone.iter().zip(1..) {
+            let last = if self.stage(node) % 2 == 1 { FOR_EVER } else { place };
+            for input in nodes[node].inputs() {
+                last_uses[input.node()] = last_uses[input.node()].max(last);
+            }
+        }
+        let lasting = outputs.iter().map(|output| &**output).chain(kept);
+        lasting.for_each(|wire| last_uses[wire.node()] = FOR_EVER);
+
+        for (&node, place) in cone.iter().zip(1..) {
+            self.slots[node] = self.free.pop().unwrap_or_else(|| {
+                self.slot_count += 1;
+                self.slot_count as u32 - 1
+            });
+            for input in nodes[node].inputs().iter().map(|wire| wire.node()) {
+                if last_uses[input] == place {
+                    last_uses[input] = FOR_EVER;
+                    self.free.push(self.slots[input]);
+                }
+            }
+        }
+        outputs.iter_mut().for_each(|output| **output = self.placed(**output));
+        let stages = cone.chunk_by(|&one, &other| self.stage(one) == self.stage(other));
+        Program::new(stages.map(|nodes| self.write(nodes)).collect())
+    }
+
+    fn placed(&self, wire: Wire) -> Wire {
+        Wire::from(self.slots[wire.node()] as usize).negated_if(wire.is_negated())
+    }
+
+    fn write(&self, nodes: &[usize]) -> Stage {
+        let mut stage = Stage::default();
+        for &node in nodes {
+            let (output, mut inputs) = (self.slots[node], [0; FAN_IN]);
+            match self.circuit.nodes[node] {
+                Node::Input => {}
+                Node::Feedback(wire) => stage.feedbacks.push((output as usize, self.placed(wire))),
+                Node::And(mut wires) => {
+                    wires.sort_by_key(|wire| !wire.is_negated());
+                    inputs
+                        .iter_mut()
+                        .zip(wires)
+                        .for_each(|(slot, wire)| *slot = self.slots[wire.node()]);
+                    stage.gates.push(Gate { output, inputs });
+                    match stage.runs.last_mut() {
+                        Some((shape, count)) if *shape == self.shape(node) => *count += 1,
+                        _ => stage.runs.push((self.shape(node), 1)),
+                    }
+                }
+            }
+        }
+        stage
+    }
+}

@@ -1,0 +1,149 @@
+//! Terms with variables, and the values that those take. Nothing here recurses deeper than the
+//! reader's limit.
+
+use crate::Error;
+use crate::terms::{Symbol, Term, Terms};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pattern {
+    Ground(Term),
+    /// Numbered within its rule.
+    Variable(u32),
+    /// One with a variable somewhere inside.
+    Compound(Symbol, Box<[Self]>),
+}
+
+impl Pattern {
+    /// Calls `visit` for each place that has a variable.
+    pub(crate) fn visit(&self, visit: &mut impl FnMut(u32)) {
+        match self {
+            Self::Ground(_) => {}
+            Self::Variable(variable) => visit(*variable),
+            Self::Compound(_, arguments) => arguments.iter().for_each(|one| one.visit(visit)),
+        }
+    }
+
+    pub(crate) fn renamed(&self, rename: &mut impl FnMut(u32) -> u32) -> Self {
+        match self {
+            Self::Ground(term) => Self::Ground(*term),
+            Self::Variable(variable) => Self::Variable(rename(*variable)),
+            Self::Compound(symbol, arguments) => {
+                Self::Compound(*symbol, arguments.iter().map(|one| one.renamed(rename)).collect())
+            }
+        }
+    }
+
+    /// None if it is ground, since those hold no variable.
+    pub(crate) fn open_arguments(&self) -> &[Self] {
+        match self {
+            Self::Compound(_, arguments) => arguments,
+            _ => &[],
+        }
+    }
+
+    /// Whether a sentence wraps some variable in a function.
+    pub(crate) fn has_open_function(&self) -> bool {
+        self.open_arguments().iter().any(|argument| matches!(argument, Self::Compound(..)))
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        1 + self.open_arguments().iter().map(Self::size).sum::<usize>()
+    }
+}
+
+/// The values of a rule's variables, and the order in which they got them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bindings {
+    values: Vec<Term>,
+    trail: Vec<u32>,
+    /// The arguments of the terms that are being built.
+    stack: Vec<Term>,
+}
+
+impl Bindings {
+    pub(crate) fn clear(&mut self, variables: u32) {
+        self.restore(&[]);
+        self.values.resize(variables as usize, Term::ANY);
+    }
+
+    pub(crate) fn restore(&mut self, values: &[Term]) {
+        self.trail.clear();
+        self.stack.clear();
+        self.values.clear();
+        self.values.extend(values);
+    }
+
+    pub(crate) fn values(&self) -> &[Term] {
+        &self.values
+    }
+
+    /// A moment that [`Self::undo`] can go back to.
+    pub(crate) fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub(crate) fn undo(&mut self, mark: usize) {
+        for variable in self.trail.drain(mark..) {
+            self.values[variable as usize] = Term::ANY;
+        }
+    }
+
+    /// Binds variables so that `pattern` fits `term`. A part of `term` that holds [`Term::ANY`] binds
+    /// nothing. After a failure, some may be left bound.
+    pub(crate) fn fit(&mut self, terms: &Terms, pattern: &Pattern, term: Term) -> bool {
+        match pattern {
+            Pattern::Ground(own) => *own == term || terms.answers(term, *own),
+            Pattern::Variable(variable) => {
+                let value = &mut self.values[*variable as usize];
+                if *value != Term::ANY {
+                    return *value == term || terms.answers(term, *value);
+                }
+                if !terms.has_any(term) {
+                    *value = term;
+                    self.trail.push(*variable);
+                }
+                true
+            }
+            Pattern::Compound(..) if term == Term::ANY => true,
+            Pattern::Compound(symbol, own) => {
+                let given = terms.arguments(term);
+                terms.symbol(term) == *symbol
+                    && own.len() == given.len()
+                    && own.iter().zip(given).all(|(own, &given)| self.fit(terms, own, given))
+            }
+        }
+    }
+
+    /// The pattern with its variables' values, and [`Term::ANY`] for those without.
+    pub(crate) fn build(&mut self, terms: &mut Terms, pattern: &Pattern) -> Result<Term, Error> {
+        self.assemble(pattern, &mut |symbol, arguments| terms.add(symbol, arguments))
+    }
+
+    /// The same, if that term exists already.
+    pub(crate) fn find(&mut self, terms: &Terms, pattern: &Pattern) -> Option<Term> {
+        self.assemble(pattern, &mut |symbol, arguments| terms.find(symbol, arguments).ok_or(()))
+            .ok()
+    }
+
+    fn assemble<E>(
+        &mut self,
+        pattern: &Pattern,
+        make: &mut impl FnMut(Symbol, &[Term]) -> Result<Term, E>,
+    ) -> Result<Term, E> {
+        match pattern {
+            Pattern::Ground(term) => Ok(*term),
+            Pattern::Variable(variable) => Ok(self.values[*variable as usize]),
+            Pattern::Compound(symbol, arguments) => {
+                let first = self.stack.len();
+                let pushed = arguments.iter().try_for_each(|argument| {
+                    let term = self.assemble(argument, make)?;
+                    self.stack.push(term);
+                    Ok(())
+                });
+                let term = pushed.and_then(|()| make(*symbol, &self.stack[first..]));
+                self.stack.truncate(first);
+                term
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Counts the sequences of joint moves, to check a reasoner or a rule sheet.
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::bytes_of_table;
+use crate::{Budget, Error, Move, State, StateMachine};
+
+/// The sequences of joint moves of one length. Counts stop at `u128::MAX`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Perft {
+    /// All of them. None goes on from a terminal state.
+    pub sequences: u128,
+    /// Those that end in a terminal state.
+    pub terminal: u128,
+}
+
+/// States, each with the number of sequences that reach it.
+#[derive(Default)]
+struct Layer {
+    states: FxHashMap<State, u128>,
+    state_bytes: usize,
+}
+
+/// Counts the sequences of exactly `depth` joint moves from the initial state.
+///
+/// Equal states are expanded once, as far as the budget's memory allows. Beyond that it only takes
+/// longer.
+pub fn perft(
+    machine: &mut (impl StateMachine + ?Sized),
+    depth: u32,
+    budget: &Budget,
+) -> Result<Perft, Error> {
+    let mut counts = Perft::default();
+    // The deepest layer is expanded first, and the layer that it fills is cut off when it is full.
+    let mut layers = vec![(depth, vec![(machine.initial_state()?, 1)])];
+    let mut room = budget.memory();
+    while let Some((left, mut states)) = layers.pop() {
+        let mut next = Layer::default();
+        while next.states.is_empty() || next.bytes() < room / 4 {
+            let Some((state, ways)) = states.pop() else { break };
+            budget.check(0)?;
+            room = room.saturating_add(held(&state)).min(budget.memory());
+            let is_terminal = machine.is_terminal(&state)?;
+            if left == 0 {
+                counts.sequences = counts.sequences.saturating_add(ways);
+                counts.terminal =
+                    counts.terminal.saturating_add(if is_terminal { ways } else { 0 });
+            } else if !is_terminal {
+                next.add_children(machine, &state, ways, budget)?;
+            }
+        }
+        layers.extend((!states.is_empty()).then_some((left, states)));
+        if !next.states.is_empty() {
+            room = room.saturating_sub(next.states.keys().map(held).sum());
+            layers.push((left - 1, next.states.into_iter().collect()));
+        }
+    }
+    Ok(counts)
+}
+
+fn held(state: &State) -> usize {
+    state.bytes() + size_of::<(State, u128)>()
+}
+
+impl Layer {
+    fn bytes(&self) -> usize {
+        self.state_bytes + bytes_of_table::<(State, u128)>(self.states.capacity())
+    }
+
+    fn add_children(
+        &mut self,
+        machine: &mut (impl StateMachine + ?Sized),
+        state: &State,
+        ways: u128,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        let roles = 0..machine.rules().roles().len();
+        let legal = roles.map(|role| machine.legal_moves(state, role));
+        let legal = legal.collect::<Result<Vec<_>, _>>()?;
+        let joint_moves = legal.iter().fold(1_usize, |count, own| count.saturating_mul(own.len()));
+        for mut rest in 0..joint_moves {
+            let pick = |own: &Vec<Move>| {
+                let picked = own[rest % own.len()];
+                rest /= own.len();
+                picked
+            };
+            let child = machine.next_state(state, &Vec::from_iter(legal.iter().map(pick)))?;
+            let bytes = child.bytes();
+            let sum = self.states.entry(child).or_insert_with(|| {
+                self.state_bytes += bytes;
+                0
+            });
+            *sum = sum.saturating_add(ways);
+            if self.bytes() > budget.memory() {
+                return Err(Error::Memory(budget.memory()));
+            }
+        }
+        Ok(())
+    }
+}

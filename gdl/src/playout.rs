@@ -1,0 +1,124 @@
+//! Random games: what is asked for, and what comes back.
+
+use std::time::Instant;
+
+use crate::{Error, Move, State, StateMachine};
+
+/// A playout that has not ended after this many joint moves is scored as it stands.
+pub const MAX_MOVES: u32 = 10_000;
+
+/// Some playouts from one state.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// Where they start.
+    pub state: State,
+    /// How many.
+    pub playouts: u32,
+    /// Any number, which comes back in the [`Outcome`].
+    pub ticket: usize,
+    /// Asks for the first role's best [`Line`], if some playout gives it at least this.
+    pub line_from: Option<u8>,
+}
+
+impl Job {
+    /// One with the ticket 0, which asks for no line.
+    pub fn new(state: State, playouts: u32) -> Self {
+        Self { state, playouts, ticket: 0, line_from: None }
+    }
+}
+
+/// A [`Job`] that has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The job's.
+    pub ticket: usize,
+    /// Over all its playouts.
+    pub totals: Totals,
+    /// The line that it asked for.
+    pub line: Option<Line>,
+}
+
+impl Outcome {
+    pub(crate) fn new(job: &Job, roles: usize) -> Self {
+        Self { ticket: job.ticket, totals: Totals::new(roles), line: None }
+    }
+
+    /// Whether a playout that reached a terminal state with this goal should become the line.
+    pub(crate) fn wants_line(&self, job: &Job, goal: u8) -> bool {
+        job.line_from.is_some_and(|least| goal >= least)
+            && self.line.as_ref().is_none_or(|line| goal > line.goal)
+    }
+}
+
+/// A playout that reached a terminal state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The first role's.
+    pub goal: u8,
+    /// Every role's first move, then every role's second, and so on.
+    pub moves: Vec<Move>,
+}
+
+/// Sums over playouts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many.
+    pub playouts: u64,
+    /// Their joint moves.
+    pub moves: u64,
+    /// Each role's [`goal`](crate::goal)s.
+    pub goals: Vec<u64>,
+    /// Those that reached [`MAX_MOVES`], or a state in which a role has no legal move.
+    pub unfinished: u64,
+    /// Those that reached a terminal state in which a role has no goal, or several.
+    pub bad_goals: u64,
+}
+
+impl Totals {
+    /// Of no playouts.
+    pub fn new(roles: usize) -> Self {
+        Self { playouts: 0, moves: 0, goals: vec![0; roles], unfinished: 0, bad_goals: 0 }
+    }
+
+    /// Adds the playouts of `other`.
+    pub fn add(&mut self, other: &Self) {
+        self.playouts += other.playouts;
+        self.moves += other.moves;
+        self.goals.iter_mut().zip(&other.goals).for_each(|(sum, goals)| *sum += goals);
+        self.unfinished += other.unfinished;
+        self.bad_goals += other.bad_goals;
+    }
+
+    /// For each role; 0 without playouts.
+    pub fn mean_goals(&self) -> Vec<f64> {
+        self.goals.iter().map(|&sum| sum as f64 / self.playouts.max(1) as f64).collect()
+    }
+}
+
+/// Plays `playouts` random games from `state`, on a machine that has no other jobs. After `until` it
+/// starts no more, but ends those that it has begun, so that short games are not favoured.
+pub fn play_out(
+    machine: &mut (impl StateMachine + ?Sized),
+    state: &State,
+    mut playouts: u64,
+    until: Option<Instant>,
+) -> Result<Totals, Error> {
+    let (mut totals, mut outcomes) = (Totals::new(machine.rules().roles().len()), Vec::new());
+    loop {
+        while playouts > 0 && machine.vacancies() > 0 {
+            let count = playouts.min(machine.lanes().into());
+            machine.submit(Job::new(state.clone(), count as u32))?;
+            let is_late = until.is_some_and(|until| Instant::now() >= until);
+            playouts = if is_late { 0 } else { playouts - count };
+        }
+        let has_jobs = machine.advance(&mut outcomes)?;
+        outcomes.drain(..).for_each(|outcome| totals.add(&outcome.totals));
+        if playouts == 0 && !has_jobs {
+            return Ok(totals);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Turns checked statements into facts, and rules without `or`.
+
+use std::collections::BTreeSet;
+
+use super::syntax::{Literal, Rule, Sentence, Statement, bound_by, variables};
+use super::vocabulary::Vocabulary;
+use crate::pattern::Pattern;
+use crate::{Fault, RulesError};
+
+/// A rule with up to this many ways through its `or`s becomes one rule for each.
+const FEW_WAYS: usize = 16;
+
+/// The symbols that all rules may have together, which is more than the longest sheet holds.
+const MOST_SYMBOLS: usize = 1 << 24;
+
+type Clause = Vec<Literal>;
+
+pub(super) struct Lowering<'a, 'b> {
+    vocabulary: &'b mut Vocabulary<'a>,
+    symbols: usize,
+    line: u32,
+    variables: u32,
+}
+
+impl<'a, 'b> Lowering<'a, 'b> {
+    pub(super) fn new(vocabulary: &'b mut Vocabulary<'a>) -> Self {
+        Self { vocabulary, symbols: 0, line: 0, variables: 0 }
+    }
+
+    pub(super) fn add(&mut self, statement: Statement<'_>) -> Result<(), RulesError> {
+        let Statement { line, head, mut clauses, variables } = statement;
+        (self.line, self.variables) = (line, variables.len() as u32);
+        if let (&Pattern::Ground(fact), []) = (&head.pattern, &clauses[..]) {
+            self.vocabulary.relations[head.relation.index()].facts.push(fact);
+            return Ok(());
+        }
+        if ways(&clauses) > FEW_WAYS {
+            clauses = self.chain(&head, clauses)?;
+        }
+        self.multiply_out(&head, &clauses)
+    }
+
+    /// Gives each `or` a relation of its own, which extends the one before, so that twenty of them
+    /// make forty rules and not a million. Returns the clauses that are left.
+    fn chain(&mut self, head: &Sentence, clauses: Vec<Clause>) -> Result<Vec<Clause>, RulesError> {
+        let used_by = |clause: &Clause| variables(clause.iter().flat_map(Literal::patterns));
+        let mut users = vec![0; self.variables as usize];
+        let uses = clauses.iter().flat_map(used_by).chain(variables([&head.pattern]));
+        uses.for_each(|variable| users[variable as usize] += 1);
+
+        let is_plain = |clause: &Clause| matches!(clause[..], [Literal::Holds(_)]);
+        let (mut link, mut rest): (Vec<_>, Vec<_>) = clauses.into_iter().partition(is_plain);
+        let mut bound = BTreeSet::from_iter(link.iter().flat_map(used_by));
+        // Those that bind go before those that test.
+        rest.sort_by_key(|clause| clause.iter().any(|literal| literal.positive().is_none()));
+        let mut left = Vec::new();
+        for clause in rest {
+            let binds = bound_by(&clause, |_| true);
+            let is_settled = |variable: &u32| {
+                bound.contains(variable)
+                    || binds.binary_search(variable).is_ok()
+                    || users[*variable as usize] == 1
+            };
+            if clause.len() == 1 || !used_by(&clause).iter().all(is_settled) {
+                left.push(clause);
+                continue;
+            }
+            bound.extend(binds);
+            let relation = self.vocabulary.add_relation("or", true);
+            let symbol = self.vocabulary.relations[relation.index()].symbol;
+            let arguments = bound.iter().copied().map(Pattern::Variable).collect();
+            let sentence = Sentence { relation, pattern: Pattern::Compound(symbol, arguments) };
+            link.push(clause);
+            self.multiply_out(&sentence, &link)?;
+            link = vec![vec![Literal::Holds(sentence)]];
+        }
+        link.extend(left);
+        Ok(link)
+    }
+
+    fn multiply_out(&mut self, head: &Sentence, clauses: &[Clause]) -> Result<(), RulesError> {
+        for way in 0..ways(clauses) {
+            let mut rest = way;
+            let body = Vec::from_iter(clauses.iter().map(|clause| {
+                let chosen = rest % clause.len();
+                rest /= clause.len();
+                clause[chosen].clone()
+            }));
+            let patterns = body.iter().flat_map(Literal::patterns).chain([&head.pattern]);
+            self.symbols += patterns.map(Pattern::size).sum::<usize>();
+            if self.symbols > MOST_SYMBOLS {
+                let message =
+                    format!("the rule's `or`s expand past the limit of {MOST_SYMBOLS} symbols");
+                return Err(Fault::Limit.at(self.line, message));
+            }
+            let rule = Rule {
+                head: head.clone(),
+                body: self.order(head, body),
+                variables: self.variables,
+            };
+            self.vocabulary.relations[head.relation.index()].rules.push(rule);
+        }
+        Ok(())
+    }
+
+    /// Keeps the author's order, but tests as soon as a literal's variables are bound. A recursive
+    /// literal that wraps a variable goes last, since it could otherwise ask ever deeper questions.
+    fn order(&self, head: &Sentence, mut body: Vec<Literal>) -> Box<[Literal]> {
+        let stratum = |one: &Sentence| self.vocabulary.relations[one.relation.index()].stratum;
+        let is_recursive = |one: &Sentence| stratum(one) == stratum(head);
+        let wraps = |one: &Sentence| is_recursive(one) && one.pattern.has_open_function();
+        body.sort_by_key(|literal| literal.positive().is_some_and(wraps));
+        let mut bound_at = rustc_hash::FxHashMap::default();
+        for (place, literal) in body.iter().enumerate().filter(|(_, one)| one.positive().is_some())
+        {
+            for variable in literal.variables() {
+                bound_at.entry(variable).or_insert(place + 1);
+            }
+        }
+        let mut body = Vec::from_iter(body.into_iter().zip(1..));
+        body.sort_by_cached_key(|(literal, place)| {
+            let ready = literal.variables().iter().map(|variable| bound_at[variable]).max();
+            match literal.positive() {
+                Some(sentence) if ready == Some(*place) || is_recursive(sentence) => {
+                    (*place, false)
+                }
+                _ => (ready.unwrap_or(0), true),
+            }
+        });
+        body.into_iter().map(|(literal, _)| literal).collect()
+    }
+}
+
+fn ways(clauses: &[Clause]) -> usize {
+    clauses.iter().fold(1, |ways, clause| ways.saturating_mul(clause.len()))
+}

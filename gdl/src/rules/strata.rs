@@ -1,0 +1,25 @@
+//! Which relations depend on which.
+
+use super::syntax::{Relation, RelationId, Scope};
+use crate::graph::Lists;
+
+/// Sets every relation's stratum and scope, from pairs of a relation and one that it needs. Returns
+/// the relations of each stratum.
+pub(super) fn assign(
+    relations: &mut [Relation],
+    needs: impl Iterator<Item = (RelationId, RelationId)> + Clone,
+) -> Lists {
+    let needs = Lists::new(relations.len(), needs.map(|(user, used)| (user.0, used.0)));
+    let strata = needs.components(0..relations.len() as u32);
+    relations[RelationId::TRUE.index()].scope = Scope::State;
+    relations[RelationId::DOES.index()].scope = Scope::Move;
+    for (stratum, members) in strata.iter().enumerate() {
+        let used = members.iter().flat_map(|&member| needs.get(member)).chain(members);
+        let scope = used.map(|&one| relations[one as usize].scope).fold(Scope::Game, Scope::max);
+        for &member in members {
+            let relation = &mut relations[member as usize];
+            (relation.scope, relation.stratum) = (scope, stratum as u32);
+        }
+    }
+    strata
+}

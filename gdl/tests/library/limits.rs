@@ -1,0 +1,110 @@
+//! Sheets that are too large, too deep or without end meet a limit, and those just below it play.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use gdl::kif::{MAX_BYTES, MAX_DEPTH};
+use gdl::{Budget, Error, Fault, Interpreter, Network, Rules, StateMachine, play_out};
+
+use crate::{GAMES, both, legal, rules};
+
+const END: &str = "(role r) (<= terminal (true over)) (goal r 100)";
+
+#[test]
+fn a_sheet_may_be_as_deep_and_as_long_as_the_limits() {
+    let term = |depth| format!("{}x{}", "(f ".repeat(depth), ")".repeat(depth));
+    let nested = |depth: usize| format!("{END}\n(legal r {})", term(depth - 1));
+    for mut machine in both(&nested(MAX_DEPTH)) {
+        let start = machine.initial_state().unwrap();
+        assert_eq!(legal(&mut machine, &start, 0), [term(MAX_DEPTH - 1)]);
+    }
+    for depth in [MAX_DEPTH + 1, 1_000_000] {
+        let error = nested(depth).parse::<Rules>().unwrap_err();
+        assert_eq!(error.to_string(), "line 2: terms are nested past the limit of 256 levels");
+    }
+    let long = |bytes: usize| GAMES[0].to_owned() + &" ".repeat(bytes - GAMES[0].len());
+    assert_eq!(rules(&long(MAX_BYTES)).roles().len(), 2);
+    assert!(long(MAX_BYTES + 1).parse::<Rules>().unwrap_err().to_string().contains("16 MiB"));
+}
+
+#[test]
+fn long_chains_need_no_stack() {
+    let links = 0..30_000;
+    let relations = String::from_iter(links.clone().map(|n| format!("(<= p{} p{n})", n + 1)));
+    let facts = String::from_iter(links.map(|n| format!("(after {n} {})", n + 1)));
+    let text = format!(
+        "{END} (init on) (<= p0 (true on)) {relations} {facts} (<= (reach 0) (true on))
+        (<= (reach ?y) (after ?x ?y) (reach ?x)) (<= (legal r go) p30000 (reach 30000))"
+    );
+    for mut machine in both(&text) {
+        let start = machine.initial_state().unwrap();
+        assert_eq!(legal(&mut machine, &start, 0), ["go"]);
+    }
+}
+
+#[test]
+fn terms_that_grow_without_end_hit_a_limit() {
+    for larger in ["(s ?n)", "(pair ?n ?n)"] {
+        let rules = rules(&format!(
+            "{END} (legal r go) (init (c 0)) (<= (next (c {larger})) (true (c ?n)))"
+        ));
+        assert_eq!(Network::ground(&rules, &Budget::default()).unwrap_err(), Error::Growth);
+        let mut machine = Interpreter::new(&rules);
+        let start = machine.initial_state().unwrap();
+        assert_eq!(play_out(&mut machine, &start, 1, None), Err(Error::Growth));
+        assert_eq!(machine.legal_moves(&start, 0).unwrap().len(), 1);
+    }
+}
+
+/// It has a million million legal moves.
+fn vast() -> Rules {
+    let digits = String::from_iter((0..100).map(|digit| format!("(d {digit})")));
+    let rule = "(<= (legal r (m ?a ?b ?c ?d ?e ?f)) (d ?a) (d ?b) (d ?c) (d ?d) (d ?e) (d ?f))";
+    rules(&format!("{END} {digits} {rule}"))
+}
+
+#[test]
+fn both_reasoners_keep_to_a_budget() {
+    for (budget, error) in [
+        (Budget::default().with_memory(1 << 20), Error::Memory(1 << 20)),
+        (Budget::default().with_deadline(Instant::now()), Error::Time),
+        (Budget::default().with_stop(Arc::new(AtomicBool::new(true))), Error::Time),
+    ] {
+        assert_eq!(Network::ground(&vast(), &budget).unwrap_err(), error);
+        let mut machine = Interpreter::new(&vast());
+        let start = machine.initial_state().unwrap();
+        machine.set_budget(budget);
+        // The second time, it must not take what it had found for the whole answer.
+        assert_eq!(
+            [0, 0].map(|role| machine.legal_moves(&start, role)),
+            [Err(error.clone()), Err(error)]
+        );
+        assert_eq!(machine.goal_values(&start, 0), Ok(vec![100]));
+    }
+}
+
+#[test]
+fn an_interpreter_that_is_full_forgets_and_plays_on() {
+    // Every move asks about 200 terms that no earlier one has.
+    let digits = String::from_iter((0..200).map(|digit| format!("(d {digit})")));
+    let rules = rules(&format!(
+        "{END} {digits} (init (c 0)) (<= (next (c (s ?n))) (true (c ?n))) (<= (odd ?x) (d ?x))
+        (<= bad (true (c ?n)) (d ?d) (odd (pair ?n ?d))) (<= (legal r (go ?n)) (true (c ?n)) (not bad))"
+    ));
+    let mut machine: crate::Machine = Box::new(Interpreter::new(&rules));
+    machine.set_budget(Budget::default().with_memory(300_000));
+    let (mut state, mut count) = (machine.initial_state().unwrap(), "0".to_owned());
+    for _ in 0..200 {
+        state = crate::play(&mut machine, &state, &[format!("(go {count})")]);
+        count = format!("(s {count})");
+    }
+    assert_eq!(machine.facts(&state), [format!("(c {count})")]);
+}
+
+#[test]
+fn ors_that_cannot_be_chained_hit_a_limit() {
+    let ors = format!("(or (p ?x{}) q) ", " a".repeat(100)).repeat(40);
+    let error = format!("{END} (legal r go)\n(<= s {ors})").parse::<Rules>().unwrap_err();
+    assert_eq!((error.fault, error.line), (Fault::Limit, Some(2)));
+}

@@ -93,6 +93,17 @@ impl Totals {
         self.bad_goals += other.bad_goals;
     }
 
+    /// What the playouts have shown to be wrong with the game.
+    pub fn warnings(&self) -> Vec<String> {
+        let unfinished = format!(
+            "some games reach {MAX_MOVES} moves or leave a role without a move, and are scored there"
+        );
+        let bad_goals =
+            "some games end with no goal for a role, or with several; it gets the lowest, or 0";
+        let warnings = [(self.unfinished, unfinished), (self.bad_goals, bad_goals.to_owned())];
+        warnings.into_iter().filter(|&(count, _)| count > 0).map(|(_, warning)| warning).collect()
+    }
+
     /// For each role; 0 without playouts.
     pub fn mean_goals(&self) -> Vec<f64> {
         self.goals.iter().map(|&sum| sum as f64 / self.playouts.max(1) as f64).collect()

@@ -1,0 +1,95 @@
+//! A rule sheet, and its network as soon as another thread has grounded it.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use gdl::{Budget, Error, Interpreter, Network, Rules, StateMachine};
+
+use crate::{PlayError, Reasoner, Settings};
+
+/// How often a thread that waits for grounding looks at its own limits.
+const POLL: Duration = Duration::from_millis(1);
+
+/// A game that is ready to be played at once. Clones share it, and dropping the last stops its
+/// grounding.
+#[derive(Clone, Debug)]
+pub struct Game(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    rules: Rules,
+    reasoner: Reasoner,
+    interpreter_budget: Budget,
+    /// Empty while grounding runs, and `None` if it never did.
+    grounding: Arc<OnceLock<Option<Result<Network, Error>>>>,
+    is_dropped: Arc<AtomicBool>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.is_dropped.store(true, Relaxed);
+    }
+}
+
+impl Game {
+    /// Starts to ground the rules, unless the settings ask for the interpreter.
+    pub fn new(rules: Rules, settings: &Settings) -> Self {
+        let (grounding, is_dropped) = (Arc::new(OnceLock::new()), Arc::<AtomicBool>::default());
+        let budget = settings.grounding_budget().with_stop(is_dropped.clone());
+        let (own_rules, outcome) = (rules.clone(), grounding.clone());
+        let ground = move || drop(outcome.set(Some(Network::ground(&own_rules, &budget))));
+        let (reasoner, interpreter_budget) = (settings.reasoner, settings.interpreter_budget());
+        if reasoner == Reasoner::Interpreter || thread::Builder::new().spawn(ground).is_err() {
+            grounding.get_or_init(|| None);
+        }
+        Self(Arc::new(Shared { rules, reasoner, interpreter_budget, grounding, is_dropped }))
+    }
+
+    /// What it plays.
+    pub fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    /// The network or why there is none, once grounding has ended.
+    pub fn grounding(&self) -> Option<&Result<Network, Error>> {
+        self.0.grounding.get()?.as_ref()
+    }
+
+    /// Waits until grounding has ended, or the budget's time has. It fails only if the settings
+    /// insist on a network and there will be none.
+    pub fn wait(&self, budget: &Budget) -> Result<(), PlayError> {
+        while self.0.grounding.get().is_none() && !budget.is_out_of_time() {
+            thread::sleep(POLL);
+        }
+        self.check()
+    }
+
+    /// A new machine: on the network if that is ready, and otherwise an interpreter.
+    pub fn machine(&self) -> Box<dyn StateMachine> {
+        if let Some(Ok(network)) = self.grounding() {
+            return Box::new(network.machine());
+        }
+        let mut interpreter = Interpreter::new(self.rules());
+        interpreter.set_budget(self.budget());
+        Box::new(interpreter)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), PlayError> {
+        match (self.0.reasoner, self.grounding()) {
+            (Reasoner::Network, Some(Err(error))) => Err(PlayError::Grounding(error.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// A machine's memory, without a deadline.
+    pub(crate) fn budget(&self) -> Budget {
+        self.0.interpreter_budget.clone()
+    }
+
+    /// Whether `machine` is an interpreter, and the network has become ready.
+    pub(crate) fn has_better_than(&self, machine: &dyn StateMachine) -> bool {
+        machine.lanes() == 1 && matches!(self.grounding(), Some(Ok(_)))
+    }
+}

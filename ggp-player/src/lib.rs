@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod arena;
+mod findings;
+mod game;
+mod helper;
+#[cfg(feature = "server")]
+mod http;
+mod player;
+mod position;
+mod protocol;
+mod puzzle;
+mod searcher;
+mod settings;
+mod tree;
+
+pub use arena::{Contestant, Record, play_match};
+pub use game::Game;
+pub use helper::Helper;
+#[cfg(feature = "server")]
+pub use http::Server;
+pub use player::{Decision, PlayError, Player};
+pub use protocol::{Host, Refusal};
+pub use settings::{Reasoner, Settings};

@@ -1,0 +1,207 @@
+//! A player: its own threads and any cluster's workers search, and their roots are merged.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use gdl::StateMachine;
+use ggp_merge::{Task, Team};
+
+use crate::position::Position;
+use crate::searcher::{Searcher, Signals};
+use crate::{Game, Settings, findings};
+
+/// For a move without any other limit.
+const USUAL_TIME: Duration = Duration::from_secs(1);
+
+/// Why there is no move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The state is terminal.
+    #[error("the game is over")]
+    Over,
+    /// The rules give this role no legal move.
+    #[error("`{0}` has no legal move, though the game is not over")]
+    Stuck(String),
+    /// The settings insist on a network.
+    #[error("cannot ground the rules: {0}")]
+    Grounding(gdl::Error),
+    /// The reasoner could not even find the legal moves.
+    #[error(transparent)]
+    Reasoner(#[from] gdl::Error),
+    /// The search failed, for this reason.
+    #[error("cannot search: {0}")]
+    Search(String),
+}
+
+/// A move, and what the search knew.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// As the rules spell it.
+    pub choice: String,
+    /// The mean goal after it, if there were others to choose from.
+    pub mean_goal: Option<f64>,
+    /// The goal that it gets if every role plays for its own, where that is proven. In a puzzle, the
+    /// goal of the best line found.
+    pub proven: Option<u8>,
+    /// The searches that were merged: one for each of its threads, and each worker that answered.
+    pub workers: usize,
+    /// Their roots' visits, with those kept from earlier moves and those that ended at a proven node.
+    pub visits: u64,
+    /// The random games that its own threads played to the end for this move.
+    pub playouts: u64,
+    /// What was wrong with the game, or cut the search short.
+    pub warnings: Vec<String>,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { choice, workers, visits, .. } = self;
+        match (self.proven, self.mean_goal) {
+            (Some(goal), _) => write!(formatter, "{choice}, sure of {goal}")?,
+            (None, Some(mean)) => write!(formatter, "{choice}, expecting {mean:.1}")?,
+            (None, None) => formatter.write_str(choice)?,
+        }
+        let plural = if *workers == 1 { "" } else { "s" };
+        write!(formatter, "; merged {workers} worker{plural}, {visits} playouts")
+    }
+}
+
+/// Plays one game, in any role. It keeps its trees from move to move.
+pub struct Player {
+    game: Game,
+    settings: Settings,
+    machine: Box<dyn StateMachine>,
+    own: Searcher,
+    team: Team,
+    signals: Arc<Signals>,
+    seeds: fastrand::Rng,
+}
+
+impl Player {
+    /// One that searches on its own threads.
+    pub fn new(game: &Game, settings: &Settings) -> Self {
+        Self::with_team(game, settings, Team::new())
+    }
+
+    /// One that adds its threads to `team`, which may have a cluster of [`Helper`](crate::Helper)s.
+    pub fn with_team(game: &Game, settings: &Settings, team: Team) -> Self {
+        let signals = Arc::default();
+        let searcher = || Searcher::new(game, &signals, settings.tree_bytes());
+        let team = (1..settings.threads.get())
+            .fold(team.with_weight(settings.weight), |team, _| {
+                team.with_helper(searcher(), settings.weight)
+            });
+        let (own, seeds) = (searcher(), fastrand::Rng::with_seed(settings.seed));
+        Self {
+            game: game.clone(),
+            settings: settings.clone(),
+            machine: game.machine(),
+            own,
+            team,
+            signals,
+            seeds,
+        }
+    }
+
+    /// The best move of `role` where these facts are true, by `deadline` at the latest. A move that
+    /// is the only one comes at once.
+    pub fn choose(
+        &mut self,
+        facts: &[String],
+        role: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Decision, PlayError> {
+        self.decide(facts, role, deadline, |own, _| own > 1)
+    }
+
+    /// The same, but it searches if `is_worth_it`, given this role's count of moves and the most that
+    /// any role has. What it learns then is kept for later moves.
+    pub(crate) fn decide(
+        &mut self,
+        facts: &[String],
+        role: usize,
+        deadline: Option<Instant>,
+        is_worth_it: impl FnOnce(usize, usize) -> bool,
+    ) -> Result<Decision, PlayError> {
+        let (started, Settings { time, playouts, rule, .. }) =
+            (Instant::now(), self.settings.clone());
+        let (mut spellings, most) = self.legal_moves(facts, role, deadline)?;
+        if !is_worth_it(spellings.len(), most) {
+            return Ok(Decision { choice: spellings.swap_remove(0), ..Decision::default() });
+        }
+        let clock = deadline.map(|deadline| deadline.saturating_duration_since(started));
+        let time = time.into_iter().chain(clock).min().or(playouts.is_none().then_some(USUAL_TIME));
+        let position = Position { role, facts: facts.to_vec(), rules: self.game.rules().text() };
+        let mut task = Task::new(position.write()).with_seed(self.seeds.u64(..));
+        task.time = time.map(|time| time.saturating_sub(started.elapsed()));
+        task.visits = self.settings.playouts_per_thread();
+        let level = self.team.search(&mut self.own, &task, findings::keys(&spellings));
+        let notes = self.signals.reset();
+        let level = level.map_err(|error| PlayError::Search(error.to_string()))?;
+
+        let verdict =
+            findings::decide(&level, rule, &spellings, self.game.rules().roles().len() == 1);
+        let limit = notes.limit.map(|limit| format!("the search ended early: {limit}"));
+        Ok(Decision {
+            mean_goal: verdict.mean.filter(|_| spellings.len() > 1),
+            proven: verdict.proven,
+            choice: spellings.swap_remove(verdict.place),
+            workers: level.workers(),
+            visits: level.visits().try_into().unwrap_or(u64::MAX),
+            playouts: notes.totals.as_ref().map_or(0, |totals| totals.playouts),
+            warnings: notes
+                .totals
+                .iter()
+                .flat_map(|totals| totals.warnings())
+                .chain(limit)
+                .collect(),
+        })
+    }
+
+    /// The role's moves, of which there is at least one, and the most that any role has.
+    fn legal_moves(
+        &mut self,
+        facts: &[String],
+        role: usize,
+        deadline: Option<Instant>,
+    ) -> Result<(Vec<String>, usize), PlayError> {
+        let machine = self.machine(deadline);
+        let state = machine.state_of(facts)?;
+        let moves = machine.legal_moves(&state, role)?;
+        // A legal move in time matters more than the rest.
+        if machine.is_terminal(&state) == Ok(true) {
+            return Err(PlayError::Over);
+        }
+        if moves.is_empty() {
+            return Err(PlayError::Stuck(machine.rules().roles()[role].clone()));
+        }
+        let counts =
+            (0..machine.rules().roles().len()).flat_map(|role| machine.legal_moves(&state, role));
+        let most = counts.map(|moves| moves.len()).fold(moves.len(), usize::max);
+        Ok((moves.into_iter().map(|played| machine.spell(played)).collect(), most))
+    }
+
+    /// The best reasoner so far, for questions until `deadline`. Its states last until the next call.
+    pub(crate) fn machine(&mut self, deadline: Option<Instant>) -> &mut dyn StateMachine {
+        if self.game.has_better_than(&*self.machine) {
+            self.machine = self.game.machine();
+        }
+        self.machine.set_budget(self.game.budget().with_deadline(deadline).with_stop(self.stop()));
+        &mut *self.machine
+    }
+
+    /// A flag that ends its search, and every later one.
+    pub(crate) fn stop(&self) -> Arc<AtomicBool> {
+        self.signals.stop.clone()
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Player").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

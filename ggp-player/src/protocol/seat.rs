@@ -1,0 +1,139 @@
+//! The player's place in one match: its role, and the state as the manager has reported it.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Instant;
+
+use gdl::{Error, State, StateMachine};
+
+use super::{Log, Refusal};
+use crate::{Decision, Game, PlayError, Player, arena};
+
+#[derive(Debug)]
+pub(super) struct Seat {
+    pub(super) game: Game,
+    player: Player,
+    role: usize,
+    /// `None` until the initial state has been worked out.
+    facts: Option<Vec<String>>,
+    /// Joint moves after that, which there was no time to work through.
+    backlog: VecDeque<Vec<String>>,
+    /// What has been logged, and need not be again.
+    said: BTreeSet<String>,
+}
+
+enum Trouble {
+    Illegal(Refusal),
+    Reasoner(Error),
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Reasoner(error)
+    }
+}
+
+impl Seat {
+    pub(super) fn new(game: Game, player: Player, role: usize) -> Self {
+        Self { game, player, role, facts: None, backlog: VecDeque::new(), said: BTreeSet::new() }
+    }
+
+    /// Makes the joint move, if there is one, and returns the facts after it. One that is not legal
+    /// changes nothing. One that the reasoner cannot follow in time is followed later.
+    pub(super) fn follow(
+        &mut self,
+        moves: Vec<String>,
+        deadline: Instant,
+    ) -> Result<Vec<String>, Refusal> {
+        let (count, roles) = (moves.len(), self.game.rules().roles().len());
+        if count != roles && count != 0 {
+            return Err(Refusal::new(format!(
+                "the game has {roles} roles, and the request {count} moves"
+            )));
+        }
+        self.backlog.extend((count > 0).then_some(moves));
+        let machine = self.player.machine(Some(deadline));
+        let mut state = match &self.facts {
+            Some(facts) => machine.state_of(facts),
+            None => machine.initial_state(),
+        }
+        .map_err(PlayError::from)?;
+        let mut outcome = Ok(());
+        while let Some(moves) = self.backlog.pop_front() {
+            match make(machine, &state, &moves) {
+                Ok(next) => state = next,
+                Err(Trouble::Illegal(refusal)) => outcome = Err(refusal),
+                Err(Trouble::Reasoner(error)) => {
+                    self.backlog.push_front(moves);
+                    outcome = Err(PlayError::from(error).into());
+                    break;
+                }
+            }
+        }
+        let facts = self.facts.insert(machine.facts(&state));
+        outcome.map(|()| facts.clone())
+    }
+
+    /// `is_worth_it` is as [`Player::decide`] has it.
+    pub(super) fn think(
+        &mut self,
+        facts: &[String],
+        deadline: Instant,
+        is_worth_it: impl FnOnce(usize, usize) -> bool,
+        log: &Log,
+    ) -> Result<Decision, PlayError> {
+        let decision = self.player.decide(facts, self.role, Some(deadline), is_worth_it)?;
+        let grounding = self.game.grounding().map(|outcome| match outcome {
+            Ok(network) => format!("playing on a network of {} gates", network.gates()),
+            Err(error) => {
+                format!("warning: playing on the interpreter, since grounding failed: {error}")
+            }
+        });
+        let warnings = decision.warnings.iter().map(|warning| format!("warning: {warning}"));
+        for line in grounding.into_iter().chain(warnings) {
+            if self.said.insert(line.clone()) {
+                log(&line);
+            }
+        }
+        Ok(decision)
+    }
+
+    /// Logs how the match ended.
+    pub(super) fn report(
+        &mut self,
+        moves: Vec<String>,
+        deadline: Instant,
+        log: &Log,
+    ) -> Result<(), Refusal> {
+        let (facts, mut warnings) = (self.follow(moves, deadline)?, Vec::new());
+        let machine = self.player.machine(Some(deadline));
+        let goals =
+            machine.state_of(&facts).and_then(|state| arena::score(machine, &state, &mut warnings));
+        let goals = goals.map_err(PlayError::from)?;
+        warnings.iter().for_each(|warning| log(&format!("warning: {warning}")));
+        let goals = self
+            .game
+            .rules()
+            .roles()
+            .iter()
+            .zip(goals)
+            .map(|(role, goal)| format!("{role} {goal}"));
+        log(&format!("goals: {}", Vec::from_iter(goals).join(", ")));
+        Ok(())
+    }
+}
+
+fn make(
+    machine: &mut dyn StateMachine,
+    state: &State,
+    spellings: &[String],
+) -> Result<State, Trouble> {
+    let mut moves = Vec::new();
+    for (role, spelling) in spellings.iter().enumerate() {
+        moves.push(gdl::find_move(machine, state, role, spelling)?.ok_or_else(|| {
+            let (role, shown) =
+                (&machine.rules().roles()[role], String::from_iter(spelling.chars().take(60)));
+            Trouble::Illegal(Refusal::new(format!("`{shown}` is not a legal move of `{role}`")))
+        })?);
+    }
+    Ok(machine.next_state(state, &moves)?)
+}

@@ -1,0 +1,31 @@
+//! The best line found in a puzzle. It is kept as text, so it outlives a tree and a reasoner.
+
+use gdl::{Error, State, StateMachine};
+
+#[derive(Debug)]
+pub(crate) struct Solution {
+    pub(crate) goal: u8,
+    /// Of the state where it starts.
+    pub(crate) facts: Vec<String>,
+    pub(crate) moves: Vec<String>,
+}
+
+impl Solution {
+    /// What is left of it at `state`, if it passes through there.
+    pub(crate) fn rest_from(
+        &self,
+        machine: &mut dyn StateMachine,
+        state: &State,
+    ) -> Result<Option<Self>, Error> {
+        let mut reached = machine.state_of(&self.facts)?;
+        for (made, spelling) in self.moves.iter().enumerate() {
+            if reached == *state {
+                let (facts, moves) = (machine.facts(state), self.moves[made..].to_vec());
+                return Ok(Some(Self { goal: self.goal, facts, moves }));
+            }
+            let Some(played) = gdl::find_move(machine, &reached, 0, spelling)? else { break };
+            reached = machine.next_state(&reached, &[played])?;
+        }
+        Ok(None)
+    }
+}

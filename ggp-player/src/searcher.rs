@@ -1,0 +1,186 @@
+//! One thread's search, which keeps its tree from move to move.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use gdl::{Budget, Error, StateMachine, Totals};
+use ggp_merge::{Child, Progress, Search, SearchError, Task};
+
+use crate::position::Position;
+use crate::puzzle::Solution;
+use crate::tree::{Flight, Tree};
+use crate::{Game, findings};
+
+/// What the threads of one player share.
+#[derive(Debug, Default)]
+pub(crate) struct Signals {
+    /// Ends this search and every later one.
+    pub(crate) stop: Arc<AtomicBool>,
+    /// Ends this search: one thread has its answer.
+    pub(crate) is_enough: AtomicBool,
+    notes: Mutex<Notes>,
+}
+
+/// What a search has met, beside its findings.
+#[derive(Debug, Default)]
+pub(crate) struct Notes {
+    pub(crate) totals: Option<Totals>,
+    /// A limit other than time that ended some thread's search.
+    pub(crate) limit: Option<Error>,
+}
+
+impl Signals {
+    /// Returns the notes of the last search, and is then ready for the next.
+    pub(crate) fn reset(&self) -> Notes {
+        self.is_enough.store(false, Relaxed);
+        std::mem::take(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn note(&self, write: impl FnOnce(&mut Notes)) {
+        write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+pub(crate) struct Searcher {
+    game: Game,
+    signals: Arc<Signals>,
+    tree_bytes: usize,
+    /// Made on the thread that uses it. The tree holds its states and moves.
+    machine: Option<Box<dyn StateMachine>>,
+    tree: Option<Tree>,
+    solution: Option<Solution>,
+}
+
+impl Searcher {
+    pub(crate) fn new(game: &Game, signals: &Arc<Signals>, tree_bytes: usize) -> Self {
+        let (game, signals) = (game.clone(), signals.clone());
+        Self { game, signals, tree_bytes, machine: None, tree: None, solution: None }
+    }
+
+    /// The moves that a search of this position may name.
+    pub(crate) fn legal_moves(
+        &mut self,
+        position: &Position<'_>,
+        deadline: Option<Instant>,
+    ) -> Result<Vec<String>, Error> {
+        let mut machine = self.take_machine(self.game.budget().with_deadline(deadline));
+        let moves = machine
+            .state_of(&position.facts)
+            .and_then(|state| machine.legal_moves(&state, position.role));
+        let spellings =
+            moves.map(|moves| moves.into_iter().map(|played| machine.spell(played)).collect());
+        self.machine = Some(machine);
+        spellings
+    }
+
+    /// The best reasoner so far. The tree goes with an old one.
+    fn take_machine(&mut self, budget: Budget) -> Box<dyn StateMachine> {
+        let kept = self.machine.take().filter(|old| !self.game.has_better_than(&**old));
+        self.tree.take_if(|_| kept.is_none());
+        let mut machine = kept.unwrap_or_else(|| self.game.machine());
+        machine.set_budget(budget);
+        machine
+    }
+
+    /// `go_on` is as [`Progress::go_on`].
+    pub(crate) fn run(
+        &mut self,
+        task: &Task,
+        go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
+    ) -> Result<Vec<Child>, SearchError> {
+        let position = Position::read(&task.position)?;
+        let deadline = task.time.and_then(|time| Instant::now().checked_add(time));
+        let budget =
+            self.game.budget().with_deadline(deadline).with_stop(self.signals.stop.clone());
+        loop {
+            let mut machine = self.take_machine(budget.clone());
+            let outcome = self.grow(&mut *machine, &position, task, &budget, &go_on);
+            let (children, is_outdone) =
+                (self.children(&*machine), self.game.has_better_than(&*machine));
+            // An interpreter that is full of facts and moves starts afresh.
+            self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
+            match outcome {
+                Ok(()) if is_outdone && !budget.is_out_of_time() => continue,
+                Ok(()) | Err(Error::Time) => {}
+                Err(error @ Error::Foreign(_)) => return Err(error.into()),
+                Err(error) => self.signals.note(|notes| notes.limit = Some(error)),
+            }
+            return Ok(children);
+        }
+    }
+
+    fn grow(
+        &mut self,
+        machine: &mut dyn StateMachine,
+        Position { role, facts, .. }: &Position<'_>,
+        task: &Task,
+        budget: &Budget,
+        go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
+    ) -> Result<(), Error> {
+        let (old, solution, roles) =
+            (self.tree.take(), self.solution.take(), machine.rules().roles().len());
+        if *role >= roles {
+            return Err(Error::Foreign(format!("role {role}")));
+        }
+        let root = machine.state_of(facts)?;
+        if let Some(solution) = solution {
+            self.solution = solution.rest_from(machine, &root)?;
+        }
+        // A puzzle's proofs are worth nothing without the line that goes with them.
+        let old = old.filter(|_| roles > 1 || self.solution.is_some());
+        self.tree = Some(match old.and_then(|old| old.advanced_to(&root, *role)) {
+            Some(tree) => tree,
+            None => Tree::new(machine, root, *role, self.tree_bytes)?,
+        });
+        let mut flight = Flight::new(machine, task.seed, task.visits);
+        flight.line_from =
+            (roles == 1).then(|| self.solution.as_ref().map_or(0, |best| best.goal + 1));
+        let mut outcome = Ok(());
+        while let Some(tree) = &mut self.tree {
+            if tree.is_proven() || self.solution.as_ref().is_some_and(|best| best.goal == 100) {
+                // With a limit of playouts alone, the others go on, so that the search repeats.
+                self.signals.is_enough.fetch_or(task.time.is_some(), Relaxed);
+                break;
+            }
+            outcome = flight.turn(tree, machine);
+            if let Some((goal, moves)) = flight.line.take() {
+                let moves = moves.into_iter().map(|played| machine.spell(played)).collect();
+                self.solution = Some(Solution { goal, facts: facts.clone(), moves });
+            }
+            let is_over =
+                outcome.is_err() || flight.is_spent() || self.game.has_better_than(machine);
+            let is_called_off = self.signals.is_enough.load(Relaxed) || budget.is_out_of_time();
+            if is_over || is_called_off || !go_on(&|| self.children(machine)) {
+                break;
+            }
+        }
+        self.signals
+            .note(|notes| notes.totals.get_or_insert(Totals::new(roles)).add(&flight.totals));
+        outcome
+    }
+
+    fn children(&self, machine: &dyn StateMachine) -> Vec<Child> {
+        let mut children = Vec::new();
+        if let Some((arms, root_visits)) = self.tree.as_ref().map(Tree::root) {
+            let arms = Vec::from_iter(arms);
+            for arm in &arms {
+                let spelling = machine.spell(arm.played);
+                // A role without a choice keeps no statistics of its own.
+                let visits = if arms.len() == 1 { root_visits } else { arm.visits };
+                children.push(findings::sampled(&spelling, visits, arm.reward));
+                let proven = arm.proven.filter(|_| machine.rules().roles().len() > 1);
+                children.extend(proven.map(|goal| findings::proven(&spelling, goal)));
+            }
+        }
+        let line = self.solution.as_ref().and_then(|best| Some((best.moves.first()?, best.goal)));
+        children.extend(line.map(|(first, goal)| findings::proven(first, goal)));
+        children
+    }
+}
+
+impl Search for Searcher {
+    fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
+        self.run(task, |children| progress.go_on(children))
+    }
+}

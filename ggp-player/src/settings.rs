@@ -1,0 +1,87 @@
+//! What a user may choose.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use gdl::Budget;
+use ggp_merge::{Rule, Weight};
+
+/// An interpreter gets this much, however many threads share the memory.
+const LEAST_INTERPRETER_BYTES: usize = 16 << 20;
+
+/// Which of the `gdl` crate's reasoners plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reasoner {
+    /// The interpreter until the network is ready, and throughout if it never is.
+    #[default]
+    Auto,
+    /// The rules are never grounded.
+    Interpreter,
+    /// As `Auto`, but rules that fail to ground are an error.
+    Network,
+}
+
+/// How a [`Player`](crate::Player) searches. A search ends at the first of its limits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// `Auto` by default.
+    pub reasoner: Reasoner,
+    /// The most playouts for a move, shared among the threads.
+    pub playouts: Option<u64>,
+    /// The most time for a move. Without any limit or clock it is a second.
+    pub time: Option<Duration>,
+    /// With a limit of playouts alone and a game that is ready, a seed repeats a search.
+    pub seed: u64,
+    /// Each grows a tree of its own. One by default.
+    pub threads: NonZeroUsize,
+    /// In bytes, 768 MiB by default: half for grounding, a third for the trees, and a sixth for
+    /// interpreters. When a tree is full, its search goes on.
+    pub memory: usize,
+    /// The most time for grounding, 20 seconds by default.
+    pub grounding_time: Duration,
+    /// How long before a game manager's clock ends it answers: half a second by default, and never
+    /// more than half of the clock.
+    pub lag: Duration,
+    /// How the merged searches choose a move.
+    pub rule: Rule,
+    /// How much each of its threads counts beside a cluster's workers.
+    pub weight: Weight,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            reasoner: Reasoner::Auto,
+            playouts: None,
+            time: None,
+            seed: 0,
+            threads: NonZeroUsize::MIN,
+            memory: 768 << 20,
+            grounding_time: Duration::from_secs(20),
+            lag: Duration::from_millis(500),
+            rule: Rule::default(),
+            weight: Weight::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn grounding_budget(&self) -> Budget {
+        let deadline = std::time::Instant::now().checked_add(self.grounding_time);
+        Budget::default().with_memory(self.memory / 2).with_deadline(deadline)
+    }
+
+    pub(crate) fn interpreter_budget(&self) -> Budget {
+        Budget::default().with_memory((self.memory / 6 / self.threads).max(LEAST_INTERPRETER_BYTES))
+    }
+
+    pub(crate) fn tree_bytes(&self) -> usize {
+        self.memory / 3 / self.threads
+    }
+
+    pub(crate) fn playouts_per_thread(&self) -> Option<u64> {
+        self.playouts.map(|playouts| playouts.div_ceil(self.threads.get() as u64))
+    }
+}

@@ -1,0 +1,85 @@
+//! When a node's children prove its goals.
+//!
+//! Each role is taken to want its own goal alone. Where two outcomes are the same to the role that
+//! chooses, it is taken to choose the one that is worse for the searcher, so a proven goal never
+//! relies on a favour.
+
+use super::node::{NONE, Node, Turn};
+
+const WIN: u8 = 100;
+
+/// Brings a node up to date after one of its children is proven. Returns whether it is now too.
+pub(super) fn settle(nodes: &mut [Node], node: usize, searcher: usize) -> bool {
+    let proof = match &nodes[node].turn {
+        Turn::Closed => None,
+        Turn::One(arms) => {
+            let arms = arms.start as usize..arms.end as usize;
+            for place in arms.clone() {
+                let arm = &nodes[node].arms[place];
+                let proven = goals(nodes, arm.child).map(|goals| goals[arm.role as usize]);
+                nodes[node].arms[place].proven = proven;
+            }
+            by_one_role(nodes, &nodes[node].arms[arms], searcher).map(|goals| (goals.into(), None))
+        }
+        Turn::Many(children) => by_many_roles(nodes, &nodes[node], children, searcher),
+    };
+    let Some((goals, winning_arm)) = proof else { return false };
+    nodes[node].goals = Some(goals);
+    winning_arm.inspect(|&arm| nodes[node].arms[arm].proven = Some(WIN));
+    true
+}
+
+fn goals(nodes: &[Node], child: u32) -> Option<&[u8]> {
+    nodes[child as usize].goals.as_deref().filter(|_| child != NONE)
+}
+
+/// Whether `role` need look no further: it wins, and no other win could be worse for the searcher.
+fn is_decisive(goals: &[u8], role: usize, searcher: usize) -> bool {
+    goals[role] == WIN && (role == searcher || goals[searcher] == 0)
+}
+
+fn by_one_role<'a>(nodes: &'a [Node], arms: &[super::Arm], searcher: usize) -> Option<&'a [u8]> {
+    let role = arms[0].role as usize;
+    let proven = arms.iter().filter_map(|arm| goals(nodes, arm.child));
+    let best = proven.max_by_key(|goals| (goals[role], WIN - goals[searcher]))?;
+    let is_complete = arms.iter().all(|arm| arm.proven.is_some());
+    (is_complete || is_decisive(best, role, searcher)).then_some(best)
+}
+
+/// Moves that are made at once prove something only if one wins against all that the others could do,
+/// and then each role gets the least that it could; or if nothing makes any difference. Otherwise the
+/// best play may be to mix them.
+fn by_many_roles(
+    nodes: &[Node],
+    node: &Node,
+    children: &[(u64, u32)],
+    searcher: usize,
+) -> Option<(Box<[u8]>, Option<usize>)> {
+    let joint_moves =
+        node.roles().try_fold(1_u64, |count, arms| count.checked_mul(arms.len() as u64))?;
+    let proven = children.iter().filter_map(|&(joint, child)| Some((joint, goals(nodes, child)?)));
+    let least = |outcomes: &mut dyn Iterator<Item = (u64, &[u8])>| {
+        let lower = |one: Box<[u8]>, other: Box<[u8]>| {
+            one.iter().zip(other).map(|(&one, other)| other.min(one)).collect()
+        };
+        outcomes.map(|(_, goals)| Box::from(goals)).reduce(lower)
+    };
+    let mut stride = joint_moves;
+    for (role, arms) in node.roles().enumerate() {
+        let count = arms.len() as u64;
+        stride /= count;
+        if (children.len() as u64) < joint_moves / count {
+            continue;
+        }
+        let (own, mut wins) = (|joint: u64| (joint / stride % count) as usize, vec![0; arms.len()]);
+        let decisive = proven.clone().filter(|(_, goals)| is_decisive(goals, role, searcher));
+        decisive.for_each(|(joint, _)| wins[own(joint)] += 1);
+        if let Some(arm) = wins.iter().position(|&wins| wins == joint_moves / count) {
+            let goals = least(&mut proven.filter(|&(joint, _)| own(joint) == arm))?;
+            return Some((goals, Some(arms.start + arm)));
+        }
+    }
+    let (_, first) = proven.clone().next().filter(|_| children.len() as u64 == joint_moves)?;
+    let same = proven.clone().filter(|(_, goals)| *goals == first);
+    (same.count() as u64 == joint_moves).then(|| (first.into(), None))
+}

@@ -2,6 +2,7 @@
 
 mod chart;
 mod expectimax;
+mod ggp;
 #[cfg(feature = "cuda")]
 mod gpu;
 mod libego;
@@ -38,6 +39,9 @@ enum Command {
     /// The 2048 search beside nneonneo's, and on more threads
     #[command(name = "2048", subcommand)]
     Expectimax(expectimax::Command),
+    /// General game playing beside ggplib, and what grounding takes
+    #[command(subcommand)]
+    Ggp(ggp::Command),
     /// What merging searches costs, and what it buys
     #[command(subcommand)]
     Merge(merge::Command),
@@ -64,6 +68,7 @@ fn main() -> ExitCode {
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
         Command::Expectimax(command) => command.run(),
+        Command::Ggp(command) => command.run(),
         Command::Merge(command) => command.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),

@@ -168,7 +168,7 @@ impl Searcher {
                 let spelling = machine.spell(arm.played);
                 // A role without a choice keeps no statistics of its own.
                 let visits = if arms.len() == 1 { root_visits } else { arm.visits };
-                children.push(findings::sampled(&spelling, visits, arm.reward));
+                children.push(findings::sampled(&spelling, visits, arm.reward()));
                 let proven = arm.proven.filter(|_| machine.rules().roles().len() > 1);
                 children.extend(proven.map(|goal| findings::proven(&spelling, goal)));
             }

@@ -8,9 +8,10 @@ use std::{env, thread};
 
 use anyhow::Context;
 use cpu_time::ProcessTime;
-use ggp_merge::{Cluster, Progress, Search, Task, Worker};
-use go_engine::Engine;
+use ggp_merge::{Cluster, Progress, Task, Worker};
 use test_redis::{Process, Server};
+
+use super::subject::Subject;
 
 /// A process's seconds so far.
 #[derive(Clone, Copy, Default)]
@@ -27,16 +28,17 @@ pub(super) struct Crew {
 }
 
 impl Crew {
-    pub(super) fn start(server: &Server, count: usize) -> anyhow::Result<Self> {
+    pub(super) fn start(server: &Server, count: usize, subject: &Subject) -> anyhow::Result<Self> {
         let url = format!("{}?group={count}", server.url());
         let start = |_| {
             let mut command = Command::new(env::current_exe()?);
-            command.args(["merge", "worker", &url]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            command.args(["merge", "worker", &url]).args(subject.arguments());
+            command.stdin(Stdio::piped()).stdout(Stdio::piped());
             command.spawn().map(Process)
         };
         let processes = (0..count).map(start).collect::<io::Result<_>>()?;
-        server.await_workers(&format!("ggp-merge:{}:{count}", Engine::GAME), count);
-        Ok(Self { cluster: Cluster::new(&url, Engine::GAME)?, processes })
+        server.await_workers(&format!("ggp-merge:{}:{count}", subject.game()), count);
+        Ok(Self { cluster: Cluster::new(&url, subject.game())?, processes })
     }
 
     pub(super) fn times(&mut self) -> anyhow::Result<Vec<Times>> {
@@ -52,9 +54,9 @@ impl Crew {
 }
 
 /// Serves until stdin ends, and answers each line there with its times.
-pub(super) fn work(url: &str) -> anyhow::Result<()> {
+pub(super) fn work(url: &str, subject: &Subject) -> anyhow::Result<()> {
     let (mut worker, mut engine) =
-        (Worker::new(Cluster::new(url, Engine::GAME)?), super::engine(None, 0));
+        (Worker::new(Cluster::new(url, subject.game())?), subject.searcher());
     let (searching, stop) = (Mutex::new(0.0), AtomicBool::new(false));
     let mut search = |task: &Task, progress: &Progress<'_>| {
         let start = ProcessTime::try_now()?;

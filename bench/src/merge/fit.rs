@@ -6,8 +6,8 @@ pub(super) struct Match {
     /// Its budget, over one worker's.
     pub(super) factor: f64,
     pub(super) games: u32,
-    /// The team's.
-    pub(super) wins: u32,
+    /// The team's. A draw counts a half, which makes the interval a little too wide.
+    pub(super) wins: f64,
 }
 
 /// A factor, with its 95% interval.
@@ -27,8 +27,7 @@ pub(super) fn level_factor(matches: &[Match]) -> Option<Estimate> {
         for &Match { factor, games, wins } in matches {
             let (x, games) = (factor.log2(), f64::from(games));
             let chance = 1.0 / (1.0 + f64::exp(-base - slope * x));
-            let (surplus, weight) =
-                (f64::from(wins) - games * chance, games * chance * (1.0 - chance));
+            let (surplus, weight) = (wins - games * chance, games * chance * (1.0 - chance));
             gradient = [gradient[0] + surplus, gradient[1] + surplus * x];
             information = [0, 1, 2].map(|power| information[power] + weight * x.powi(power as i32));
         }
@@ -51,7 +50,7 @@ mod tests {
         level_factor(&[0, 1, 2].map(|at| Match {
             factor: f64::from(1 << at),
             games: 100,
-            wins: wins[at],
+            wins: wins[at].into(),
         }))
     }
 

@@ -1,11 +1,14 @@
-//! The benchmarks of ggp-merge, on 9x9 Go. Those that need Redis start their own server.
+//! The benchmarks of ggp-merge, on 9x9 Go or a game in GDL. Those that need Redis start their own
+//! server.
 
 mod cost;
 mod crew;
+mod duel;
 mod fit;
 mod plot;
 mod shared_tree;
 mod strength;
+mod subject;
 mod throughput;
 
 use clap::Subcommand;
@@ -15,7 +18,9 @@ use go_simd::Simd;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Playouts a second from 1, 2 and 8 worker processes, and the share of time spent on merging
-    #[command(after_help = "Example:\n  bench merge throughput")]
+    #[command(
+        after_help = "Examples:\n  bench merge throughput\n  bench merge throughput --gdl gdl/games/four-in-a-row.kif"
+    )]
     Throughput(throughput::Throughput),
     /// The time to read many workers' snapshots and decide, and the price of one tree for all
     #[command(after_help = "Example:\n  bench merge cost --workers 64")]
@@ -25,7 +30,11 @@ pub(crate) enum Command {
     Strength(strength::Strength),
     /// One of the processes of `throughput`
     #[command(hide = true)]
-    Worker { url: String },
+    Worker {
+        url: String,
+        #[command(flatten)]
+        subject: subject::Subject,
+    },
 }
 
 impl Command {
@@ -34,7 +43,7 @@ impl Command {
             Self::Throughput(throughput) => throughput.run(),
             Self::Cost(cost) => cost.run(),
             Self::Strength(strength) => strength.run(),
-            Self::Worker { url } => crew::work(url),
+            Self::Worker { url, subject } => crew::work(url, subject),
         }
     }
 }

@@ -6,7 +6,11 @@ use plotters::prelude::*;
 use super::strength::Standing;
 use crate::chart;
 
-pub(super) fn speed_ups(playouts: u64, standings: &[Standing]) -> anyhow::Result<String> {
+pub(super) fn speed_ups(
+    game: &str,
+    playouts: u64,
+    standings: &[Standing],
+) -> anyhow::Result<String> {
     let most = standings.iter().map(|standing| standing.workers).fold(2, u64::max) as usize;
     let mut series = Vec::new();
     for (place, &rule) in Rule::ALL.iter().enumerate() {
@@ -23,7 +27,7 @@ pub(super) fn speed_ups(playouts: u64, standings: &[Standing]) -> anyhow::Result
         });
         series.push(chart::Series { name: rule.name(), points: points.collect() });
     }
-    let title = format!("9x9 Go, {playouts} playouts for each worker");
+    let title = format!("{game}, {playouts} playouts for each worker");
     let mut svg = String::new();
     {
         let page = SVGBackend::with_string(&mut svg, (560, 420)).into_drawing_area();

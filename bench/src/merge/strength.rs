@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use clap::{Args, value_parser};
-use ggp_merge::{Rule, Team};
-use go_core::{Color, Game, Komi, Size};
-use go_engine::{Choice, Engine};
+use ggp_merge::Rule;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::duel::Duel;
 use super::fit::{self, Estimate, Match};
-use super::{engine, plot};
+use super::plot;
+use super::subject::Subject;
 
 /// Each team, and the budgets of its three opponents.
 const TEAMS: [(u64, Rule, [f64; 3]); 5] = [
@@ -42,6 +42,8 @@ pub(crate) struct Strength {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    subject: Subject,
 }
 
 pub(super) struct Standing {
@@ -61,9 +63,10 @@ impl Strength {
         let mut standings = TEAMS.map(|(workers, rule, factors)| Standing {
             workers,
             rule,
-            matches: factors.map(|factor| Match { factor, games: 0, wins: 0 }),
+            matches: factors.map(|factor| Match { factor, games: 0, wins: 0.0 }),
         });
         let (start, time) = (Instant::now(), Duration::from_secs(60) * self.minutes);
+        let game = self.subject.ground()?;
         for round in 0_u64.. {
             let pairings = standings.iter_mut().flat_map(|Standing { workers, rule, matches }| {
                 matches.iter_mut().map(|tally| (*workers, *rule, tally))
@@ -72,29 +75,28 @@ impl Strength {
             let pairings: Vec<_> = pairings.rev().zip(0_u64..).collect();
             pairings.into_iter().par_bridge().try_for_each(
                 |((workers, rule, tally), pairing)| {
-                    for color in Color::BOTH {
+                    for side in 0..2 {
                         let seed = (u64::from(self.seed) << 32)
                             + 4 * (100 * round + pairing)
-                            + 2 * color.index() as u64;
-                        let team = Team::new().with_helpers((1..workers).map(|_| engine(None, 0)));
-                        let team = engine(Some(self.playouts), seed).with_team(team, rule);
-                        let single =
-                            engine(Some((tally.factor * self.playouts as f64) as u64), seed + 1);
-                        let players =
-                            if color == Color::Black { [team, single] } else { [single, team] };
-                        tally.wins += u32::from(winner(players)? == color);
+                            + 2 * side as u64;
+                        let alone = (tally.factor * self.playouts as f64) as u64;
+                        let duel = Duel { workers, rule, each: self.playouts, alone, side, seed };
+                        tally.wins +=
+                            game.as_ref().map_or_else(|| duel.at_go(), |game| duel.at(game))?;
                         tally.games += 1;
                     }
                     anyhow::Ok(())
                 },
             )?;
             if let Some(file) = &self.svg {
-                let svg = plot::speed_ups(self.playouts, &standings)?;
+                let svg = plot::speed_ups(&self.subject.title(), self.playouts, &standings)?;
                 fs::write(file, svg).with_context(|| format!("cannot write {}", file.display()))?;
             }
-            let wins =
-                standings.each_ref().map(|standing| standing.matches.map(|tally| tally.wins));
-            let _ = writeln!(io::stderr(), "wins in {} games each: {wins:?}", 2 * round + 2);
+            let wins = standings
+                .each_ref()
+                .map(|standing| standing.matches.map(|tally| tally.wins.to_string()).join(" "))
+                .join(", ");
+            let _ = writeln!(io::stderr(), "wins in {} games each: {wins}", 2 * round + 2);
             if start.elapsed() >= time {
                 break;
             }
@@ -125,19 +127,4 @@ impl Strength {
         }
         writeln!(out)
     }
-}
-
-/// Black is the first. With the default komi there is no draw.
-fn winner(mut players: [Engine; 2]) -> anyhow::Result<Color> {
-    let (mut game, komi) = (Game::new(Size::NINE), Komi::default());
-    // Games are scored as they stand, so that neither side judges what is dead.
-    players.iter_mut().for_each(|player| player.settings_mut().captures_dead_stones = true);
-    while !game.is_over() && game.move_count() < Size::NINE.move_limit() as usize {
-        let color = game.position().to_move();
-        match players[color.index()].choose(&game, color, komi)?.choice {
-            Choice::Move(chosen) => game.play(color, chosen)?,
-            Choice::Resign => return Ok(!color),
-        };
-    }
-    Ok(if game.board().score(komi).lead(Color::Black) > 0.0 { Color::Black } else { Color::White })
 }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{anyhow, ensure};
 use clap::Args;
 use ggp_merge::{Key, Progress, Task, Team};
-use go_engine::Engine;
 use serde_json::json;
 use test_redis::Server;
 
 use super::crew::Crew;
+use super::subject::{Searcher, Subject};
 use crate::race::Spread;
 use crate::report::Report;
 
@@ -21,6 +21,8 @@ pub(crate) struct Throughput {
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 1000)]
     milliseconds: u64,
+    #[command(flatten)]
+    subject: Subject,
     #[command(flatten)]
     report: Report,
 }
@@ -34,17 +36,17 @@ struct Sample {
 
 impl Throughput {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let (server, (task, children)) = (Server::start(&[])?, super::opening()?);
-        let legal: Vec<_> = children.iter().map(|child| child.key).collect();
+        let (server, openings) = (Server::start(&[])?, self.subject.openings()?);
         let cores = std::thread::available_parallelism()?.get();
         let mut crews = Vec::new();
         for count in WORKERS {
-            let crew = Crew::start(&server, count)?;
+            let crew = Crew::start(&server, count, &self.subject)?;
             crews.push((count, Team::new().with_cluster(crew.cluster.clone()), crew, Vec::new()));
         }
-        let (mut loners, mut apart) = ([1, 2].map(|seed| super::engine(None, seed)), Vec::new());
+        let (mut loners, mut apart) = ([(); 3].map(|()| self.subject.searcher()), Vec::new());
         // The first round only grows the workers' memory.
         for round in 0..=self.report.rounds {
+            let (task, legal) = &openings[round as usize % openings.len()];
             for (count, team, crew, samples) in &mut crews {
                 // Workers that share cores get longer, so that all grow trees of one size.
                 let time = Duration::from_millis(self.milliseconds) * count.div_ceil(cores) as u32;
@@ -52,13 +54,13 @@ impl Throughput {
                     team,
                     crew,
                     &task.clone().with_time(time).with_seed(round.into()),
-                    &legal,
+                    legal,
                 )?;
                 samples.extend((round > 0).then_some(sample));
             }
             let task = task.clone().with_time(Duration::from_millis(self.milliseconds));
-            let gain = without_cluster(&mut loners, &task, &legal)?
-                / without_cluster(&mut loners[..1], &task, &legal)?;
+            let (two, one) = loners.split_at_mut(2);
+            let gain = without_cluster(two, &task, legal)? / without_cluster(one, &task, legal)?;
             apart.extend((round > 0).then_some(gain));
         }
 
@@ -107,11 +109,12 @@ impl Throughput {
 }
 
 /// The playouts that some engines make at once, each by itself.
-fn without_cluster(engines: &mut [Engine], task: &Task, legal: &[Key]) -> anyhow::Result<f64> {
+fn without_cluster(engines: &mut [Searcher], task: &Task, legal: &[Key]) -> anyhow::Result<f64> {
     std::thread::scope(|scope| {
         let search =
-            |engine| scope.spawn(move || Team::new().search(engine, task, legal.iter().copied()));
-        let searches: Vec<_> = engines.iter_mut().map(search).collect();
+            |engine: &mut Searcher| Team::new().search(&mut **engine, task, legal.iter().copied());
+        let searches: Vec<_> =
+            engines.iter_mut().map(|engine| scope.spawn(move || search(engine))).collect();
         let levels =
             searches.into_iter().map(|search| search.join().expect("a search does not panic"));
         levels.map(|level| Ok(level.map_err(|error| anyhow!(error))?.visits() as f64)).sum()

@@ -1,15 +1,40 @@
 //! The sentences that hold without a rule: the sheet's facts, the state and the moves.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rules::{RelationId, Sheet};
 use crate::terms::{Term, Terms};
 
+/// The sheet's facts, ready to be looked up. All its interpreters share one.
 #[derive(Debug, Default)]
-pub(super) struct Facts {
+pub(crate) struct FactIndex {
     stated: FxHashSet<Term>,
-    /// The sheet's facts, under their relation, the place of an argument, and that argument.
-    by_argument: FxHashMap<(RelationId, usize, Term), Vec<Term>>,
+    /// Under their relation, the place of an argument, and that argument.
+    by_argument: FxHashMap<(RelationId, u32, Term), Vec<Term>>,
+}
+
+impl FactIndex {
+    fn new(sheet: &Sheet) -> Self {
+        let mut index = Self::default();
+        for (relation, id) in sheet.relations.iter().zip((0..).map(RelationId)) {
+            for &fact in relation.facts.iter().filter(|&&fact| index.stated.insert(fact)) {
+                let arguments = sheet.terms.arguments(fact);
+                // A question about one argument is a look-up, or else asks for everything.
+                for (&argument, place) in arguments.iter().zip(0..).filter(|_| arguments.len() > 1)
+                {
+                    index.by_argument.entry((id, place, argument)).or_default().push(fact);
+                }
+            }
+        }
+        index
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Facts {
+    index: Arc<FactIndex>,
     /// The `true` sentences, sorted.
     pub(super) state: Vec<Term>,
     /// The `does` sentences, sorted.
@@ -18,26 +43,15 @@ pub(super) struct Facts {
 
 impl Facts {
     pub(super) fn new(sheet: &Sheet) -> Self {
-        let mut facts = Self::default();
-        for (relation, id) in sheet.relations.iter().zip((0..).map(RelationId)) {
-            for &fact in relation.facts.iter().filter(|&&fact| facts.stated.insert(fact)) {
-                let arguments = sheet.terms.arguments(fact);
-                // A question about one argument is a look-up, or else asks for everything.
-                for (place, &argument) in
-                    arguments.iter().enumerate().filter(|_| arguments.len() > 1)
-                {
-                    facts.by_argument.entry((id, place, argument)).or_default().push(fact);
-                }
-            }
-        }
-        facts
+        let index = sheet.fact_index.get_or_init(|| Arc::new(FactIndex::new(sheet))).clone();
+        Self { index, state: Vec::new(), moves: Vec::new() }
     }
 
     pub(super) fn holds(&self, relation: RelationId, sentence: Term) -> bool {
         match relation {
             RelationId::TRUE => self.state.binary_search(&sentence).is_ok(),
             RelationId::DOES => self.moves.binary_search(&sentence).is_ok(),
-            _ => self.stated.contains(&sentence),
+            _ => self.index.stated.contains(&sentence),
         }
     }
 
@@ -59,10 +73,11 @@ impl Facts {
             RelationId::DOES => &self.moves,
             _ if all.is_empty() => all,
             _ => {
-                let known = terms.arguments(*question).iter().enumerate();
-                let lists = known.filter(|&(_, &argument)| !terms.has_any(argument)).map(
-                    |(place, &argument)| {
-                        self.by_argument
+                let known = terms.arguments(*question).iter().zip(0..);
+                let lists = known.filter(|&(&argument, _)| !terms.has_any(argument)).map(
+                    |(&argument, place)| {
+                        self.index
+                            .by_argument
                             .get(&(relation, place, argument))
                             .map_or(&[][..], |list| list)
                     },

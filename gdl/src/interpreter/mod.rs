@@ -11,6 +11,7 @@ use crate::machine::check_joint_move;
 use crate::rules::{RelationId, Scope};
 use crate::terms::Term;
 use crate::{Budget, Error, Job, Move, Outcome, Rules, State, StateMachine};
+pub(crate) use facts::FactIndex;
 use playouts::Playouts;
 use prover::Prover;
 

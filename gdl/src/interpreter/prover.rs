@@ -22,6 +22,8 @@ pub(super) struct Prover {
     /// Finished frames, for their allocations.
     spare: Vec<Frame>,
     pace: Pace,
+    /// What the sheet's own terms take, once their vectors have doubled. The budget leaves it out.
+    sheet_bytes: usize,
 }
 
 /// The work on one stratum.
@@ -54,7 +56,7 @@ impl Prover {
     pub(super) fn new(sheet: &Sheet) -> Self {
         let (terms, facts) = (sheet.terms.clone(), Facts::new(sheet));
         let (budget, known, spare, pace) = Default::default();
-        Self { terms, facts, budget, known, spare, pace }
+        Self { terms, facts, budget, known, spare, pace, sheet_bytes: 2 * sheet.terms.bytes() }
     }
 
     /// Forgets what depends on `scope` or on anything narrower.
@@ -66,7 +68,8 @@ impl Prover {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.terms.bytes() + self.known.iter().map(Tables::bytes).sum::<usize>()
+        self.terms.bytes().saturating_sub(self.sheet_bytes)
+            + self.known.iter().map(Tables::bytes).sum::<usize>()
     }
 
     /// Every sentence that holds and answers the question.

@@ -10,11 +10,12 @@ mod vocabulary;
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use syntax::{Literal, Relation, RelationId, Rule, Scope, Sentence};
 
 use crate::graph::Lists;
+use crate::interpreter::FactIndex;
 use crate::kif::{self, Expression};
 use crate::terms::{Symbol, Term, Terms};
 use crate::{Error, RulesError, Warning};
@@ -30,6 +31,8 @@ pub(crate) struct Sheet {
     /// The relations of each stratum.
     pub(crate) strata: Lists,
     pub(crate) roles: Vec<Term>,
+    /// Made by the first interpreter.
+    pub(crate) fact_index: OnceLock<Arc<FactIndex>>,
     symbols: Symbols,
     role_names: Vec<String>,
     warnings: Vec<Warning>,
@@ -61,8 +64,18 @@ impl Rules {
         warnings.sort();
         warnings.dedup();
         let role_names = roles.iter().map(|&role| terms.spell(role)).collect();
-        let text = compact(expressions);
-        let sheet = Sheet { terms, relations, strata, roles, symbols, role_names, warnings, text };
+        let (text, fact_index) = (compact(expressions), OnceLock::new());
+        let sheet = Sheet {
+            terms,
+            relations,
+            strata,
+            roles,
+            fact_index,
+            symbols,
+            role_names,
+            warnings,
+            text,
+        };
         Ok(Self(Arc::new(sheet)))
     }
 

@@ -108,3 +108,13 @@ fn ors_that_cannot_be_chained_hit_a_limit() {
     let error = format!("{END} (legal r go)\n(<= s {ors})").parse::<Rules>().unwrap_err();
     assert_eq!((error.fault, error.line), (Fault::Limit, Some(2)));
 }
+
+#[test]
+fn the_network_leaves_out_what_play_cannot_reach() {
+    let corridor = "(then 1 2) (then 2 3) (then 3 4) (init (at 1)) (init (wall 3)) (base (at 9))
+        (<= (legal r (go ?y)) (true (at ?x)) (then ?x ?y) (not (true (wall ?y))))
+        (<= (next (at ?y)) (does r (go ?y)))";
+    for (walls, facts) in [("(<= (next (wall ?x)) (true (wall ?x)))", 3), ("", 5)] {
+        assert_eq!(crate::network(&rules(&format!("{END} {corridor} {walls}"))).facts(), facts);
+    }
+}

@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use axum::body::{Body, HttpBody};
@@ -14,9 +14,7 @@ use gdl::kif::MAX_BYTES;
 use tokio::sync::SemaphorePermit;
 use tokio::time::timeout;
 
-use super::Server;
-
-pub(super) const STALLED: &str = "the request took too long to arrive";
+use super::{Connection, Server};
 
 const METHODS: &str = "GET, POST, OPTIONS";
 
@@ -26,20 +24,17 @@ const SMALL_BYTES: usize = 256 << 10;
 /// A whole body may take this many times as long as one silence in it.
 const SILENCES: u32 = 6;
 
-#[derive(Clone)]
-pub(super) struct Client {
-    pub(super) server: Arc<Server>,
-    /// Whether its request has arrived, and is being answered.
-    pub(super) is_heard: Arc<AtomicBool>,
-}
+pub(super) type Failure = (StatusCode, String);
 
-type Failure = (StatusCode, String);
-
-pub(super) async fn respond(State(client): State<Client>, request: Request) -> Response {
-    let server = client.server.clone();
-    let origin = allowed_origin(&server, request.headers());
+pub(super) async fn respond(
+    State(connection): State<Arc<Connection>>,
+    request: Request,
+) -> Response {
+    connection.has_head.store(true, Relaxed);
+    let server = &connection.server;
+    let origin = allowed_origin(server, request.headers());
     let answer = match &origin {
-        Ok(_) => answer(client, request).await,
+        Ok(_) => answer(&connection, request).await,
         Err(failure) => Err(failure.clone()),
     };
     let mut response = match answer {
@@ -81,10 +76,10 @@ fn allowed_origin(server: &Server, headers: &HeaderMap) -> Result<Option<HeaderV
 }
 
 async fn answer(
-    client: Client,
+    connection: &Connection,
     request: Request,
 ) -> Result<Result<String, crate::Refusal>, Failure> {
-    let (received, server) = (Instant::now(), &client.server);
+    let (received, server) = (Instant::now(), &connection.server);
     let (message, _room) = match *request.method() {
         Method::OPTIONS => return Ok(Ok(String::new())),
         Method::GET => (message_in(request.uri()), None),
@@ -95,7 +90,7 @@ async fn answer(
         }
         _ => return Err((StatusCode::METHOD_NOT_ALLOWED, format!("the methods are {METHODS}"))),
     };
-    client.is_heard.store(true, Relaxed);
+    connection.is_heard.store(true, Relaxed);
     let server = server.clone();
     let answer = move || server.host.answer(&String::from_utf8_lossy(&message), received);
     let answer = tokio::task::spawn_blocking(answer).await;
@@ -109,8 +104,8 @@ fn message_in(uri: &Uri) -> Vec<u8> {
     percent_encoding::percent_decode_str(&encoded).collect()
 }
 
-fn stalled() -> Failure {
-    (StatusCode::REQUEST_TIMEOUT, STALLED.into())
+pub(super) fn stalled() -> Failure {
+    (StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive".into())
 }
 
 /// The body, and the room that it holds.

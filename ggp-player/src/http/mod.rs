@@ -1,33 +1,25 @@
-//! The HTTP server: connections, and what is done with those that stall.
+//! The HTTP server, which accepts connections and keeps their number down.
 
+mod connection;
 mod exchange;
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use axum::handler::Handler;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::AsyncWriteExt;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use crate::Host;
-use exchange::{Client, STALLED};
+use connection::{Connection, converse};
 
 /// With more, the oldest whose request has not arrived is closed. Some systems allow 256 open files.
 const MOST_CONNECTIONS: usize = 200;
-
-/// How long the rest of a refused request is read and thrown away. Closing a socket with unread bytes
-/// resets it, and the client may then never see the reason.
-const LINGER: Duration = Duration::from_secs(2);
 
 /// The wait after a failure to accept, which mostly means that there are no files to spare.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -71,51 +63,21 @@ impl Server {
 
     async fn accept(self: Arc<Self>, listener: std::net::TcpListener) -> io::Result<Infallible> {
         let listener = TcpListener::from_std(listener)?;
-        let mut open = VecDeque::<(JoinHandle<()>, Arc<AtomicBool>)>::new();
+        let mut open = VecDeque::<(JoinHandle<()>, Arc<Connection>)>::new();
         loop {
             let Ok((stream, _)) = listener.accept().await else {
                 sleep(PAUSE).await;
                 continue;
             };
-            let client = Client { server: self.clone(), is_heard: Arc::default() };
-            let is_heard = client.is_heard.clone();
+            let connection = Arc::new(Connection::new(self.clone()));
             open.retain(|(task, _)| !task.is_finished());
-            open.push_back((tokio::spawn(converse(stream, client)), is_heard));
+            open.push_back((tokio::spawn(converse(stream, connection.clone())), connection));
             if open.len() > MOST_CONNECTIONS {
-                let oldest = open.iter().position(|(_, is_heard)| !is_heard.load(Relaxed));
+                let oldest = open.iter().position(|(_, one)| !one.is_heard.load(Relaxed));
                 oldest.and_then(|place| open.remove(place)).inspect(|(task, _)| task.abort());
             }
             // A request that has arrived is read before a flood of later connections can push it out.
             tokio::task::yield_now().await;
         }
     }
-}
-
-async fn converse(mut stream: TcpStream, client: Client) {
-    let Client { server, is_heard } = client.clone();
-    let _ = stream.set_nodelay(true);
-    let service = TowerToHyperService::new(exchange::respond.with_state(client));
-    let outcome = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(server.patience)
-        .keep_alive(false)
-        .half_close(true)
-        .title_case_headers(true)
-        .serve_connection(TokioIo::new(&mut stream), service)
-        .await;
-    is_heard.store(false, Relaxed);
-    let farewell = async {
-        // Hyper answers other faults in a request's head by itself.
-        if outcome.is_err_and(|error| error.is_timeout()) {
-            server.host.log(&format!("refused a request: {STALLED}"));
-            let length = STALLED.len();
-            let reply = format!(
-                "HTTP/1.0 408 Request Timeout\r\nContent-Length: {length}\r\n\r\n{STALLED}"
-            );
-            stream.write_all(reply.as_bytes()).await?;
-        }
-        stream.shutdown().await?;
-        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
-    };
-    let _ = timeout(LINGER, farewell).await;
 }

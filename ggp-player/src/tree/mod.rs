@@ -1,6 +1,7 @@
 //! UCT for any number of roles. Each role has its own statistics at a node, and chooses by its own
 //! goal, so moves may be simultaneous and goals need not have a fixed sum.
 
+mod arm;
 mod flight;
 mod node;
 mod proof;
@@ -9,8 +10,8 @@ mod tuning;
 use fastrand::Rng;
 use gdl::{Error, Move, State, StateMachine};
 
+pub(crate) use arm::Arm;
 pub(crate) use flight::Flight;
-pub(crate) use node::Arm;
 use node::{NONE, Node, Turn};
 
 #[derive(Debug)]
@@ -31,6 +32,7 @@ struct Step {
     /// A proven child that the role would rather go to. The walk goes on elsewhere, so that every walk
     /// learns something, but the nodes above hear of this child's goals.
     rather: u32,
+    weight: f32,
 }
 
 /// Where a walk ended.
@@ -143,9 +145,9 @@ impl Tree {
 
     /// Records `visits` at each step. `sums` has each role's goals over them, and is used up.
     fn back_up(&mut self, path: &[Step], visits: u64, sums: &mut [u64]) {
-        for &Step { node, arm, rather } in path.iter().rev() {
+        for &Step { node, arm, rather, weight } in path.iter().rev() {
             let arm = &mut self.nodes[node as usize].arms[arm as usize];
-            arm.record(visits, sums[arm.role as usize]);
+            arm.record(visits, sums[arm.role as usize], weight);
             if rather != NONE {
                 self.sum_goals(rather as usize, visits, sums);
             }
@@ -171,13 +173,13 @@ fn select(node: &mut Node, at: u32, random: &mut Rng, path: &mut Vec<Step>) -> (
         Turn::Closed => unreachable!("it has been opened"),
         Turn::One(arms) => {
             let (arm, rather) = node.select(arms.start as usize..arms.end as usize, bonus);
-            path.push(Step { node: at, arm: arm as u32, rather });
+            path.push(Step { node: at, arm: arm as u32, rather, weight: 1.0 });
             node.arms[arm].child
         }
         Turn::Many(children) => {
             for arms in node.roles() {
-                let arm = node.select_blindly(arms.clone(), bonus, random);
-                path.push(Step { node: at, arm: arm as u32, rather: NONE });
+                let (arm, weight) = node.select_blindly(arms.clone(), bonus, random);
+                path.push(Step { node: at, arm: arm as u32, rather: NONE, weight });
                 let (count, own) = (arms.len() as u64, (arm - arms.start) as u64);
                 joint = joint.and_then(|joint| joint.checked_mul(count)?.checked_add(own));
             }

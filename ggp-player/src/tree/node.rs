@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use gdl::{Error, Move, State, StateMachine};
+use gdl::{Error, State, StateMachine};
 
+use super::Arm;
 use super::tuning::{EXPLORATION, RANDOM_MOVES};
 
 /// No node: the root is nobody's child.
@@ -12,44 +13,6 @@ pub(super) const NONE: u32 = 0;
 
 /// What the allocator keeps beside each block.
 const BLOCK_BYTES: usize = 16;
-
-/// One role's move.
-#[derive(Debug)]
-pub(crate) struct Arm {
-    /// Of the goals so far, from 0 to 1.
-    mean: f32,
-    /// One over the root of `leaves`.
-    doubt: f32,
-    /// The walks through it, counted as they start, so that those in flight spread out.
-    leaves: u32,
-    /// Where it leads, if no other role has a choice.
-    pub(super) child: u32,
-    pub(crate) played: Move,
-    pub(crate) role: u32,
-    /// The role's goal after it, once that is proven.
-    pub(crate) proven: Option<u8>,
-    pub(crate) visits: u64,
-    pub(crate) reward: u64,
-}
-
-impl Arm {
-    /// An arm that has never been tried comes before all others.
-    fn new(played: Move, role: u32) -> Self {
-        let (mean, doubt, child, proven) = (0.5, 1e6, NONE, None);
-        Self { mean, doubt, leaves: 0, child, played, role, proven, visits: 0, reward: 0 }
-    }
-
-    pub(super) fn start(&mut self) {
-        self.leaves = self.leaves.saturating_add(1);
-        self.doubt = (self.leaves as f32).sqrt().recip();
-    }
-
-    pub(super) fn record(&mut self, visits: u64, reward: u64) {
-        self.visits += visits;
-        self.reward += reward;
-        self.mean = self.reward as f32 / (100.0 * self.visits as f32);
-    }
-}
 
 /// Who has a choice.
 #[derive(Debug, Default)]
@@ -139,7 +102,7 @@ impl Node {
     pub(super) fn select(&self, arms: Range<usize>, bonus: f32) -> (usize, u32) {
         let (mut best, mut hope, mut sure) = (arms.start, f32::MIN, (None, NONE));
         for (arm, place) in self.arms[arms.clone()].iter().zip(arms) {
-            let score = arm.mean + bonus * arm.doubt;
+            let score = arm.hope(bonus);
             if arm.proven.is_some() {
                 sure = sure.max((arm.proven, arm.child));
             } else if score > hope {
@@ -150,10 +113,21 @@ impl Node {
         (best, if is_better { sure.1 } else { NONE })
     }
 
-    /// The same where others choose too. Roles that never strayed could move in step for ever, and
-    /// see only a few of the joint moves.
-    pub(super) fn select_blindly(&self, arms: Range<usize>, bonus: f32, random: &mut Rng) -> usize {
-        if random.f32() < RANDOM_MOVES { random.usize(arms) } else { self.select(arms, bonus).0 }
+    /// The same where others choose too, with the weight of its visits.
+    ///
+    /// Roles that only followed UCB1 would move in step, and each arm would meet its own few replies.
+    /// So some choices are random, and each counts as one over its chance: then every arm's mean is
+    /// against the same mix of the others' moves.
+    pub(super) fn select_blindly(
+        &self,
+        arms: Range<usize>,
+        bonus: f32,
+        random: &mut Rng,
+    ) -> (usize, f32) {
+        let (best, by_luck) =
+            (self.select(arms.clone(), bonus).0, RANDOM_MOVES / arms.len() as f32);
+        let arm = if random.f32() < RANDOM_MOVES { random.usize(arms) } else { best };
+        (arm, (by_luck + if arm == best { 1.0 - RANDOM_MOVES } else { 0.0 }).recip())
     }
 }
 

@@ -1,13 +1,13 @@
 //! The numbers that shape the search.
 
 /// UCB1's constant, for goals from 0 to 1 and counts of leaves.
-pub(super) const EXPLORATION: f32 = 0.5;
+pub(super) const EXPLORATION: f32 = 0.25;
 
 /// The share of a role's choices that are random, where several roles choose at once.
-pub(super) const RANDOM_MOVES: f32 = 0.1;
+pub(super) const RANDOM_MOVES: f32 = 0.2;
 
-/// A leaf gets playouts of about this many moves in all, so that they take about as long as adding it.
-pub(super) const MOVES_PER_LEAF: u64 = 1024;
+/// A leaf gets playouts of about this many moves in all, so that they take a little longer than adding it.
+pub(super) const MOVES_PER_LEAF: u64 = 384;
 
 /// The most playouts for a leaf.
 pub(super) const MOST_PER_LEAF: u64 = 64;

@@ -1,0 +1,62 @@
+//! One game between a team of merged searches and a single search.
+
+use anyhow::ensure;
+use ggp_merge::{Rule, Team};
+use ggp_player::{Contestant, Player, Settings, play_match};
+use go_core::{Color, Game, Komi, Size};
+use go_engine::{Choice, Engine};
+
+use super::engine;
+
+pub(super) struct Duel {
+    pub(super) workers: u64,
+    pub(super) rule: Rule,
+    /// The playouts for a move of each worker, and of the single search.
+    pub(super) each: u64,
+    pub(super) alone: u64,
+    /// The team's: 0 if it is the first player, and otherwise 1.
+    pub(super) side: usize,
+    pub(super) seed: u64,
+}
+
+impl Duel {
+    /// 1 if the team wins at 9x9 Go, and otherwise 0.
+    pub(super) fn at_go(&self) -> anyhow::Result<f64> {
+        let team = Team::new().with_helpers((1..self.workers).map(|_| engine(None, 0)));
+        let team = engine(Some(self.each), self.seed).with_team(team, self.rule);
+        let mut players = [team, engine(Some(self.alone), self.seed + 1)];
+        players.rotate_right(self.side);
+        Ok(f64::from(winner(players)? == Color::BOTH[self.side]))
+    }
+
+    /// The same at a game in GDL, with a half for a draw.
+    pub(super) fn at(&self, game: &ggp_player::Game) -> anyhow::Result<f64> {
+        ensure!(game.rules().roles().len() == 2, "the game must have two roles");
+        let player = |workers: u64, playouts, seed| {
+            let mut settings = Settings::default();
+            (settings.playouts, settings.seed) = (Some(workers * playouts), seed);
+            (settings.threads, settings.rule) = (usize::try_from(workers)?.try_into()?, self.rule);
+            anyhow::Ok(Contestant::Uct(Box::new(Player::new(game, &settings))))
+        };
+        let mut players =
+            [player(self.workers, self.each, self.seed)?, player(1, self.alone, self.seed + 1)?];
+        players.rotate_right(self.side);
+        let goals = play_match(game, &mut players, 0)?.goals;
+        Ok(f64::from(goals[self.side].cmp(&goals[1 - self.side]) as i8 + 1) / 2.0)
+    }
+}
+
+/// Black is the first. With the default komi there is no draw.
+fn winner(mut players: [Engine; 2]) -> anyhow::Result<Color> {
+    let (mut game, komi) = (Game::new(Size::NINE), Komi::default());
+    // Games are scored as they stand, so that neither side judges what is dead.
+    players.iter_mut().for_each(|player| player.settings_mut().captures_dead_stones = true);
+    while !game.is_over() && game.move_count() < Size::NINE.move_limit() as usize {
+        let color = game.position().to_move();
+        match players[color.index()].choose(&game, color, komi)?.choice {
+            Choice::Move(chosen) => game.play(color, chosen)?,
+            Choice::Resign => return Ok(!color),
+        };
+    }
+    Ok(if game.board().score(komi).lead(Color::Black) > 0.0 { Color::Black } else { Color::White })
+}

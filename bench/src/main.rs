@@ -3,6 +3,7 @@
 mod all;
 mod chart;
 mod expectimax;
+mod ggp;
 #[cfg(feature = "cuda")]
 mod gpu;
 mod interruption;
@@ -52,6 +53,9 @@ enum Command {
     /// The 2048 search beside nneonneo's, and on more threads
     #[command(name = "2048", subcommand)]
     Expectimax(expectimax::Command),
+    /// General game playing beside ggplib, and what grounding takes
+    #[command(subcommand)]
+    Ggp(ggp::Command),
     /// What merging searches costs, and what it buys
     #[command(subcommand)]
     Merge(merge::Command),
@@ -81,6 +85,7 @@ fn main() -> ExitCode {
         Command::Sgf(sgf) => sgf.run(),
         Command::Interruption(interruption) => interruption.run(),
         Command::Expectimax(command) => command.run(),
+        Command::Ggp(command) => command.run(),
         Command::Merge(command) => command.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),

@@ -10,6 +10,7 @@ mod gpu;
 mod matches;
 mod options;
 mod play;
+mod published;
 mod records;
 
 use std::io::Write;

@@ -1,10 +1,10 @@
-//! `playouts --sgf`, `match --sgf-dir`, and `loadsgf` on the public records.
+//! `playouts --sgf` and `match --sgf-dir`.
 
 use std::fs;
 
 use go_sgf::{Collection, Replay};
 
-use crate::{PROGRAM, files, run_in, run_with_input};
+use crate::{PROGRAM, files, run_in};
 
 #[test]
 fn playouts_start_at_the_end_of_a_record() {
@@ -52,27 +52,4 @@ fn a_match_saves_each_game_and_overwrites_none() {
 
     let refused = run_in(folder, &words.replace("a/b", "a/b/game-0001.sgf"), &[&opponent]);
     assert!(refused.code == Some(1) && refused.stderr.contains("cannot write in"), "{refused:?}");
-}
-
-#[test]
-#[ignore = "needs ../shared/sgf"]
-fn loadsgf_reaches_every_published_position() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/sgf");
-    let table = fs::read_to_string(format!("{folder}/expected.tsv")).unwrap();
-    assert!(table.lines().count() > 1);
-    for row in table.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))) {
-        let commands = format!("loadsgf {folder}/{}\nlist_stones b\nlist_stones w\n", row[0]);
-        let replies = run_with_input("gtp --backend simd", commands.as_bytes()).stdout;
-        let sorted = |reply: &str| {
-            let mut stones = Vec::from_iter(reply.split_whitespace().skip(1));
-            stones.sort();
-            stones.join(" ")
-        };
-        assert_eq!(
-            Vec::from_iter(replies.split_terminator("\n\n").skip(1).map(sorted)),
-            row[4..6],
-            "{}",
-            row[0]
-        );
-    }
 }

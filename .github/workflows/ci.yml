@@ -1,0 +1,24 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-24.04
+    # The emulator that stands in for AVX-512 boots a kernel from Debian's packages.
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: rustup component add clippy rustfmt
+      - run: .ci/run --without-shared

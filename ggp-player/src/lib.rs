@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod arena;
+mod decision;
 mod findings;
 mod game;
 mod helper;
@@ -15,10 +16,11 @@ mod settings;
 mod tree;
 
 pub use arena::{Contestant, Record, play_match};
+pub use decision::{Decision, PlayError};
 pub use game::Game;
 pub use helper::Helper;
 #[cfg(feature = "server")]
 pub use http::Server;
-pub use player::{Decision, PlayError, Player};
+pub use player::Player;
 pub use protocol::{Host, Refusal};
 pub use settings::{Reasoner, Settings};

@@ -5,69 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use gdl::StateMachine;
+use gdl::{Budget, StateMachine};
 use ggp_merge::{Task, Team};
 
 use crate::position::Position;
 use crate::searcher::{Searcher, Signals};
-use crate::{Game, Settings, findings};
+use crate::{Decision, Game, PlayError, Settings, findings};
 
 /// For a move without any other limit.
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
-/// Why there is no move.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// The state is terminal.
-    #[error("the game is over")]
-    Over,
-    /// The rules give this role no legal move.
-    #[error("`{0}` has no legal move, though the game is not over")]
-    Stuck(String),
-    /// The settings insist on a network.
-    #[error("cannot ground the rules: {0}")]
-    Grounding(gdl::Error),
-    /// The reasoner could not even find the legal moves.
-    #[error(transparent)]
-    Reasoner(#[from] gdl::Error),
-    /// The search failed, for this reason.
-    #[error("cannot search: {0}")]
-    Search(String),
-}
-
-/// A move, and what the search knew.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// As the rules spell it.
-    pub choice: String,
-    /// The mean goal after it, if there were others to choose from.
-    pub mean_goal: Option<f64>,
-    /// The goal that it gets if every role plays for its own, where that is proven. In a puzzle, the
-    /// goal of the best line found.
-    pub proven: Option<u8>,
-    /// The searches that were merged: one for each of its threads, and each worker that answered.
-    pub workers: usize,
-    /// Their roots' visits, with those kept from earlier moves and those that ended at a proven node.
-    pub visits: u64,
-    /// The random games that its own threads played to the end for this move.
-    pub playouts: u64,
-    /// What was wrong with the game, or cut the search short.
-    pub warnings: Vec<String>,
-}
-
-impl fmt::Display for Decision {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { choice, workers, visits, .. } = self;
-        match (self.proven, self.mean_goal) {
-            (Some(goal), _) => write!(formatter, "{choice}, sure of {goal}")?,
-            (None, Some(mean)) => write!(formatter, "{choice}, expecting {mean:.1}")?,
-            (None, None) => formatter.write_str(choice)?,
-        }
-        let plural = if *workers == 1 { "" } else { "s" };
-        write!(formatter, "; merged {workers} worker{plural}, {visits} playouts")
-    }
+/// The time for an answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    /// When to stop searching.
+    pub(crate) soon: Instant,
+    /// When to give up even on finding a legal move.
+    pub(crate) end: Instant,
 }
 
 /// Plays one game, in any role. It keeps its trees from move to move.
@@ -115,7 +69,7 @@ impl Player {
         role: usize,
         deadline: Option<Instant>,
     ) -> Result<Decision, PlayError> {
-        self.decide(facts, role, deadline, |own, _| own > 1)
+        self.decide(facts, role, deadline.map(|end| Clock { soon: end, end }), |own, _| own > 1)
     }
 
     /// The same, but it searches if `is_worth_it`, given this role's count of moves and the most that
@@ -124,16 +78,16 @@ impl Player {
         &mut self,
         facts: &[String],
         role: usize,
-        deadline: Option<Instant>,
+        clock: Option<Clock>,
         is_worth_it: impl FnOnce(usize, usize) -> bool,
     ) -> Result<Decision, PlayError> {
         let (started, Settings { time, playouts, rule, .. }) =
             (Instant::now(), self.settings.clone());
-        let (mut spellings, most) = self.legal_moves(facts, role, deadline)?;
+        let (mut spellings, most) = self.legal_moves(facts, role, clock)?;
         if !is_worth_it(spellings.len(), most) {
             return Ok(Decision { choice: spellings.swap_remove(0), ..Decision::default() });
         }
-        let clock = deadline.map(|deadline| deadline.saturating_duration_since(started));
+        let clock = clock.map(|clock| clock.soon.saturating_duration_since(started));
         let time = time.into_iter().chain(clock).min().or(playouts.is_none().then_some(USUAL_TIME));
         let position = Position { role, facts: facts.to_vec(), rules: self.game.rules().text() };
         let mut task = Task::new(position.write()).with_seed(self.seeds.u64(..));
@@ -167,12 +121,16 @@ impl Player {
         &mut self,
         facts: &[String],
         role: usize,
-        deadline: Option<Instant>,
+        clock: Option<Clock>,
     ) -> Result<(Vec<String>, usize), PlayError> {
-        let machine = self.machine(deadline);
+        let (later, machine) = (
+            self.budget(clock.map(|clock| clock.soon)),
+            self.machine(clock.map(|clock| clock.end)),
+        );
         let state = machine.state_of(facts)?;
         let moves = machine.legal_moves(&state, role)?;
         // A legal move in time matters more than the rest.
+        machine.set_budget(later);
         if machine.is_terminal(&state) == Ok(true) {
             return Err(PlayError::Over);
         }
@@ -190,8 +148,12 @@ impl Player {
         if self.game.has_better_than(&*self.machine) {
             self.machine = self.game.machine();
         }
-        self.machine.set_budget(self.game.budget().with_deadline(deadline).with_stop(self.stop()));
+        self.machine.set_budget(self.budget(deadline));
         &mut *self.machine
+    }
+
+    fn budget(&self, deadline: Option<Instant>) -> Budget {
+        self.game.budget().with_deadline(deadline).with_stop(self.stop())
     }
 
     /// A flag that ends its search, and every later one.

@@ -44,11 +44,7 @@ impl ClusterOptions {
     pub(crate) fn work(&self, settings: &Settings) -> anyhow::Result<()> {
         let cluster = self.cluster()?.ok_or(anyhow::anyhow!("a worker needs --cluster URL"))?;
         let worker = ggp_merge::Worker::new(cluster.clone()).with_weight(settings.weight);
-        crate::log(format_args!(
-            "worker {} on {} threads, for {cluster}",
-            worker.id(),
-            settings.threads
-        ));
+        crate::log(format_args!("worker {}, for {cluster}", worker.id()));
         worker
             .with_warnings(|warning| crate::warn(warning))
             .serve(&mut ggp_player::Helper::new(settings))

@@ -1,5 +1,6 @@
 //! The game manager's protocol, apart from HTTP: a message in, and a reply out.
 
+mod refusal;
 mod request;
 mod seat;
 
@@ -8,10 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use gdl::{Budget, RulesError};
+use gdl::Budget;
 use ggp_merge::Team;
 
-use crate::{Game, PlayError, Player, Settings};
+use crate::player::Clock;
+use crate::{Game, Player, Settings};
+pub use refusal::Refusal;
 use request::{Request, Start};
 use seat::Seat;
 
@@ -22,29 +25,6 @@ const LEAST_SILENCE: Duration = Duration::from_secs(60);
 const SCORING_TIME: Duration = Duration::from_millis(200);
 
 type Log = dyn Fn(&str) + Send + Sync;
-
-/// Why a message is not answered. Unless the reasoner has met a limit, it has changed nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(String);
-
-impl Refusal {
-    fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
-    }
-}
-
-impl From<RulesError> for Refusal {
-    fn from(error: RulesError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl From<PlayError> for Refusal {
-    fn from(error: PlayError) -> Self {
-        Self(error.to_string())
-    }
-}
 
 /// Plays one match at a time for a game manager. Threads may share it, so `INFO` and `ABORT` are
 /// answered during a search.
@@ -125,8 +105,8 @@ impl Host {
         is_live(&lock(&self.current), now)
     }
 
-    fn deadline(&self, received: Instant, clock: Duration) -> Instant {
-        received + (clock - self.settings.lag.min(clock / 2))
+    fn clock(&self, received: Instant, time: Duration) -> Clock {
+        Clock { soon: received + (time - self.settings.lag.min(time / 2)), end: received + time }
     }
 
     fn start(&self, start: Start, received: Instant) -> Result<&'static str, Refusal> {
@@ -161,15 +141,17 @@ impl Host {
             .for_each(|warning| self.log(&format!("warning: {warning}")));
 
         // An interpreter's tree is thrown away for the network, so grounding first gets the cores.
-        let deadline = self.deadline(received, start_clock);
+        let Clock { soon: deadline, .. } = self.clock(received, start_clock);
         let patience = Budget::default().with_deadline(received + (deadline - received) / 2);
         if let Err(error) = seat.game.wait(&patience.with_stop(own.stop.clone())) {
             lock(&self.current).take_if(|current| Arc::ptr_eq(current, &own));
             return Err(error.into());
         }
+        // No move is due yet, so nothing is worth being late for.
+        let clock = Clock { soon: deadline, end: deadline };
         let thought = seat
             .follow(Vec::new(), deadline)
-            .and_then(|facts| Ok(seat.think(&facts, deadline, |_, _| true, &self.log)?));
+            .and_then(|facts| Ok(seat.think(&facts, clock, |_, _| true, &self.log)?));
         match thought {
             Ok(decision) => self.log(&format!("ready to open with {decision}")),
             Err(error) => self.log(&format!("warning: no search before the first move: {error}")),
@@ -183,10 +165,10 @@ impl Host {
             return Ok("busy".into());
         };
         own.renew(received + own.play_clock);
-        let (mut seat, deadline) = (lock(&own.seat), self.deadline(received, own.play_clock));
-        let facts = seat.follow(moves, deadline)?;
+        let (mut seat, clock) = (lock(&own.seat), self.clock(received, own.play_clock));
+        let facts = seat.follow(moves, clock.end)?;
         // While another role thinks, so may this one.
-        let decision = seat.think(&facts, deadline, |_, most| most > 1, &self.log)?;
+        let decision = seat.think(&facts, clock, |_, most| most > 1, &self.log)?;
         self.log(&format!("plays {decision}"));
         Ok(decision.choice)
     }

@@ -6,6 +6,7 @@ use std::time::Instant;
 use gdl::{Error, State, StateMachine};
 
 use super::{Log, Refusal};
+use crate::player::Clock;
 use crate::{Decision, Game, PlayError, Player, arena};
 
 #[derive(Debug)]
@@ -77,11 +78,11 @@ impl Seat {
     pub(super) fn think(
         &mut self,
         facts: &[String],
-        deadline: Instant,
+        clock: Clock,
         is_worth_it: impl FnOnce(usize, usize) -> bool,
         log: &Log,
     ) -> Result<Decision, PlayError> {
-        let decision = self.player.decide(facts, self.role, Some(deadline), is_worth_it)?;
+        let decision = self.player.decide(facts, self.role, Some(clock), is_worth_it)?;
         let grounding = self.game.grounding().map(|outcome| match outcome {
             Ok(network) => format!("playing on a network of {} gates", network.gates()),
             Err(error) => {

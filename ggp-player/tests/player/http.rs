@@ -87,8 +87,7 @@ fn bad_clients_are_refused_and_the_match_goes_on() {
         ("(ABORT m)\r\n\r\n".into(), 400, "HTTP"),
         ("POST / HTTP/1.0\r\nContent-Length: many\r\n\r\n".into(), 400, "content-length"),
     ];
-    // More than it keeps open.
-    let stalled = Vec::from_iter((0..220).map(|_| send(&address, "POST / HTTP/1.0\r\nContent-Le")));
+    let stalled = send(&address, "POST / HTTP/1.0\r\nContent-Le");
     let goal = manage(&sheet("tic-tac-toe"), "600 600", 9, |message| {
         turn += 1;
         for (request, status, words) in refused.iter().filter(|_| turn == 3) {
@@ -101,6 +100,17 @@ fn bad_clients_are_refused_and_the_match_goes_on() {
     });
     assert!(goal.is_some());
     drop(stalled);
+}
+
+/// Other systems may not allow a process the files for both ends.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crowd_that_stalls_keeps_nobody_out() {
+    let address = server(10 * AGES);
+    let mut crowd = Vec::from_iter((0..220).map(|_| send(&address, "")));
+    assert_eq!(post(&address, "(INFO)").body, AVAILABLE);
+    crowd[0].set_read_timeout(Some(AGES)).unwrap();
+    assert_eq!(std::io::Read::read(&mut crowd[0], &mut [0]).unwrap(), 0);
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn info_and_abort_are_answered_during_a_search() {
 }
 
 #[test]
-fn it_plays_by_the_clock_while_grounding_runs() {
+fn it_plays_while_grounding_runs() {
     // Grounding tries a million million values for a rule that play never reaches.
     let digits = String::from_iter((0..100).map(|digit| format!("(d {digit})")));
     let rules = format!(
@@ -130,10 +130,23 @@ fn it_plays_by_the_clock_while_grounding_runs() {
         sheet("four-in-a-row")
     );
     let mut settings = Settings::default();
-    (settings.grounding_time, settings.lag) = (10 * AGES, Duration::ZERO);
+    (settings.grounding_time, settings.time) = (10 * AGES, Some(Duration::from_millis(20)));
     let (host, began) = (Host::new("alice", &settings), Instant::now());
-    assert_eq!(manage(&rules, "0.2 0.2", 3, |message| ask(&host, message)), None);
+    assert_eq!(manage(&rules, "0.2 600", 3, |message| ask(&host, message)), None);
     assert!(began.elapsed() < AGES);
+}
+
+#[test]
+fn a_search_ends_by_the_clock_of_its_request() {
+    // With this lag, only the rule that it takes at most half of a clock leaves time to search.
+    let mut settings = Settings::default();
+    settings.lag = 10 * AGES;
+    let host = Host::new("alice", &settings);
+    ask(&host, &format!("(START m red ({}) 0 20)", sheet("four-in-a-row")));
+    let now = Instant::now();
+    let reply = host.answer("(PLAY m NIL)", now - Duration::from_millis(9900)).unwrap();
+    assert!(reply.starts_with("(drop "));
+    assert!((90..9000).contains(&now.elapsed().as_millis()));
 }
 
 #[test]

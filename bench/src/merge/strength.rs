@@ -16,7 +16,10 @@ use super::fit::{self, Estimate, Match};
 use super::plot;
 use super::subject::Subject;
 
-/// Each team, and the budgets of its three opponents.
+/// A team's opponents in a game in GDL, as shares of its own playouts.
+const GDL_SHARES: [f64; 3] = [0.25, 0.6, 1.5];
+
+/// Each team, and the budgets of its three opponents in Go.
 const TEAMS: [(u64, Rule, [f64; 3]); 5] = [
     (2, Rule::Mean, [0.7, 1.4, 2.8]),
     (4, Rule::Mean, [1.0, 2.0, 4.0]),
@@ -60,13 +63,18 @@ impl Standing {
 
 impl Strength {
     pub(super) fn run(&self) -> anyhow::Result<()> {
-        let mut standings = TEAMS.map(|(workers, rule, factors)| Standing {
-            workers,
-            rule,
-            matches: factors.map(|factor| Match { factor, games: 0, wins: 0.0 }),
+        let game = self.subject.ground()?;
+        let mut standings = TEAMS.map(|(workers, rule, in_go)| {
+            let factors =
+                if game.is_some() { GDL_SHARES.map(|share| share * workers as f64) } else { in_go };
+            Standing {
+                workers,
+                rule,
+                matches: factors.map(|factor| Match { factor, games: 0, wins: 0.0 }),
+            }
         });
         let (start, time) = (Instant::now(), Duration::from_secs(60) * self.minutes);
-        let game = self.subject.ground()?;
+
         for round in 0_u64.. {
             let pairings = standings.iter_mut().flat_map(|Standing { workers, rule, matches }| {
                 matches.iter_mut().map(|tally| (*workers, *rule, tally))

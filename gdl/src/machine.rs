@@ -23,7 +23,9 @@ pub struct Move(pub(crate) u32);
 /// Random playouts are a stream, so that a search can keep every lane busy: [`submit`](Self::submit)
 /// jobs while there are [`vacancies`](Self::vacancies), then [`advance`](Self::advance).
 /// [`play_out`](crate::play_out) does that for one state.
-pub trait StateMachine: Send {
+///
+/// Only this crate implements it.
+pub trait StateMachine: Send + sealed::Sealed {
     /// What it plays.
     fn rules(&self) -> &Rules;
 
@@ -74,6 +76,13 @@ pub trait StateMachine: Send {
     /// Plays on for a moment, and adds the jobs that have ended to `outcomes`. Returns whether any
     /// are left. An error drops them all.
     fn advance(&mut self, outcomes: &mut Vec<Outcome>) -> Result<bool, Error>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for crate::Interpreter {}
+    impl Sealed for crate::NetworkMachine {}
 }
 
 /// The value that counts among a role's [`goal_values`](StateMachine::goal_values): the lowest, or 0.

@@ -15,6 +15,9 @@ pub(crate) use facts::FactIndex;
 use playouts::Playouts;
 use prover::Prover;
 
+/// Most games have fewer facts and moves than this in all, and so never give any up.
+const MOST_UNLENT: usize = 1 << 12;
+
 /// Plays any valid rule sheet, by proving what it is asked.
 #[derive(Debug)]
 pub struct Interpreter {
@@ -23,6 +26,9 @@ pub struct Interpreter {
     /// The facts and moves that callers hold, by their numbers. Other terms may be swept away.
     kept: Vec<Term>,
     numbers: FxHashMap<Term, u32>,
+    /// The numbers from here on have been seen only by playouts.
+    lent: usize,
+    is_playing_out: bool,
     /// The state that the prover's tables are for.
     loaded: Option<State>,
     playouts: Playouts,
@@ -37,16 +43,30 @@ impl Interpreter {
             prover: Prover::new(&rules.0),
             kept,
             numbers,
+            lent: 0,
+            is_playing_out: false,
             loaded,
             playouts,
         }
     }
 
     fn keep(&mut self, term: Term) -> u32 {
-        *self.numbers.entry(term).or_insert_with(|| {
+        let number = *self.numbers.entry(term).or_insert_with(|| {
             self.kept.push(term);
             self.kept.len() as u32 - 1
-        })
+        });
+        if !self.is_playing_out {
+            self.lent = self.lent.max(number as usize + 1);
+        }
+        number
+    }
+
+    /// Lets a sweep take what only finished playouts have used.
+    fn release(&mut self) {
+        if self.kept.len() > self.lent + MOST_UNLENT {
+            self.kept.drain(self.lent..).for_each(|term| _ = self.numbers.remove(&term));
+            self.loaded = None;
+        }
     }
 
     fn kept(&self, number: u32) -> Result<Term, Error> {
@@ -216,7 +236,14 @@ impl StateMachine for Interpreter {
 
     fn advance(&mut self, outcomes: &mut Vec<Outcome>) -> Result<bool, Error> {
         let mut playouts = std::mem::take(&mut self.playouts);
+        self.is_playing_out = true;
         let advanced = playouts.advance(self, outcomes);
+        self.is_playing_out = false;
+        if std::mem::take(&mut playouts.has_new_line) {
+            self.lent = self.kept.len();
+        } else if playouts.is_between_games() {
+            self.release();
+        }
         self.playouts = playouts;
         advanced.map(|()| !self.playouts.is_idle())
     }

@@ -12,6 +12,8 @@ pub(super) struct Playouts {
     jobs: VecDeque<(Job, Outcome)>,
     /// The first job's game in progress, and its moves so far.
     game: Option<(State, Vec<Move>)>,
+    /// A line's moves will reach the caller, and so must be kept.
+    pub(super) has_new_line: bool,
 }
 
 impl Default for Playouts {
@@ -22,11 +24,20 @@ impl Default for Playouts {
 
 impl Playouts {
     pub(super) fn new(seed: u64) -> Self {
-        Self { random: Rng::with_seed(seed), jobs: VecDeque::new(), game: None }
+        Self {
+            random: Rng::with_seed(seed),
+            jobs: VecDeque::new(),
+            game: None,
+            has_new_line: false,
+        }
     }
 
     pub(super) fn is_idle(&self) -> bool {
         self.jobs.is_empty()
+    }
+
+    pub(super) fn is_between_games(&self) -> bool {
+        self.game.is_none()
     }
 
     pub(super) fn submit(&mut self, job: Job, roles: usize) {
@@ -72,6 +83,7 @@ impl Playouts {
         totals.bad_goals += u64::from(is_terminal && values.iter().any(|own| own.len() != 1));
         if is_terminal && outcome.wants_line(job, goal(&values[0])) {
             outcome.line = Some(Line { goal: goal(&values[0]), moves });
+            self.has_new_line = true;
         }
         Ok(())
     }

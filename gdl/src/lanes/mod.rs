@@ -90,8 +90,9 @@ impl Lanes {
     fn advance(&mut self, gates: &Gates, outcomes: &mut Vec<Outcome>) {
         self.start_games(gates, outcomes);
         let step_gates = 1 + gates.look.gates() + gates.play.gates() + gates.facts.len();
-        for _ in 0..GATES_PER_CALL.div_ceil(step_gates) {
-            gates.look.run(&mut self.slots);
+        let mut work = 0;
+        while work < GATES_PER_CALL {
+            work += 1 + gates.facts.len() + gates.look.run(&mut self.slots);
             self.choose_moves(gates);
             // Scoring may cost many steps, so it waits until idle lanes have lost as much.
             self.waited += self.ended.count() as usize;
@@ -100,7 +101,7 @@ impl Lanes {
             if scores {
                 self.score(gates, outcomes);
             }
-            gates.play.run(&mut self.slots);
+            work += gates.play.run(&mut self.slots);
             for (&next, fact) in gates.next.iter().zip(1..) {
                 self.slots[fact] =
                     self.playing.pick(Word::read(&self.slots, next), self.slots[fact]);

@@ -65,8 +65,10 @@ impl Program {
         self.gates
     }
 
+    /// Returns the gates that it ran, with a loop's counted once for each pass.
     #[inline(always)]
-    pub(crate) fn run<B: Bits>(&self, slots: &mut [B]) {
+    pub(crate) fn run<B: Bits>(&self, slots: &mut [B]) -> usize {
+        let mut work = 0;
         assert!(slots.len() >= self.slots, "the program needs more slots");
         for stage in &self.stages {
             for &(slot, _) in &stage.feedbacks {
@@ -78,6 +80,7 @@ impl Program {
                 unsafe {
                     stage.pass(slots);
                 }
+                work += stage.gates.len();
                 // A cycle has no negation, so values only rise, and the least fixed point is reached.
                 let mut risen = B::default();
                 for &(slot, wire) in &stage.feedbacks {
@@ -90,6 +93,7 @@ impl Program {
                 }
             }
         }
+        work
     }
 }
 

@@ -13,18 +13,22 @@ const FEW_WAYS: usize = 16;
 /// The symbols that all rules may have together, which is more than the longest sheet holds.
 const MOST_SYMBOLS: usize = 1 << 24;
 
+/// The symbols that any sheet may expand to, beyond [`FEW_WAYS`] times its own.
+const SPARE_SYMBOLS: usize = 1 << 19;
+
 type Clause = Vec<Literal>;
 
 pub(super) struct Lowering<'a, 'b> {
     vocabulary: &'b mut Vocabulary<'a>,
     symbols: usize,
+    limit: usize,
     line: u32,
     variables: u32,
 }
 
 impl<'a, 'b> Lowering<'a, 'b> {
     pub(super) fn new(vocabulary: &'b mut Vocabulary<'a>) -> Self {
-        Self { vocabulary, symbols: 0, line: 0, variables: 0 }
+        Self { vocabulary, symbols: 0, limit: SPARE_SYMBOLS, line: 0, variables: 0 }
     }
 
     pub(super) fn add(&mut self, statement: Statement<'_>) -> Result<(), RulesError> {
@@ -34,6 +38,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
             self.vocabulary.relations[head.relation.index()].facts.push(fact);
             return Ok(());
         }
+        let patterns = clauses.iter().flatten().flat_map(Literal::patterns).chain([&head.pattern]);
+        self.limit =
+            MOST_SYMBOLS.min(self.limit + FEW_WAYS * patterns.map(Pattern::size).sum::<usize>());
         if ways(&clauses) > FEW_WAYS {
             clauses = self.chain(&head, clauses)?;
         }
@@ -67,7 +74,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
             }
             bound.extend(binds);
             let relation = self.vocabulary.add_relation("or", true);
-            let symbol = self.vocabulary.relations[relation.index()].symbol;
+            // `order` must see that a literal which recurs through it is recursive.
+            let relations = &mut self.vocabulary.relations;
+            relations[relation.index()].stratum = relations[head.relation.index()].stratum;
+            let symbol = relations[relation.index()].symbol;
             let arguments = bound.iter().copied().map(Pattern::Variable).collect();
             let sentence = Sentence { relation, pattern: Pattern::Compound(symbol, arguments) };
             link.push(clause);
@@ -88,9 +98,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
             }));
             let patterns = body.iter().flat_map(Literal::patterns).chain([&head.pattern]);
             self.symbols += patterns.map(Pattern::size).sum::<usize>();
-            if self.symbols > MOST_SYMBOLS {
+            if self.symbols > self.limit {
                 let message =
-                    format!("the rule's `or`s expand past the limit of {MOST_SYMBOLS} symbols");
+                    format!("the rule's `or`s expand past the limit of {} symbols", self.limit);
                 return Err(Fault::Limit.at(self.line, message));
             }
             let rule = Rule {

@@ -118,3 +118,37 @@ fn the_network_leaves_out_what_play_cannot_reach() {
         assert_eq!(crate::network(&rules(&format!("{END} {corridor} {walls}"))).facts(), facts);
     }
 }
+
+#[test]
+fn a_short_sheet_cannot_expand_to_a_vast_one() {
+    let ors = "(or (p ?x) (q ?y)) ".repeat(18);
+    let error = format!("{END} (p a) (q b) (<= (legal r go) {ors})").parse::<Rules>().unwrap_err();
+    assert_eq!(error.fault, Fault::Limit);
+}
+
+#[test]
+fn recursion_through_chained_ors_asks_no_ever_deeper_questions() {
+    let ors = "(or y z) ".repeat(5);
+    let text = format!(
+        "{END} (dom (f a)) y z (<= (p ?x) (p (f ?x)) (dom (f ?x)) {ors}) (<= (legal r go) (not (p a)))"
+    );
+    for mut machine in both(&text) {
+        let start = machine.initial_state().unwrap();
+        assert_eq!(legal(&mut machine, &start, 0), ["go"]);
+    }
+}
+
+#[test]
+fn an_interpreter_forgets_its_finished_playouts() {
+    // Each game builds facts that no other has.
+    let digits = String::from_iter((0..20).map(|n| format!("(legal r {n}) (after {n} {})", n + 1)));
+    let rules = rules(&format!(
+        "{END} {digits} (init (h nil)) (init (at 0)) (<= (next (at ?y)) (true (at ?x)) (after ?x ?y))
+        (<= (next over) (true (at 19))) (<= (next (h (c ?m ?h))) (does r ?m) (true (h ?h)))"
+    ));
+    let mut machine = Interpreter::new(&rules);
+    machine.set_budget(Budget::default().with_memory(1 << 20));
+    let start = machine.initial_state().unwrap();
+    assert_eq!(play_out(&mut machine, &start, 3000, None).unwrap().moves, 60_000);
+    assert_eq!(machine.facts(&start), ["(at 0)", "(h nil)"]);
+}

@@ -8,7 +8,8 @@ use std::time::Instant;
 use ggp_merge::{Child, Progress, Search, SearchError, Task, Team};
 
 use crate::position::Position;
-use crate::searcher::{Searcher, Signals};
+use crate::searcher::Searcher;
+use crate::signals::Signals;
 use crate::{Game, Settings, findings};
 
 /// The games that it keeps ready, so that it can serve two matches without grounding for each move.

@@ -13,6 +13,7 @@ mod protocol;
 mod puzzle;
 mod searcher;
 mod settings;
+mod signals;
 mod tree;
 
 pub use arena::{Contestant, Record, play_match};

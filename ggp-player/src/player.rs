@@ -9,7 +9,8 @@ use gdl::{Budget, StateMachine};
 use ggp_merge::{Task, Team};
 
 use crate::position::Position;
-use crate::searcher::{Searcher, Signals};
+use crate::searcher::Searcher;
+use crate::signals::Signals;
 use crate::{Decision, Game, PlayError, Settings, findings};
 
 /// For a move without any other limit.

@@ -11,16 +11,17 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    /// What is left of it at `state`, if it passes through there.
+    /// What is left of it at `state`, which has these `facts`, if it passes through there.
     pub(crate) fn rest_from(
         &self,
         machine: &mut dyn StateMachine,
         state: &State,
+        facts: &[String],
     ) -> Result<Option<Self>, Error> {
         let mut reached = machine.state_of(&self.facts)?;
         for (made, spelling) in self.moves.iter().enumerate() {
             if reached == *state {
-                let (facts, moves) = (machine.facts(state), self.moves[made..].to_vec());
+                let (facts, moves) = (facts.to_vec(), self.moves[made..].to_vec());
                 return Ok(Some(Self { goal: self.goal, facts, moves }));
             }
             let Some(played) = gdl::find_move(machine, &reached, 0, spelling)? else { break };

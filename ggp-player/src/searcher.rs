@@ -1,7 +1,7 @@
 //! One thread's search, which keeps its tree from move to move.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use gdl::{Budget, Error, StateMachine, Totals};
@@ -9,38 +9,9 @@ use ggp_merge::{Child, Progress, Search, SearchError, Task};
 
 use crate::position::Position;
 use crate::puzzle::Solution;
+use crate::signals::Signals;
 use crate::tree::{Flight, Tree};
 use crate::{Game, findings};
-
-/// What the threads of one player share.
-#[derive(Debug, Default)]
-pub(crate) struct Signals {
-    /// Ends this search and every later one.
-    pub(crate) stop: Arc<AtomicBool>,
-    /// Ends this search: one thread has its answer.
-    pub(crate) is_enough: AtomicBool,
-    notes: Mutex<Notes>,
-}
-
-/// What a search has met, beside its findings.
-#[derive(Debug, Default)]
-pub(crate) struct Notes {
-    pub(crate) totals: Option<Totals>,
-    /// A limit other than time that ended some thread's search.
-    pub(crate) limit: Option<Error>,
-}
-
-impl Signals {
-    /// Returns the notes of the last search, and is then ready for the next.
-    pub(crate) fn reset(&self) -> Notes {
-        self.is_enough.store(false, Relaxed);
-        std::mem::take(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn note(&self, write: impl FnOnce(&mut Notes)) {
-        write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
-    }
-}
 
 pub(crate) struct Searcher {
     game: Game,
@@ -70,7 +41,7 @@ impl Searcher {
             .and_then(|state| machine.legal_moves(&state, position.role));
         let spellings =
             moves.map(|moves| moves.into_iter().map(|played| machine.spell(played)).collect());
-        self.machine = Some(machine);
+        self.put_back(machine, &spellings);
         spellings
     }
 
@@ -81,6 +52,11 @@ impl Searcher {
         let mut machine = kept.unwrap_or_else(|| self.game.machine());
         machine.set_budget(budget);
         machine
+    }
+
+    /// An interpreter that is full of facts and moves starts afresh.
+    fn put_back<T>(&mut self, machine: Box<dyn StateMachine>, outcome: &Result<T, Error>) {
+        self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
     }
 
     /// `go_on` is as [`Progress::go_on`].
@@ -97,9 +73,8 @@ impl Searcher {
             let mut machine = self.take_machine(budget.clone());
             let outcome = self.grow(&mut *machine, &position, task, &budget, &go_on);
             let (children, is_outdone) =
-                (self.children(&*machine), self.game.has_better_than(&*machine));
-            // An interpreter that is full of facts and moves starts afresh.
-            self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
+                (self.children(&*machine, &position.facts), self.game.has_better_than(&*machine));
+            self.put_back(machine, &outcome);
             match outcome {
                 Ok(()) if is_outdone && !budget.is_out_of_time() => continue,
                 Ok(()) | Err(Error::Time) => {}
@@ -118,14 +93,13 @@ impl Searcher {
         budget: &Budget,
         go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
     ) -> Result<(), Error> {
-        let (old, solution, roles) =
-            (self.tree.take(), self.solution.take(), machine.rules().roles().len());
+        let (old, roles) = (self.tree.take(), machine.rules().roles().len());
         if *role >= roles {
             return Err(Error::Foreign(format!("role {role}")));
         }
         let root = machine.state_of(facts)?;
-        if let Some(solution) = solution {
-            self.solution = solution.rest_from(machine, &root)?;
+        if let Some(solution) = &self.solution {
+            self.solution = solution.rest_from(machine, &root, facts)?;
         }
         // A puzzle's proofs are worth nothing without the line that goes with them.
         let old = old.filter(|_| roles > 1 || self.solution.is_some());
@@ -151,7 +125,7 @@ impl Searcher {
             let is_over =
                 outcome.is_err() || flight.is_spent() || self.game.has_better_than(machine);
             let is_called_off = self.signals.is_enough.load(Relaxed) || budget.is_out_of_time();
-            if is_over || is_called_off || !go_on(&|| self.children(machine)) {
+            if is_over || is_called_off || !go_on(&|| self.children(machine, facts)) {
                 break;
             }
         }
@@ -160,7 +134,7 @@ impl Searcher {
         outcome
     }
 
-    fn children(&self, machine: &dyn StateMachine) -> Vec<Child> {
+    fn children(&self, machine: &dyn StateMachine, facts: &[String]) -> Vec<Child> {
         let mut children = Vec::new();
         if let Some((arms, root_visits)) = self.tree.as_ref().map(Tree::root) {
             let arms = Vec::from_iter(arms);
@@ -173,7 +147,9 @@ impl Searcher {
                 children.extend(proven.map(|goal| findings::proven(&spelling, goal)));
             }
         }
-        let line = self.solution.as_ref().and_then(|best| Some((best.moves.first()?, best.goal)));
+        // If there was no time to follow it, the line still starts at an earlier state.
+        let line = self.solution.as_ref().filter(|best| best.facts == facts);
+        let line = line.and_then(|best| Some((best.moves.first()?, best.goal)));
         children.extend(line.map(|(first, goal)| findings::proven(first, goal)));
         children
     }

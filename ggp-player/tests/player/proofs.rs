@@ -1,6 +1,7 @@
 //! The search against a plain minimax, and small games whose answers are known.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use fastrand::Rng;
 use gdl::{Move, State, StateMachine};
@@ -124,17 +125,18 @@ fn simultaneous_moves_are_proven_only_against_every_reply() {
     assert_eq!((&*decision.choice, decision.proven), ("x", None));
 }
 
-#[test]
-fn a_puzzles_best_line_is_kept_until_a_better_one_is_found() {
+/// Plays a puzzle with `more` rules, and checks that no promise is ever taken back. Before each move,
+/// a search runs out of time at once.
+fn keep_promises(more: &str, seeds: std::ops::Range<u64>) {
     // Twelve bits, worth the number of ones. A search of six playouts seldom finds a line again.
     let steps = String::from_iter((0..12).map(|n| format!("(more {n} {})", n + 1)));
     let text = format!(
-        "(role r) {steps} (init (at 0)) (init (sum 0)) (legal r zero) (legal r one)
+        "(role r) {steps} {more} (init (at 0)) (init (sum 0)) (legal r zero) (legal r one)
         (<= (next (at ?m)) (true (at ?n)) (more ?n ?m)) (<= (next (sum ?n)) (true (sum ?n)) (does r zero))
         (<= (next (sum ?m)) (true (sum ?n)) (more ?n ?m) (does r one))
         (<= terminal (true (at 12))) (<= (goal r ?n) (true (sum ?n)))"
     );
-    for seed in 0..24 {
+    for seed in seeds {
         let mut settings = settings(6, seed);
         settings.reasoner = [Reasoner::Network, Reasoner::Interpreter][seed as usize % 2];
         settings.threads = (1 + seed as usize % 3).try_into().unwrap();
@@ -142,6 +144,7 @@ fn a_puzzles_best_line_is_kept_until_a_better_one_is_found() {
         let (mut player, mut machine) = (Player::new(&game, &settings), game.machine());
         let (mut state, mut promises) = (machine.initial_state().unwrap(), Vec::new());
         for _ in 0..12 {
+            let _ = player.choose(&machine.facts(&state), 0, Some(Instant::now()));
             let decision = player.choose(&machine.facts(&state), 0, None).unwrap();
             let played = gdl::find_move(&mut *machine, &state, 0, &decision.choice).unwrap();
             state = machine.next_state(&state, &[played.unwrap()]).unwrap();
@@ -150,6 +153,13 @@ fn a_puzzles_best_line_is_kept_until_a_better_one_is_found() {
         assert!(promises.is_sorted(), "{promises:?}");
         assert_eq!(machine.goal_values(&state, 0).unwrap(), promises[11..]);
     }
+}
+
+#[test]
+fn a_puzzles_best_line_is_kept_until_a_better_one_is_found() {
+    keep_promises("", 0..24);
+    // With this, an interpreter runs out of time while it looks for its place on the line.
+    keep_promises("(<= (next x) (more ?a ?b) (more ?c ?d) (more ?e ?f) (not (more ?e ?f)))", 3..4);
 }
 
 #[test]

@@ -83,13 +83,13 @@ impl Game {
         }
     }
 
-    /// A machine's memory, without a deadline.
-    pub(crate) fn budget(&self) -> Budget {
+    /// What each of its machines starts with: a share of the memory, and no deadline.
+    pub fn budget(&self) -> Budget {
         self.0.interpreter_budget.clone()
     }
 
     /// Whether `machine` is an interpreter, and the network has become ready.
     pub(crate) fn has_better_than(&self, machine: &dyn StateMachine) -> bool {
-        machine.lanes() == 1 && matches!(self.grounding(), Some(Ok(_)))
+        machine.name() != "network" && matches!(self.grounding(), Some(Ok(_)))
     }
 }

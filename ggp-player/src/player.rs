@@ -16,6 +16,9 @@ use crate::{Decision, Game, PlayError, Settings, findings};
 /// For a move without any other limit.
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
+/// What is kept back from a clock for each legal move and thread, to merge and decide after the search.
+const MERGING_PER_MOVE: Duration = Duration::from_micros(6);
+
 /// The time for an answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
@@ -84,11 +87,20 @@ impl Player {
     ) -> Result<Decision, PlayError> {
         let (started, Settings { time, playouts, rule, .. }) =
             (Instant::now(), self.settings.clone());
-        let (mut spellings, most) = self.legal_moves(facts, role, clock)?;
+        let (mut spellings, most) = match self.legal_moves(facts, role, clock) {
+            Err(PlayError::Reasoner(error))
+                if self.may_try_again(&error, clock.map(|clock| clock.end)) =>
+            {
+                self.legal_moves(facts, role, clock)?
+            }
+            moves => moves?,
+        };
         if !is_worth_it(spellings.len(), most) {
             return Ok(Decision { choice: spellings.swap_remove(0), ..Decision::default() });
         }
-        let clock = clock.map(|clock| clock.soon.saturating_duration_since(started));
+        let merging =
+            MERGING_PER_MOVE.mul_f64(spellings.len() as f64 * self.settings.threads.get() as f64);
+        let clock = clock.map(|clock| clock.soon.saturating_duration_since(started + merging));
         let time = time.into_iter().chain(clock).min().or(playouts.is_none().then_some(USUAL_TIME));
         let position = Position { role, facts: facts.to_vec(), rules: self.game.rules().text() };
         let mut task = Task::new(position.write()).with_seed(self.seeds.u64(..));
@@ -151,6 +163,13 @@ impl Player {
         }
         self.machine.set_budget(self.budget(deadline));
         &mut *self.machine
+    }
+
+    /// Whether the network is ready by `deadline`, for a question that the interpreter gave up on.
+    pub(crate) fn may_try_again(&self, error: &gdl::Error, deadline: Option<Instant>) -> bool {
+        !matches!(error, gdl::Error::Foreign(_))
+            && self.game.wait(&self.budget(deadline)).is_ok()
+            && self.game.has_better_than(&*self.machine)
     }
 
     fn budget(&self, deadline: Option<Instant>) -> Budget {

@@ -117,7 +117,7 @@ impl Searcher {
                 self.signals.is_enough.fetch_or(task.time.is_some(), Relaxed);
                 break;
             }
-            outcome = flight.turn(tree, machine);
+            outcome = flight.turn(tree, machine, budget);
             if let Some((goal, moves)) = flight.line.take() {
                 let moves = moves.into_iter().map(|played| machine.spell(played)).collect();
                 self.solution = Some(Solution { goal, facts: facts.clone(), moves });

@@ -76,7 +76,7 @@ const fn commands(
 
 #[rustfmt::skip]
 pub(super) const PLAN: &[Experiment] = &[
-    commands("playouts", &[("", "program:bench playouts --rounds 21|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
+    commands("playouts", &[("", "program:bench playouts --rounds 15|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
     commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
     Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
     commands("go-strength", &[
@@ -92,12 +92,13 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("sgf", &[("", "program:bench sgf --rounds 7|1 --megabytes 5|1")], &[tables::SGF]),
     commands("interruption", &[("", "program:bench interruption --rounds 50|5")], &[tables::INTERRUPTION]),
     commands("merge-throughput", &[
-        ("9x9 Go", "redis: program:bench merge throughput --rounds 21|1 --milliseconds 400"),
-        ("Connect Four", "redis: program:bench merge throughput --rounds 21|1 --milliseconds 400 --gdl shared:gdl/games/connectFour.kif"),
+        ("9x9 Go", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400"),
+        ("Connect Four", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400 --gdl shared:gdl/games/connectFour.kif"),
     ], &[tables::MERGE_THROUGHPUT]),
     commands("merge-cost", &[("", "redis: program:bench merge cost --rounds 15|1")], &[tables::MERGE_COST]),
     commands("merge-strength", &[
         ("9x9 Go", "program:bench merge strength --minutes 34|0 --playouts 1000|50 svg:merge-strength.svg"),
+        ("Connect Four", "program:bench merge strength --minutes 10|0 --gdl shared:gdl/games/connectFour.kif"),
     ], &[tables::MERGE_STRENGTH]),
     commands("2048-speed", &[
         ("A game's first 300", "program:bench 2048 speed shared:2048/early.tsv --rounds 3|1 peer:nneonneo"),
@@ -111,4 +112,8 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("2048-scaling", &[
         ("", "program:bench 2048 scaling --rounds 31|1 --moves 300|100 svg:2048-scaling.svg"),
     ], &[tables::SCALING_2048, tables::MODEL_2048]),
+    commands("ggp-speed", &[
+        ("", "program:bench ggp speed --rounds 11|1 peer:ggplib shared:gdl/games/connectFour.kif shared:gdl/games/breakthrough.kif shared:gdl/games/reversi.kif"),
+    ], &[tables::GGP_SPEED, tables::GGP_UCT]),
+    commands("ggp-grounding", &[("", "program:bench ggp grounding shared:gdl/games")], &[tables::GGP_GROUNDING]),
 ];

@@ -53,6 +53,12 @@ fn spread(row: &Value, ratio: &str) -> String {
     }
 }
 
+fn rate_and_ratio(row: &Value) -> Vec<String> {
+    let ratio =
+        if row["name"] == row["base"] { "1, the base".into() } else { spread(row, "ratio") };
+    vec![rough(&row["rate"]), ratio]
+}
+
 fn ratios<'a>(rows: impl IntoIterator<Item = &'a Value>) -> Cells {
     lines("Entrant | Playouts a second | Ratio | To", rows, |row| {
         vec![text(&row["name"]), rough(&row["rate"]), spread(row, "ratio"), text(&row["base"])]
@@ -66,16 +72,7 @@ pub(super) const PLAYOUTS: Table = measured("playouts", |rows| {
         rows,
         "size",
         |size| vec![format!("{size}x{size}"), "Ratio".into()],
-        |row| {
-            vec![
-                rough(&row["rate"]),
-                if row["name"] == row["base"] {
-                    "1, the base".into()
-                } else {
-                    spread(row, "ratio")
-                },
-            ]
-        },
+        rate_and_ratio,
     )
 });
 
@@ -238,3 +235,36 @@ pub(super) const MODEL_2048: Table = Table {
         )
     },
 };
+
+pub(super) const GGP_SPEED: Table = measured("ggp-speed", |rows| {
+    crossed("Entrant", rows.iter(), "game", |game| vec![text(game), "Ratio".into()], rate_and_ratio)
+});
+
+pub(super) const GGP_UCT: Table = measured("ggp-uct", |rows| {
+    let shares = rows.iter().filter(|row| text(&row["base"]).starts_with("network"));
+    lines("Game | The share of the network's rate that UCT keeps", shares, |row| {
+        vec![text(&row["game"]), percent(&row["ratio"])]
+    })
+});
+
+pub(super) const GGP_GROUNDING: Table = measured("ggp-grounding", |rows| {
+    // The public sheets whose names start so are not games, but tests of a reasoner.
+    let mut games =
+        Vec::from_iter(rows.iter().filter(|row| !text(&row["game"]).starts_with("test_")));
+    games.sort_by(|one, other| {
+        other["seconds"]
+            .as_f64()
+            .partial_cmp(&one["seconds"].as_f64())
+            .unwrap_or(std::cmp::Ordering::Equal)
+    });
+    let (all, grounded) = (games.len(), games.iter().filter(|row| row["error"].is_null()).count());
+    let header = format!(
+        "The slowest of {all} games, of which {grounded} ground | Seconds | Facts | Moves | Gates"
+    );
+    lines(&header, games.into_iter().take(7), |row| {
+        let sizes = ["facts", "moves", "gates"].map(|field| {
+            if row["error"].is_null() { whole(&row[field]) } else { "past a limit".into() }
+        });
+        [text(&row["game"]), rough(&row["seconds"])].into_iter().chain(sizes).collect()
+    })
+});

@@ -18,13 +18,13 @@ pub(crate) struct ClusterOptions {
     #[arg(value_parser = PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name())).try_map(|name| name.parse::<Rule>()))]
     pub(crate) merge: Option<Rule>,
     /// How much this process's playouts and votes count in the merge [default: 1]
-    #[arg(long, global = true, value_name = "W", allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "W")]
     pub(crate) weight: Option<Weight>,
 }
 
 impl ClusterOptions {
-    pub(crate) fn has_url(&self) -> bool {
-        self.cluster.is_some()
+    pub(crate) fn is_set(&self) -> bool {
+        self.cluster.is_some() || self.merge.is_some() || self.weight.is_some()
     }
 }
 
@@ -62,7 +62,7 @@ impl ClusterOptions {
     const MISSING: &str = "this build has no cluster support; build one with the feature `cluster`";
 
     pub(crate) fn teams(&self) -> anyhow::Result<fn() -> Team> {
-        anyhow::ensure!(!self.has_url(), Self::MISSING);
+        anyhow::ensure!(self.cluster.is_none(), Self::MISSING);
         Ok(team)
     }
 

@@ -20,6 +20,8 @@ use options::Options;
 #[derive(Parser)]
 #[command(
     version,
+    mut_args = allow_negative,
+    mut_subcommands = |command| command.mut_args(allow_negative),
     after_help = "Examples:
   ggp-player match gdl/games/four-in-a-row.kif --players uct,random --games 10
   ggp-player playouts gdl/games/hex.kif --seconds 1
@@ -60,12 +62,18 @@ enum Command {
     Match(matches::Match),
 }
 
+/// So that `-1` is refused as a value, with the reason, and not as an unknown option.
+fn allow_negative(option: clap::Arg) -> clap::Arg {
+    let takes_value = option.get_action().takes_values();
+    option.allow_negative_numbers(takes_value)
+}
+
 fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
     let searches = matches!(command, Command::Serve(_) | Command::Worker | Command::Match(_));
     let outcome = match command {
-        _ if !searches && options.cluster.has_url() => {
-            Err(anyhow::anyhow!("--cluster goes with serve, worker and match"))
+        _ if !searches && options.cluster.is_set() => {
+            Err(anyhow::anyhow!("--cluster, --merge and --weight go with serve, worker and match"))
         }
         Command::Serve(serve) => serve.run(&options),
         Command::Worker => options.cluster.work(&options.settings()),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use ggp_player::{Contestant, Player, play_match};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::options::Options;
@@ -54,8 +54,10 @@ impl Match {
         settings.memory /= kinds.iter().filter(|&&kind| kind == Kind::Uct).count().max(1);
 
         let (mut seeds, mut warned) = (fastrand::Rng::with_seed(seed), BTreeSet::new());
-        let (mut tallies, bar) =
-            (vec![Tally::default(); roles.len()], ProgressBar::new(self.games.into()));
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} to go")?;
+        let bar = ProgressBar::new(self.games.into()).with_style(style);
+        let mut tallies = vec![Tally::default(); roles.len()];
+        crate::log(format_args!("playing with seed {seed}"));
         for number in 0..self.games as usize {
             // New players, so that no game starts with another's tree.
             let mut contestants = Vec::from_iter(kinds.iter().map(|kind| {

@@ -20,7 +20,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 48))]
     playouts: Option<u64>,
     /// The most time for a move [default: the manager's clock, or 0.1 in a match without --playouts]
-    #[arg(long, global = true, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// The trees that are grown at once, and merged [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
@@ -30,7 +30,7 @@ pub(crate) struct Options {
     #[arg(default_value_t = Settings::default().memory as u64 >> 20)]
     memory: u64,
     /// The most time for grounding [default: 20]
-    #[arg(long, global = true, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     grounding_seconds: Option<Duration>,
     /// Makes a run with --playouts repeatable [default: 0 for playouts, and random for games]
     #[arg(long, global = true, value_name = "N")]

@@ -10,6 +10,9 @@ use serde_json::json;
 use crate::options::Options;
 use crate::sheet::Sheet;
 
+/// How long after --seconds a game under way may take to end, before the run fails.
+const PATIENCE: Duration = Duration::from_secs(30);
+
 #[derive(Args)]
 pub(crate) struct Playouts {
     #[command(flatten)]
@@ -28,6 +31,8 @@ impl Playouts {
 
         let time = settings.time.or(settings.playouts.is_none().then_some(Duration::from_secs(1)));
         let (until, count) = (time.map(|time| start + time), settings.playouts.unwrap_or(u64::MAX));
+        let budget = game.budget().with_deadline(until.map(|until| until + PATIENCE));
+        machines.iter_mut().for_each(|machine| machine.set_budget(budget.clone()));
         let mut totals = Totals::new(roles.len());
         thread::scope(|scope| {
             let runs = machines.iter_mut().zip(0..).map(|(machine, place)| {

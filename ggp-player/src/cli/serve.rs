@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use ggp_player::{Host, Server};
 
-use crate::options::{Options, seconds};
+use crate::options::Options;
 
 #[derive(Args)]
 pub(crate) struct Serve {
@@ -25,7 +25,7 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "ORIGIN", value_parser = origin)]
     allow_origin: Vec<String>,
     /// How long before a clock ends it answers, up to half of the clock [default: 0.5]
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = lag)]
     lag: Option<Duration>,
 }
 
@@ -40,6 +40,11 @@ impl Serve {
         let server = Server::new(host.with_log(|line| crate::log(line)));
         match server.with_origins(self.allow_origin.clone()).serve(listener)? {}
     }
+}
+
+fn lag(text: &str) -> Result<Duration, &'static str> {
+    let lag = text.parse().ok().filter(|lag| (0.0..=3600.0).contains(lag));
+    lag.map(Duration::from_secs_f64).ok_or("a lag is from 0 to 3600 seconds")
 }
 
 /// A page that is opened from a file has the origin `null`.

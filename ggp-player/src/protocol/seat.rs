@@ -52,20 +52,33 @@ impl Seat {
             )));
         }
         self.backlog.extend((count > 0).then_some(moves));
+        let outcome = match self.catch_up(deadline) {
+            Err(Trouble::Reasoner(error)) if self.player.may_try_again(&error, Some(deadline)) => {
+                self.catch_up(deadline)
+            }
+            outcome => outcome,
+        };
+        outcome.map_err(|trouble| match trouble {
+            Trouble::Illegal(refusal) => refusal,
+            Trouble::Reasoner(error) => PlayError::from(error).into(),
+        })
+    }
+
+    /// Works through the backlog.
+    fn catch_up(&mut self, deadline: Instant) -> Result<Vec<String>, Trouble> {
         let machine = self.player.machine(Some(deadline));
         let mut state = match &self.facts {
-            Some(facts) => machine.state_of(facts),
-            None => machine.initial_state(),
-        }
-        .map_err(PlayError::from)?;
+            Some(facts) => machine.state_of(facts)?,
+            None => machine.initial_state()?,
+        };
         let mut outcome = Ok(());
         while let Some(moves) = self.backlog.pop_front() {
             match make(machine, &state, &moves) {
                 Ok(next) => state = next,
-                Err(Trouble::Illegal(refusal)) => outcome = Err(refusal),
-                Err(Trouble::Reasoner(error)) => {
+                Err(illegal @ Trouble::Illegal(_)) => outcome = Err(illegal),
+                Err(trouble) => {
                     self.backlog.push_front(moves);
-                    outcome = Err(PlayError::from(error).into());
+                    outcome = Err(trouble);
                     break;
                 }
             }

@@ -1,12 +1,12 @@
 //! Feeds a machine's lanes from many leaves at once, and records their playouts as they end.
 
 use fastrand::Rng;
-use gdl::{Error, Job, Move, Outcome, StateMachine, Totals};
+use gdl::{Budget, Error, Job, Move, Outcome, StateMachine, Totals};
 
 use super::tuning::{LEAST_LEAVES, LEAST_ROUNDS, MOST_PER_LEAF, MOVES_PER_LEAF};
 use super::{Leaf, Step, Tree};
 
-/// The most walks between two looks at the clock.
+/// The most walks between two advances of the lanes.
 const WALKS_PER_TURN: usize = 64;
 
 /// One search's playouts.
@@ -49,6 +49,7 @@ impl Flight {
         &mut self,
         tree: &mut Tree,
         machine: &mut dyn StateMachine,
+        budget: &Budget,
     ) -> Result<(), Error> {
         let per_leaf = (MOVES_PER_LEAF * (self.totals.playouts + 1)
             / (self.totals.moves + MOVES_PER_LEAF / 4))
@@ -61,6 +62,10 @@ impl Flight {
                 break;
             }
             self.walk(tree, machine, per_leaf.min(self.limit - self.started))?;
+            // In a game with long loops of gates, one walk can take a good part of a second.
+            if budget.is_out_of_time() {
+                break;
+            }
         }
         if self.flying > 0 {
             machine.advance(&mut self.outcomes)?;

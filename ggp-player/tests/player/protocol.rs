@@ -186,3 +186,19 @@ fn a_match_whose_manager_has_gone_gives_way() {
     assert_eq!(host.answer(&start("new", "cross", &rules), after(120)).unwrap(), "ready");
     assert_eq!(ask(&host, "(PLAY old NIL)"), "busy");
 }
+
+#[test]
+fn a_question_that_is_too_much_for_the_interpreter_waits_for_the_network() {
+    // The interpreter takes the literals in the order given, and runs out of memory.
+    let digits = String::from_iter((0..60).map(|digit| format!("(d {digit})")));
+    let rules = format!(
+        "(role r) {digits} (k 0 0 0 0 0) (<= terminal (true over)) (goal r 1) (<= (next over) (does r x))
+        (<= (legal r x) (d ?a) (d ?b) (d ?c) (d ?e) (d ?f) (k ?a ?b ?c ?e ?f) heavy)
+        (<= heavy (d ?a) (d ?b) (d ?c) (d ?e) (distinct ?a ?e))"
+    );
+    let mut settings = settings(10, 1);
+    (settings.memory, settings.grounding_time) = (64 << 20, AGES);
+    let host = Host::new("alice", &settings);
+    assert_eq!(ask(&host, &format!("(START m r ({rules}) 0 600)")), "ready");
+    assert_eq!(ask(&host, "(PLAY m NIL)"), "x");
+}

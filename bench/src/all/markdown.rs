@@ -14,13 +14,19 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// There is at least one row, and all come from one run.
+    /// There is at least one row.
     pub(super) fn render(&self, rows: &[Value]) -> String {
-        let [cpu, commit, experiment] =
-            ["cpu", "commit", "experiment"].map(|field| text(&rows[0][field]));
-        let (table, quick) =
-            (grid(&(self.cells)(rows)), if rows[0]["quick"] == true { " --quick" } else { "" });
-        format!("{table}\n*{}: {cpu}, at {commit}. `--only {experiment}{quick}`*\n", self.basis)
+        let [cpu, commit, experiment] = ["cpu", "commit", "experiment"].map(|field| {
+            let mut values = Vec::from_iter(rows.iter().map(|row| text(&row[field])));
+            values.dedup();
+            values.join(" and ")
+        });
+        let quick = if rows[0]["quick"] == true { " --quick" } else { "" };
+        format!(
+            "{}\n*{}: {cpu}, at {commit}.* `--only {experiment}{quick}`\n",
+            grid(&(self.cells)(rows)),
+            self.basis
+        )
     }
 }
 
@@ -34,8 +40,9 @@ pub(super) fn grid(cells: &Cells) -> String {
         line(&|column| row.get(column).map_or(String::new(), |cell| cell.replace('|', "\\|")))
     };
     let is_number = |row: &Vec<String>, column| {
-        row.get(column)
-            .is_some_and(|cell: &String| cell.starts_with(|first: char| first.is_ascii_digit()))
+        row.get(column).is_some_and(|cell: &String| {
+            cell.starts_with(|first: char| first.is_ascii_digit()) && cell.len() < 12
+        })
     };
     let rule = line(&|column| {
         if column > 0 && cells[1..].iter().any(|row| is_number(row, column)) {

@@ -75,8 +75,8 @@ impl All {
             }
             if has_figures {
                 results.replace(name, rows);
-                self.docs.as_deref().map(|docs| results.write(docs)).transpose()?;
             }
+            self.docs.as_deref().map(|docs| results.write(docs)).transpose()?;
         }
         match self.json {
             true => reports::rows(&results).try_for_each(|row| writeln!(out, "{row}"))?,

@@ -222,7 +222,7 @@ pub(super) const SCALING_2048: Table = measured("2048-scaling", |rows| {
 
 pub(super) const MODEL_2048: Table = Table {
     name: "2048-model",
-    basis: "**A model**, from costs that were measured",
+    basis: "A model, not a measurement",
     cells: |rows| {
         let cells =
             |row: &Value| vec![format!("{} ({})", rough(&row["speed_up"]), rough(&row["work"]))];

@@ -90,7 +90,11 @@ fn bad_input_gets_its_cause() {
         ("match - --players uct,perfect", &hex, "possible values: uct, random"),
         ("playouts - --seconds -1", &hex, "a time is a number of seconds"),
         ("playouts - --reasoner network --grounding-seconds 1e-9", &hex, "cannot ground the rules"),
-        ("perft - --depth 1 --cluster redis://localhost", &hex, "--cluster goes with"),
+        (
+            "perft - --depth 1 --cluster redis://localhost",
+            &hex,
+            "--cluster, --merge and --weight go with",
+        ),
         ("serve --allow-origin *", "", "an origin is"),
         ("worker", "", "cluster"),
     ] {

@@ -56,6 +56,7 @@ fn totals_add_up_the_playouts() {
     assert_eq!(totals.moves, seen.iter().map(|playout| u64::from(playout.1)).sum());
     assert_eq!(totals.balance, seen.iter().map(|p| i64::from(p.0.ownership().balance())).sum());
     assert!(totals.draws() > 0);
+    assert_eq!(totals.mean_balance(), totals.balance as f64 / 300.0);
     assert!((totals.win_rate(Color::Black) + totals.win_rate(Color::White) - 1.0).abs() < 1e-12);
     for color in Color::BOTH {
         let won = |i: usize| seen[i].2 == Some(color);

@@ -129,3 +129,24 @@ fn scores_count_stones_and_enclosed_points() {
 fn the_label_grid_of_9x9_is_16_by_13() {
     assert_eq!(LabelGrid::new(&Board::new(Size::NINE)).cells().len(), 16 * 13);
 }
+
+#[test]
+fn a_game_knows_its_start_its_last_move_and_its_end() {
+    let mut game = game(KO);
+    let start = *game.position();
+    game.play(Black, at("C3")).unwrap();
+    assert_eq!((game.start(), game.position().last_move()), (&start, Some(at("C3").into())));
+    assert_eq!(game.position().with_ko(at("B3")), Ok(*game.position()));
+    game.set_to_move(Black);
+    assert_eq!((game.position().to_move(), game.position().ko()), (Black, None));
+    game.play(Black, Move::Pass).unwrap();
+    game.play(White, Move::Pass).unwrap();
+    assert!(game.is_over());
+}
+
+#[test]
+fn stones_can_be_taken_off() {
+    let mut stones = board("X .\n. O");
+    stones.remove(stones.stones(White));
+    assert_eq!(stones.to_string(), "X .\n. .");
+}

@@ -59,6 +59,12 @@ fn every_operation_equals_a_tree_sets() {
 }
 
 #[test]
+fn equal_words_do_not_cancel() {
+    let points = [0, 4].map(|row| Point::new(0, row).unwrap());
+    assert!(!PointSet::from_points(Size::NINE, points).is_empty());
+}
+
+#[test]
 fn a_set_prints_its_points() {
     let set = PointSet::full(Size::MIN);
     assert_eq!([set.to_string(), format!("{set:?}")], ["A1 B1 A2 B2", "{A1 B1 A2 B2}"]);

@@ -67,12 +67,11 @@ fn lines_come_until_any_input_and_a_second_request_goes_on_from_the_first() {
         for (form, stop) in [("W 1", "\n"), ("1", "# why\n"), ("interval 1", "9 name\n")] {
             writeln!(input, "7 lz-analyze {form}").unwrap();
             assert_eq!(lines.next().unwrap(), "=7");
+            // A tree that goes on loses only the few visits of moves that have no node yet.
+            let first = visits(lines.next().unwrap());
+            assert!(search == Search::Flat || first + 1000 > most, "{first} after {most}");
             // The limit of ten playouts does not end it.
-            most = if search == Search::Mcts { most } else { 0 };
-            for now in lines.by_ref().take(3).map(visits) {
-                assert!(now > most);
-                most = now;
-            }
+            most = lines.by_ref().map(visits).find(|&now| now > first + 10_000).unwrap();
             write!(input, "{stop}").unwrap();
             lines.by_ref().take_while(|line| !line.is_empty()).for_each(|line| _ = visits(line));
         }

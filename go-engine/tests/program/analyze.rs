@@ -185,3 +185,12 @@ fn a_second_review_replaces_the_first() {
     crate::feed(command, once.to_string().as_bytes());
     assert_eq!(copy_in(folder), once);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_record_on_stdin_is_not_overwritten_either() {
+    let folder = &folder_with("(;SZ[5])");
+    let mut command = command("analyze - --annotate game.sgf", &[]);
+    command.current_dir(folder).stdin(fs::File::open(folder.path().join("game.sgf")).unwrap());
+    assert!(finish(command.spawn().unwrap()).stderr.contains("it is the record itself"));
+}

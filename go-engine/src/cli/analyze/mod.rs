@@ -95,7 +95,8 @@ impl Analyze {
     }
 
     fn outputs(&self) -> anyhow::Result<(Option<Output>, Option<Output>)> {
-        let mut taken = vec![(&*self.file, "the record itself")];
+        let input = if self.file.as_os_str() == "-" { Path::new("/dev/stdin") } else { &self.file };
+        let mut taken = vec![(input, "the record itself")];
         let open = |path: &Option<PathBuf>, taken: &[(&Path, &str)]| {
             path.as_deref().map(|path| Output::new(path, taken)).transpose()
         };

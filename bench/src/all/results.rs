@@ -83,8 +83,11 @@ mod tests {
     fn every_table_of_the_docs_is_made_from_their_results() {
         let docs = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs"));
         let page = fs::read_to_string(docs.join(PAGE)).unwrap().replace("\r\n", "\n");
-        let is_prose = |line: &&str| !line.starts_with('|');
-        let without_tables = String::from_iter(page.split_inclusive('\n').filter(is_prose));
+        let emptied = |part: &str| match part.rsplit_once(" -->\n") {
+            Some((before, _)) if part.ends_with(END) => format!("{before} -->\n{END}"),
+            _ => part.to_owned(),
+        };
+        let without_tables = String::from_iter(page.split_inclusive(END).map(emptied));
         assert_ne!(without_tables, page);
         assert_eq!(Results::read(docs).unwrap().page(&without_tables), page);
     }

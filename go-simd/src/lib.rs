@@ -13,6 +13,7 @@ mod threaded;
 #[allow(unsafe_code)]
 mod x86;
 
+pub use go_core;
 pub use isa::{Isa, MissingIsa, ParseIsaError};
 pub use simd::Simd;
 #[cfg(feature = "std")]

@@ -82,3 +82,16 @@ fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_generator_is_splitmix64() {
+        let mut game = Game { random: 0, ..Game::new(0) };
+        game.draw_below(1);
+        // Its first number from the seed 0.
+        assert_eq!(mix(game.random), 0xe220_a839_7b1d_cdaf);
+    }
+}

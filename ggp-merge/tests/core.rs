@@ -223,10 +223,23 @@ fn a_task_keeps_its_limits_and_gives_each_worker_a_seed() {
     assert_eq!(task.for_worker(WorkerId(0x9e37_79b9_7f4a_7c15)).seed, 0xe220_a839_7b1d_cdaf ^ 0xff);
 }
 
+/// Reads a snapshot whose last child is spelled as `child`, under a checksum that is right.
+fn with_last_child(child: &[u8]) -> Result<Snapshot, WireError> {
+    let bytes = worker(2, 1.0, &[(3, 1, 1)]).to_bytes();
+    let body = [&bytes[..bytes.len() - 8], child].concat();
+    Snapshot::from_bytes(&[&body[..], &Key::of(&body).0.to_le_bytes()].concat())
+}
+
 #[test]
 fn a_snapshot_that_names_a_move_twice_is_corrupt() {
-    let bytes = worker(2, 1.0, &[(3, 1, 1)]).to_bytes();
-    let body = [&bytes[..bytes.len() - 8], b"\x03\x01\x01"].concat();
-    let twice = [&body[..], &Key::of(&body).0.to_le_bytes()].concat();
-    assert_eq!(Snapshot::from_bytes(&twice), Err(WireError::Corrupt));
+    assert!(with_last_child(b"\x04\x01\x01").is_ok());
+    assert_eq!(with_last_child(b"\x03\x01\x01"), Err(WireError::Corrupt));
+}
+
+#[test]
+fn a_number_has_one_spelling_and_64_bits() {
+    let ending_in = |top: u8| with_last_child(&[&[0xff; 9][..], &[top, 1, 1]].concat());
+    assert_eq!(ending_in(1), Ok(worker(2, 1.0, &[(3, 1, 1), (u64::MAX, 1, 1)])));
+    assert_eq!(ending_in(2), Err(WireError::Corrupt));
+    assert_eq!(with_last_child(b"\x84\x00\x01\x01"), Err(WireError::Corrupt));
 }

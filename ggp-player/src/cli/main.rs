@@ -52,7 +52,7 @@ enum Command {
     /// Count the sequences of joint moves of one length
     #[command(after_help = "Example:\n  ggp-player perft gdl/games/tic-tac-toe.kif --depth 9")]
     Perft(perft::Perft),
-    /// Play random games for --seconds (1 by default) or --playouts, and print the totals
+    /// Play random games for --seconds (1 by default) or --count, and print the totals
     #[command(after_help = "Example:\n  ggp-player playouts gdl/games/hex.kif --seconds 1 --json")]
     Playouts(playouts::Playouts),
     /// Play matches on this machine, rotating the roles

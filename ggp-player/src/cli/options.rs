@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum, value_parser};
 use ggp_player::{Reasoner, Settings};
 
@@ -17,7 +18,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_enum, default_value_t = ReasonerName::Auto)]
     reasoner: ReasonerName,
     /// The most playouts for a move, over all threads
-    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 48))]
+    #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts: Option<u64>,
     /// The most time for a move [default: the manager's clock, or 0.1 in a match without --playouts]
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
@@ -79,6 +80,10 @@ impl Options {
         let mut out = io::stdout().lock();
         Ok(if self.json { writeln!(out, "{json}") } else { writeln!(out, "{text}") }?)
     }
+}
+
+pub(crate) fn count() -> RangedU64ValueParser {
+    value_parser!(u64).range(1..=1 << 48)
 }
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -3,11 +3,12 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use anyhow::ensure;
 use clap::Args;
 use gdl::Totals;
 use serde_json::json;
 
-use crate::options::Options;
+use crate::options::{self, Options};
 use crate::sheet::Sheet;
 
 /// How long after --seconds a game under way may take to end, before the run fails.
@@ -17,11 +18,18 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub(crate) struct Playouts {
     #[command(flatten)]
     sheet: Sheet,
+    /// How many games to play; --playouts means the same
+    #[arg(long, value_name = "N", value_parser = options::count())]
+    count: Option<u64>,
 }
 
 impl Playouts {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let (settings, began) = (options.settings(), Instant::now());
+        ensure!(
+            self.count.and(settings.playouts).is_none(),
+            "give --count or --playouts, not both"
+        );
         let game = self.sheet.game(&settings)?;
         let (threads, roles) = (settings.threads.get() as u64, game.rules().roles());
         let mut machines = Vec::from_iter((0..threads).map(|_| game.machine()));
@@ -29,8 +37,9 @@ impl Playouts {
         machines.iter_mut().for_each(|machine| machine.reset_playouts(seeds.u64(..)));
         let (setup_seconds, start) = (began.elapsed().as_secs_f64(), Instant::now());
 
-        let time = settings.time.or(settings.playouts.is_none().then_some(Duration::from_secs(1)));
-        let (until, count) = (time.map(|time| start + time), settings.playouts.unwrap_or(u64::MAX));
+        let count = self.count.or(settings.playouts);
+        let time = settings.time.or(count.is_none().then_some(Duration::from_secs(1)));
+        let (until, count) = (time.map(|time| start + time), count.unwrap_or(u64::MAX));
         let budget = game.budget().with_deadline(until.map(|until| until + PATIENCE));
         machines.iter_mut().for_each(|machine| machine.set_budget(budget.clone()));
         let mut totals = Totals::new(roles.len());

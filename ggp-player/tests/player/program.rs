@@ -46,13 +46,10 @@ fn perft_and_playouts_run_on_either_reasoner() {
             counts,
             json!({ "depth": 9, "sequences": 127_872, "terminal": 127_872, "reasoner": reasoner })
         );
-        let play = || {
-            json(
-                &format!("playouts --playouts 101 --threads 2 --reasoner {reasoner}"),
-                sheet("hex"),
-            )
+        let play = |option| {
+            json(&format!("playouts {option} 101 --threads 2 --reasoner {reasoner}"), sheet("hex"))
         };
-        let (totals, again) = (play(), play());
+        let (totals, again) = (play("--count"), play("--playouts"));
         assert_eq!((&totals["playouts"], &totals["reasoner"]), (&json!(101), &json!(reasoner)));
         let goals =
             Vec::from_iter(totals["mean_goals"].as_array().unwrap().iter().flat_map(Value::as_f64));
@@ -88,6 +85,7 @@ fn bad_input_gets_its_cause() {
         ("check -", &oversized, "limit of 16 MiB"),
         ("match - --players uct", &hex, "--players names 1, but the game needs 2: black, white"),
         ("match - --players uct,perfect", &hex, "possible values: uct, random"),
+        ("playouts - --count 1 --playouts 1", &hex, "not both"),
         ("playouts - --seconds -1", &hex, "a time is a number of seconds"),
         ("playouts - --reasoner network --grounding-seconds 1e-9", &hex, "cannot ground the rules"),
         (

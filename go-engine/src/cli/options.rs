@@ -24,13 +24,13 @@ pub(crate) struct Options {
     /// The most playouts for a move [default without another limit: 100000 with pattern, else 400000. A whole
     /// game's analysis takes fewer]
     #[arg(long, global = true, value_name = "N", value_parser = count())]
-    playouts: Option<u64>,
+    pub(crate) playouts: Option<u64>,
     /// The most playouts for each legal move. It makes flat the default search
     #[arg(long, global = true, value_name = "N", value_parser = count())]
-    playouts_per_candidate: Option<u64>,
+    pub(crate) playouts_per_candidate: Option<u64>,
     /// The most time for a move
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
-    seconds: Option<Duration>,
+    pub(crate) seconds: Option<Duration>,
     /// The leaves that each thread of a tree search plays out at once [default: 32, or 8192 on a GPU]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]

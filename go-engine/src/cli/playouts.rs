@@ -2,24 +2,29 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::{Backend, Batch, Job, Komi, Position, Size};
+use go_core::{Backend, Batch, Job, Komi, Position, Size, Totals};
 use serde_json::json;
 
 use crate::options::{self, Options};
 use crate::records;
+
+const USUAL_COUNT: u64 = 1_000_000;
+
+/// The first round under a time limit. A GPU takes no longer for it than for one playout.
+const FIRST_ROUND: u64 = 64;
 
 #[derive(Args)]
 pub(crate) struct Playouts {
     /// The size of the board, from 2 to 19 [default: the record's, else 9]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
-    /// How many playouts to play
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = options::count())]
-    count: u64,
+    /// How many playouts to play; --playouts means the same [default without --seconds: 1000000]
+    #[arg(long, value_name = "N", value_parser = options::count())]
+    count: Option<u64>,
     /// White's compensation, in points [default: the record's, else 7.5]
     #[arg(long, value_name = "K")]
     komi: Option<Komi>,
@@ -48,20 +53,27 @@ impl Playouts {
 
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         ensure!(
-            !options.limits_search(),
+            options.playouts_per_candidate.is_none(),
             "playouts makes no search; say how many to play with --count"
         );
+        ensure!(self.count.and(options.playouts).is_none(), "give --count or --playouts, not both");
         ensure!(
             !options.cluster.is_set(),
             "playouts makes no search, and so has no use for a cluster"
         );
         let (start, komi) = self.start()?;
         let mut backend = options.backend.choose(std::num::NonZeroUsize::MIN)?.into_measured();
-        let jobs = [Job::new(start, self.count)];
-        let batch = Batch::new(&jobs)?.with_komi(komi).with_seed(options.seed.unwrap_or(0));
-        let batch = batch.with_policy(options.policy.unwrap_or_default());
-        let started = Instant::now();
-        let totals = backend.run_one(&batch)?;
+        let (policy, seed) = (options.policy.unwrap_or_default(), options.seed.unwrap_or(0));
+        let most = if options.seconds.is_some() { Batch::MAX_PLAYOUTS } else { USUAL_COUNT };
+        let most = self.count.or(options.playouts).unwrap_or(most);
+        let (mut totals, started) = (Totals::default(), Instant::now());
+        while let count @ 1.. =
+            next_round(totals.playouts, most, options.seconds, started.elapsed())
+        {
+            let jobs = [Job::new(start, count)];
+            let batch = Batch::new(&jobs)?.with_komi(komi).with_policy(policy).with_seed(seed);
+            totals += backend.run_one(&batch.with_first_index(totals.playouts))?;
+        }
         let seconds = started.elapsed().as_secs_f64();
 
         // Text, since many readers of JSON round a 64-bit number.
@@ -79,7 +91,7 @@ impl Playouts {
             });
             return Ok(writeln!(out, "{report}")?);
         }
-        let (size, count, policy) = (start.size(), self.count, batch.policy());
+        let (size, count) = (start.size(), totals.playouts);
         let percent = 100.0 * totals.black_wins as f64 / count as f64;
         writeln!(out, "playouts    {count} on {size}x{size}, {policy}")?;
         writeln!(out, "black wins  {} ({percent:.2}%) at komi {komi}", totals.black_wins)?;
@@ -89,4 +101,19 @@ impl Playouts {
         let rate = count as f64 / seconds;
         Ok(writeln!(out, "time        {seconds:.3} s, {rate:.0} a second on {}", backend.name())?)
     }
+}
+
+/// The playouts to play next. Under a time limit each round at most doubles those `done`, and takes about
+/// the time that is left.
+fn next_round(done: u64, most: u64, time: Option<Duration>, elapsed: Duration) -> u64 {
+    let affordable = match time {
+        None => most,
+        Some(_) if done == 0 => FIRST_ROUND,
+        Some(time) if elapsed >= time => 0,
+        Some(time) => {
+            let to_come = done as f64 * (time - elapsed).div_duration_f64(elapsed);
+            (to_come as u64).clamp(FIRST_ROUND.min(done), done)
+        }
+    };
+    affordable.min(most - done)
 }

@@ -30,6 +30,16 @@ fn every_backend_and_thread_count_prints_the_same_playouts() {
 }
 
 #[test]
+fn timed_playouts_are_the_first_of_the_counted_ones() {
+    let report = |limits: &str| run(&format!("playouts --size 5 --json {limits}")).json().remove(0);
+    let timed = report("--seconds 0.05");
+    assert!(timed["seconds"].as_f64() >= Some(0.05), "{timed}");
+    for option in ["--count", "--playouts", "--seconds 1000 --count"] {
+        assert_eq!(report(&format!("{option} {}", timed["playouts"]))["digest"], timed["digest"]);
+    }
+}
+
+#[test]
 fn an_instruction_set_runs_or_is_refused_by_name() {
     for isa in Isa::ALL {
         let run = run(&format!("playouts --count 1 --isa {isa}"));
@@ -53,7 +63,8 @@ fn bad_options_name_the_cause() {
         #[cfg(not(feature = "cuda"))]
         ("playouts --backend cuda", "--features cuda"),
         ("playouts --backend simd --kernel block", "go with --backend cuda"),
-        ("playouts --seconds 1", "with --count"),
+        ("playouts --playouts-per-candidate 1", "with --count"),
+        ("playouts --count 1 --playouts 1", "not both"),
         ("playouts --backend scalar --isa portable", "--isa goes with"),
         ("play --seconds -1", "above 0"),
         ("play --seconds inf", "above 0"),

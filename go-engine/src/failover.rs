@@ -1,6 +1,6 @@
 //! A backend, with a spare for when its device fails.
 
-use go_core::{Backend, BackendError, Batch, PointTotals, Totals};
+use go_core::{Backend, BackendError, Batch, PointTotals, Summary, Team, Totals};
 
 /// A spare backend, and whom to tell when it takes over.
 pub(crate) type Spare = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
@@ -43,5 +43,33 @@ impl Backend for Failover {
             self.recover(error)?;
         }
         Ok(())
+    }
+
+    /// A device may fail after showing some playouts, and none may be shown twice. So while there is a
+    /// spare, they are held back until all are in.
+    fn summarize(
+        &mut self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        if self.spare.is_some() {
+            let mut held = Vec::new();
+            match self.current.summarize(batch, &mut |place, one| held.push((place, *one))) {
+                Ok(()) => {
+                    held.iter().for_each(|(place, one)| visit(*place, one));
+                    return Ok(());
+                }
+                Err(error) => self.recover(error)?,
+            }
+        }
+        self.current.summarize(batch, visit)
+    }
+
+    fn team(&self) -> Option<Team<'_>> {
+        self.current.team()
+    }
+
+    fn wants_large_batches(&self) -> bool {
+        self.current.wants_large_batches()
     }
 }

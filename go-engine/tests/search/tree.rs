@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use go_core::Color::{Black, White};
-use go_core::{Backend, BackendError, Batch, Game, Komi, Move, PointTotals, Scalar, Size};
+use go_core::{Backend, BackendError, Batch, Game, Job, Komi, Move, PointTotals, Scalar, Size};
 use go_core::{Summary, Totals};
-use go_engine::{Choice, Decision, Engine, Settings};
+use go_engine::{Choice, Decision, Engine, Failover, Settings};
 use go_simd::{Simd, Threaded};
 
 use crate::{komi, settings};
@@ -141,4 +141,22 @@ fn a_failed_device_changes_nothing_but_the_backend() {
     let mut alone = Engine::new(Failing(0), settings);
     assert!(alone.choose(&small_game(), Black, Komi::default()).is_err());
     assert_eq!(advance(&mut alone, &mut small_game()).candidates, expected);
+}
+
+#[test]
+fn a_failover_shows_each_playout_once_and_offers_its_backends_team() {
+    let jobs = [Job::new(*small_game().position(), 6)];
+    let summaries = |backend: &mut dyn Backend| {
+        let mut shown = Vec::new();
+        let batch = Batch::new(&jobs).unwrap();
+        backend.summarize(&batch, &mut |place, summary| shown.push((place, *summary))).unwrap();
+        shown.sort_by_key(|&(place, _)| place);
+        shown
+    };
+    let spare = Box::new(Threaded::new(Scalar, NonZeroUsize::MIN));
+    let mut failover = Failover::new(Box::new(Failing(3)), Some((spare, Box::new(|_| {}))));
+    for has_failed in [false, true] {
+        assert_eq!(summaries(&mut failover), summaries(&mut Scalar));
+        assert_eq!(failover.team().is_some(), has_failed);
+    }
 }

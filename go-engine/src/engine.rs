@@ -12,7 +12,7 @@ use go_core::{
 use crate::failover::Failover;
 use crate::merging::Merged;
 use crate::outlook::Outlook;
-use crate::request::{Findings, Glimpse, Purpose, Request};
+use crate::request::{Findings, Purpose, Request};
 use crate::tree::Tree;
 use crate::turn::Turn;
 use crate::{Analysis, Candidate, Clock, Decision, Search, Settings, Status, flat, merging};
@@ -158,10 +158,10 @@ impl Engine {
         go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
     ) -> Result<Analysis, EngineError> {
         let request = Request::new(game, color, komi, Purpose::Pondering);
-        let watch = |glimpse: &Glimpse<'_>| go_on(&|| Analysis::so_far(&request, glimpse));
-        let request = &Request { watch: Some(&watch), ..request };
-        let findings = search(&mut self.backend, &mut self.tree, &self.settings, request)?;
-        Ok(self.explain(request, &findings.candidates))
+        let Self { backend, settings, tree, .. } = self;
+        let findings =
+            request.observed(&go_on, |request| search(backend, tree, settings, &request))?;
+        Ok(self.explain(&request, &findings.candidates))
     }
 
     /// `candidates` are those of the last search.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use go_core::{Batch, BatchError, Color, Game, Job, Komi, Move};
 
-use crate::{Candidate, Settings, turn};
+use crate::{Analysis, Candidate, Settings, turn};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -32,6 +32,9 @@ pub(crate) enum Purpose {
 
 pub(crate) type Watch<'a> = &'a (dyn Fn(&Glimpse<'_>) -> bool + Sync);
 
+/// Is offered the analysis so far, and says whether to go on.
+pub(crate) type Observer<'a> = &'a (dyn Fn(&dyn Fn() -> Analysis) -> bool + Sync);
+
 /// A search's root. Nothing is gathered until it is asked for.
 pub(crate) struct Glimpse<'a> {
     /// In no order.
@@ -44,6 +47,16 @@ impl<'a> Request<'a> {
     pub(crate) fn new(game: &'a Game, color: Color, komi: Komi, purpose: Purpose) -> Self {
         let may_pass = turn::may_pass(game, color);
         Self { game, color, komi, time: None, may_pass, purpose, watch: None }
+    }
+
+    /// Gives `search` this request, with a watch that shows its analysis to `observer`.
+    pub(crate) fn observed<T>(
+        self,
+        observer: Observer<'_>,
+        search: impl FnOnce(Request<'_>) -> T,
+    ) -> T {
+        let watch = |glimpse: &Glimpse<'_>| observer(&|| Analysis::so_far(&self, glimpse));
+        search(Request { watch: Some(&watch), ..self })
     }
 
     /// Whether the watch, if there is one, still wants the search.

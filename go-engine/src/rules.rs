@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use go_core::Komi;
+use go_sgf::Replay;
 
 /// A set of rules. The engine always counts by area, where each handicap stone is a point for Black, and
 /// rules differ in how many of those points they give back.
@@ -21,6 +22,11 @@ pub enum Rules {
 }
 
 impl Rules {
+    /// Those that a record's `RU` names, if they are known.
+    pub fn of_record(replay: &Replay<'_>) -> Option<Self> {
+        replay.rules()?.parse().ok()
+    }
+
     /// The komi for a count of area, in a game with `komi` and so many handicap `stones`.
     pub fn area_komi(self, komi: Komi, stones: usize) -> Komi {
         let points = match self {

@@ -55,27 +55,22 @@ type Played = anyhow::Result<(u64, Outcome)>;
 
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let (mut tally, mut seed) = (Tally::default(), 0);
-        let outcome = self.play(options, &mut tally, &mut seed);
-        // The games already played count, even if a later one went wrong.
-        let reported = if tally.games() > 0 { report(&tally, seed, options.json) } else { Ok(()) };
-        outcome.and_then(|()| Ok(reported?))
-    }
-
-    fn play(
-        &self,
-        options: &Options,
-        tally: &mut Tally,
-        used_seed: &mut u64,
-    ) -> anyhow::Result<()> {
         let wanted = self.parallel.map_or(options.backend.room_for_engines().get(), usize::from);
         let tables =
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
         let engines = (0..tables.get()).map(|_| options.engine_among(tables));
         let engines = engines.collect::<Result<Vec<_>, _>>()?;
+        let (mut tally, seed) = (Tally::default(), engines[0].settings().seed);
+        let outcome = self.play(engines, seed, &mut tally);
+        // The games already played count, even if a later one went wrong.
+        let reported = if tally.games() > 0 { report(&tally, seed, options.json) } else { Ok(()) };
+        outcome.and_then(|()| Ok(reported?))
+    }
+
+    /// Each engine has a table, and all play at once.
+    fn play(&self, engines: Vec<Engine>, seed: u64, tally: &mut Tally) -> anyhow::Result<()> {
         let archive = self.sgf_dir.as_deref().map(Archive::new).transpose()?;
-        let (backend, seed) = (engines[0].backend_name(), engines[0].settings().seed);
-        *used_seed = seed;
+        let (backend, tables) = (engines[0].backend_name(), engines.len());
         log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
 
         let (bar, next_game) = (progress::bar(self.games.into(), "games")?, &AtomicU64::new(0));
@@ -83,9 +78,7 @@ impl Match {
         let stop = || next_game.store(self.games.into(), Ordering::Relaxed);
         let (sender, played) = mpsc::channel();
         thread::scope(|scope| {
-            for (engine, sender) in
-                engines.into_iter().zip(std::iter::repeat_n(sender, tables.get()))
-            {
+            for (engine, sender) in engines.into_iter().zip(std::iter::repeat_n(sender, tables)) {
                 thread::Builder::new()
                     .spawn_scoped(scope, move || {
                         if let Err(error) = self.play_at_table(engine, seed, next_game, &sender) {

@@ -4,26 +4,19 @@ use go_core::Color;
 
 use super::arguments::{Failure, parse};
 use super::session::{Reply, Session};
-use crate::request::{Glimpse, Purpose, Request, Watch};
+use crate::request::{Observer, Purpose, Request};
 use crate::{Analysis, Choice};
 
-/// Is offered the analysis so far, and says whether to go on.
-type Observer<'a> = &'a (dyn Fn(&dyn Fn() -> Analysis) -> bool + Sync);
-
 impl Session {
-    fn search(&mut self, color: Color, observer: Option<Observer<'_>>) -> Result<Choice, Failure> {
+    fn search(&mut self, color: Color) -> Result<Choice, Failure> {
         let request = Request::new(&self.game, color, self.area_komi(), Purpose::Move);
-        let watch = observer.map(|observer| {
-            move |glimpse: &Glimpse<'_>| observer(&|| Analysis::so_far(&request, glimpse))
-        });
-        let watched = Request { watch: watch.as_ref().map(|watch| watch as Watch<'_>), ..request };
-        let decision = self.engine.decide(watched, self.clocks.of(color).as_deref())?;
+        let decision = self.engine.decide(request, self.clocks.of(color).as_deref())?;
         Ok(self.decision.insert(decision).choice)
     }
 
     pub(super) fn genmove(&mut self, words: &[&str]) -> Reply {
         let color = parse(words[0])?;
-        let choice = self.search(color, None)?;
+        let choice = self.search(color)?;
         self.commit(color, choice)
     }
 
@@ -33,10 +26,11 @@ impl Session {
         color: Color,
         observer: Observer<'_>,
     ) -> Result<(String, Analysis), Failure> {
-        let choice = self.search(color, Some(observer))?;
         let request = Request::new(&self.game, color, self.area_komi(), Purpose::Move);
-        let candidates = self.decision.as_ref().map_or(&[][..], |decision| &decision.candidates);
-        let analysis = self.engine.explain(&request, candidates);
+        let clock = self.clocks.of(color).map(|clock| &*clock);
+        let decision = request.observed(observer, |request| self.engine.decide(request, clock))?;
+        let analysis = self.engine.explain(&request, &decision.candidates);
+        let choice = self.decision.insert(decision).choice;
         Ok((self.commit(color, choice)?, analysis))
     }
 
@@ -54,7 +48,7 @@ impl Session {
     pub(super) fn reg_genmove(&mut self, words: &[&str]) -> Reply {
         let color = parse(words[0])?;
         self.engine.forget();
-        Ok(self.search(color, None)?.to_string())
+        Ok(self.search(color)?.to_string())
     }
 
     pub(super) fn genmove_cleanup(&mut self, words: &[&str]) -> Reply {

@@ -8,7 +8,7 @@ use go_sgf::{Collection, Replay};
 use super::arguments::{Failure, count, vertex};
 use super::excerpt;
 use super::session::{Reply, Session, list};
-use crate::handicap;
+use crate::{Rules, handicap};
 
 impl Session {
     pub(super) fn fixed_handicap(&mut self, words: &[&str]) -> Reply {
@@ -78,7 +78,7 @@ impl Session {
         self.engine.check_size(replay.game().size())?;
 
         self.komi = replay.komi()?.unwrap_or(self.komi);
-        let terms = (replay.handicap(), replay.rules().and_then(|name| name.parse().ok()));
+        let terms = (replay.handicap(), Rules::of_record(&replay));
         self.start(replay.into_game());
         (self.handicap, self.record_rules) = terms;
         Ok(())

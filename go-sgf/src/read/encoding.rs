@@ -27,13 +27,14 @@ const PARTS_PER_DECLARED_LOSS: usize = 3;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
     let (marked, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let file = File { body: &bytes[mark..], mark };
+    let body = &bytes[mark..];
+    let declared = declared(body);
+    let file = File { body, mark, declared };
     let wide = Some(marked).filter(|&marked| marked != UTF_8).or_else(|| file.unmarked_utf_16());
     if let Some(encoding) = wide {
         let text = encoding.decode_without_bom_handling(file.body).0;
         return Ok(file.parse(text, encoding)?.collection);
     }
-    let declared = file.declared();
     match str::from_utf8(file.body) {
         // A few Chinese characters can pass for UTF-8, but not for Chinese in UTF-8.
         Ok(_)
@@ -65,6 +66,7 @@ struct File<'a> {
     body: &'a [u8],
     /// The length of the byte order mark before it.
     mark: usize,
+    declared: Option<&'static Encoding>,
 }
 
 impl File<'_> {
@@ -83,13 +85,6 @@ impl File<'_> {
             .map(|found| found.1)
     }
 
-    /// What `CA` says, if the bytes could be in that.
-    fn declared(&self) -> Option<&'static Encoding> {
-        let label = &self.body[memmem::find(self.body, b"CA[")? + 3..];
-        let encoding = Encoding::for_label(&label[..memchr::memchr(b']', label)?])?;
-        (encoding.is_ascii_compatible() || encoding == ISO_2022_JP).then_some(encoding)
-    }
-
     /// The first nodes that are not ASCII. No encoding has a semicolon inside a character.
     fn sample(&self) -> Vec<u8> {
         let first = Encoding::ascii_valid_up_to(self.body);
@@ -104,15 +99,17 @@ impl File<'_> {
         sample: &[u8],
         encodings: impl Iterator<Item = &'static Encoding>,
     ) -> Result<Collection, ReadError> {
-        let declared = self.declared();
         let (mut tried, mut best, mut first_error) = (Vec::new(), None, None);
         for encoding in encodings {
             if tried.contains(&encoding) {
                 continue;
             }
             tried.push(encoding);
-            let parts =
-                if declared == Some(encoding) { PARTS_PER_DECLARED_LOSS } else { PARTS_PER_LOSS };
+            let parts = if self.declared == Some(encoding) {
+                PARTS_PER_DECLARED_LOSS
+            } else {
+                PARTS_PER_LOSS
+            };
             // The sample spares a large file most of the wrong encodings.
             let Some(text) =
                 decode(sample, encoding, parts).and_then(|_| decode(self.body, encoding, parts))
@@ -156,6 +153,13 @@ impl File<'_> {
         }
         self.mark + read
     }
+}
+
+/// What `CA` says, if the bytes could be in that.
+fn declared(body: &[u8]) -> Option<&'static Encoding> {
+    let label = &body[memmem::find(body, b"CA[")? + 3..];
+    let encoding = Encoding::for_label(&label[..memchr::memchr(b']', label)?])?;
+    (encoding.is_ascii_compatible() || encoding == ISO_2022_JP).then_some(encoding)
 }
 
 /// A wrong reading either finds a `]` inside a character, or misses one and runs on through the next

@@ -117,7 +117,7 @@ impl Analyze {
             ));
             usual
         });
-        let rules: Rules = replay.rules().and_then(|name| name.parse().ok()).unwrap_or_default();
+        let rules = Rules::of_record(replay).unwrap_or_default();
         let area_komi = rules.area_komi(komi, replay.handicap());
         Ok(Subject { record, title: words::title(record.first(), replay, komi), area_komi })
     }

@@ -2,12 +2,13 @@
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::{Backend, Batch, Job, PointTotals, Policy, Position, Size, Totals};
+use go_core::{Backend, Batch, Game, Job, PointTotals, Policy, Position, Size, Totals};
 use go_cuda::{Cuda, Kernel};
-use go_simd::Threaded;
+use go_simd::{Simd, Threaded};
 
 use crate::race::{Clock, Entrant, ours};
 use crate::report::Report;
+use crate::search::searches;
 
 /// The playouts for each first move whose final boards and first plays are compared.
 const DETAILED_PLAYOUTS: u64 = 20;
@@ -26,31 +27,41 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
-        crate::log(format_args!(
-            "GPU {}: {}",
-            self.device,
-            Cuda::new(self.device, Kernel::Thread)?.device_name()
-        ));
-        self.size.iter().try_for_each(|&size| self.compare(size))
+        let name = Cuda::new(self.device, Kernel::Thread)?.device_name().to_owned();
+        crate::log(format_args!("GPU {}: {name}", self.device));
+        let report = Report { gpu: Some(name), ..self.report.clone() };
+        self.size.iter().try_for_each(|&size| {
+            self.compare_playouts(&report, size)?;
+            self.compare_searches(&report, size)
+        })
     }
 
-    fn compare(&self, size: Size) -> anyhow::Result<()> {
+    /// Each policy has its own race, against all the CPU's cores.
+    fn compare_playouts(&self, report: &Report, size: Size) -> anyhow::Result<()> {
         let cpu = Threaded::default();
-        let entrant = ours(cpu, size, Policy::Uniform, Clock::Wall);
-        let name = format!("{} x{}", entrant.name, cpu.threads());
-        let (mut entrants, mut skipped) = (vec![Entrant { name, ..entrant }], Vec::new());
-        for kernel in [Kernel::Thread, Kernel::Block] {
-            for &policy in Policy::ALL {
-                let gpu = Cuda::new(self.device, kernel)?;
-                if kernel.check(size, policy).is_err() {
-                    skipped.push((format!("{} ({policy})", gpu.name()), "it does not play this"));
-                    continue;
+        for &policy in Policy::ALL {
+            let entrant = ours(cpu, size, policy, Clock::Wall);
+            let name = format!("{} x{}", entrant.name, cpu.threads());
+            let mut entrants = vec![Entrant { name, ..entrant }];
+            for kernel in [Kernel::Thread, Kernel::Block] {
+                if kernel.check(size, policy).is_ok() {
+                    self.check_equal(kernel, size, policy)?;
+                    entrants.push(ours(Cuda::new(self.device, kernel)?, size, policy, Clock::Wall));
                 }
-                self.check_equal(kernel, size, policy)?;
-                entrants.push(ours(gpu, size, policy, Clock::Wall));
             }
+            report.compare(size, Clock::Wall, entrants, &[])?;
         }
-        self.report.compare(size, Clock::Wall, entrants, &skipped)
+        Ok(())
+    }
+
+    fn compare_searches(&self, report: &Report, size: Size) -> anyhow::Result<()> {
+        let (cpu, game) = (Threaded::default(), &Game::new(size));
+        let entrants = vec![
+            searches(format!("search on the CPU x{}", cpu.threads()), cpu, game),
+            searches("search on one core".to_owned(), Simd::widest(), game),
+            searches("search on the GPU".to_owned(), Cuda::new(self.device, Kernel::Thread)?, game),
+        ];
+        report.compare(size, Clock::Wall, entrants, &[])
     }
 
     /// A flat search of the empty board gives the CPU's results: in detail, and then as it is timed,

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 use go_core::Size;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::race::{Clock, Entrant, Record, race};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Report {
     /// How often each entrant is timed
     #[arg(long, value_name = "N", default_value_t = 11, value_parser = value_parser!(u32).range(1..))]
@@ -16,6 +16,9 @@ pub(crate) struct Report {
     /// Print one JSON object a line
     #[arg(long)]
     pub(crate) json: bool,
+    /// The name of the GPU that is measured, if one is.
+    #[arg(skip)]
+    pub(crate) gpu: Option<String>,
 }
 
 impl Report {
@@ -28,6 +31,11 @@ impl Report {
         skipped: &[(String, &str)],
     ) -> anyhow::Result<()> {
         Ok(self.print(size, clock, &race(entrants, self.rounds)?, skipped)?)
+    }
+
+    fn with_gpu(&self, mut row: Value) -> Value {
+        self.gpu.iter().for_each(|gpu| row["gpu"] = gpu.as_str().into());
+        row
     }
 
     fn print(
@@ -51,14 +59,15 @@ impl Report {
                     "size": size.get(), "name": name, "rate": rate, "per": unit,
                     "base": base.name, "ratio": ratio.median, "quartiles": ratio.quartiles,
                 });
-                writeln!(out, "{row}")?;
+                writeln!(out, "{}", self.with_gpu(row))?;
             } else {
                 writeln!(out, "{name:24}{rate:24.0}  {ratio}")?;
             }
         }
         skipped.iter().try_for_each(|(name, reason)| match self.json {
             true => {
-                writeln!(out, "{}", json!({ "size": size.get(), "name": name, "skipped": reason }))
+                let row = json!({ "size": size.get(), "name": name, "skipped": reason });
+                writeln!(out, "{}", self.with_gpu(row))
             }
             false => writeln!(out, "{name:24}{:>24}  {reason}", "skipped"),
         })

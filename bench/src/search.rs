@@ -66,7 +66,11 @@ fn middle_game(size: Size) -> anyhow::Result<Game> {
 }
 
 /// Each turn chooses a move with a new tree.
-fn searches(name: String, backend: impl Backend + Send + 'static, game: &Game) -> Entrant {
+pub(crate) fn searches(
+    name: String,
+    backend: impl Backend + Send + 'static,
+    game: &Game,
+) -> Entrant {
     let (mut engine, game) = (Engine::new(backend, Settings::default()), game.clone());
     let run = move |count| {
         engine.settings_mut().playouts = Some(count);

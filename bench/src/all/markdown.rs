@@ -16,14 +16,15 @@ pub(super) struct Table {
 impl Table {
     /// There is at least one row.
     pub(super) fn render(&self, rows: &[Value]) -> String {
-        let [cpu, commit, experiment] = ["cpu", "commit", "experiment"].map(|field| {
+        let [gpu, cpu, commit, experiment] = ["gpu", "cpu", "commit", "experiment"].map(|field| {
             let mut values = Vec::from_iter(rows.iter().map(|row| text(&row[field])));
             values.dedup();
             values.join(" and ")
         });
         let quick = if rows[0]["quick"] == true { " --quick" } else { "" };
+        let gpu = if gpu.is_empty() { gpu } else { gpu + ", and " };
         format!(
-            "{}\n*{}: {cpu}, at {commit}.* `--only {experiment}{quick}`\n",
+            "{}\n*{}: {gpu}{cpu}, at {commit}.* `--only {experiment}{quick}`\n",
             grid(&(self.cells)(rows)),
             self.basis
         )

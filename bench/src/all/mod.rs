@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use serde_json::Value;
 
 use plan::PLAN;
 use results::Results;
@@ -36,6 +37,9 @@ pub(crate) struct All {
     /// Put the results, tables and plots in these docs
     #[arg(long, value_name = "DIR")]
     docs: Option<PathBuf>,
+    /// The commit that this program was built from, if it runs away from its checkout
+    #[arg(long, value_name = "TEXT")]
+    commit: Option<String>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -47,7 +51,8 @@ impl All {
         let images = self.docs.as_ref().map(|docs| docs.join("images"));
         let setting =
             Setting { is_quick: self.quick, peers: &self.peer, shared: &self.shared, images };
-        let (stamp, mut out, mut failures) = (provenance::stamp(), io::stdout(), Vec::new());
+        let (stamp, mut out, mut failures) =
+            (provenance::stamp(self.commit.clone()), io::stdout(), Vec::new());
         for experiment in PLAN
             .iter()
             .filter(|one| self.only.is_empty() || self.only.iter().any(|name| name == one.name))
@@ -73,8 +78,11 @@ impl All {
                     markdown::text(&rows[0]["skipped"])
                 )?,
             }
-            if has_figures {
-                results.replace(name, rows);
+            let gap = experiment.absent_peer(&setting).or_else(|| skipped_command(&rows));
+            match gap.filter(|_| !results.of(name).is_empty()) {
+                Some(why) => crate::log(format_args!("warning: the docs keep their {name}: {why}")),
+                None if has_figures => results.replace(name, rows),
+                None => {}
             }
             self.docs.as_deref().map(|docs| results.write(docs)).transpose()?;
         }
@@ -85,4 +93,10 @@ impl All {
         anyhow::ensure!(failures.is_empty(), "these failed: {}", failures.join(", "));
         Ok(())
     }
+}
+
+/// Why a whole command was skipped, if one was. A row that names its entrant is only a part of one.
+fn skipped_command(rows: &[Value]) -> Option<String> {
+    let unnamed = rows.iter().filter(|row| row["name"].is_null());
+    unnamed.filter_map(|row| row["skipped"].as_str()).next().map(String::from)
 }

@@ -9,12 +9,13 @@
 //! | `shared:PATH` | A file of the public data, or all those in a folder |
 //! | `svg:FILE` | An `--svg` option, if the docs are being written |
 //! | `full-only:` | Nothing, but the command is skipped in a quick run |
+//! | `cuda:` | Nothing, but the command is skipped in a build without that feature |
 //! | `redis:` | Nothing, but the command is skipped without a server |
 
 use serde_json::{Value, json};
 
 use super::markdown::Table;
-use super::setting::Setting;
+use super::setting::{Missing, Setting};
 use super::{gpu_counts, tables};
 
 pub(super) struct Experiment {
@@ -45,6 +46,15 @@ impl Experiment {
             all.append(&mut rows);
         }
         all
+    }
+
+    /// Why a run would lack a peer's figures, if it would.
+    pub(super) fn absent_peer(&self, setting: &Setting<'_>) -> Option<Missing> {
+        let Work::Commands(commands) = self.work else { return None };
+        let words = commands.iter().flat_map(|(_, words)| words.split_whitespace());
+        words
+            .filter_map(|word| word.strip_prefix("peer:"))
+            .find_map(|name| setting.peer(name).err())
     }
 }
 
@@ -78,6 +88,7 @@ const fn commands(
 pub(super) const PLAN: &[Experiment] = &[
     commands("playouts", &[("", "program:bench playouts --rounds 15|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
     commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
+    commands("gpu", &[("", "cuda: program:bench gpu --rounds 5|1")], &[tables::GPU, tables::GPU_SEARCH]),
     Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
     commands("go-strength", &[
         (HEADLINE_MATCH, go_match!("--games 100|2 --seconds 0.25", gnugo)),

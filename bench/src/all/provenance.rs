@@ -5,21 +5,21 @@ use std::process::Command;
 
 use serde_json::{Map, Value, json};
 
-pub(super) fn stamp() -> Value {
+pub(super) fn stamp(commit: Option<String>) -> Value {
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
-    let commit =
-        output("git", &["-C", env!("CARGO_MANIFEST_DIR"), "describe", "--always", "--exclude=*"]);
-    // A run rewrites the docs, which changes no figure.
-    let changes = output(
-        "git",
-        &["-C", env!("CARGO_MANIFEST_DIR"), "status", "--porcelain", "--", "..", ":!../docs"],
-    );
-    let commit =
-        commit.map(|commit| if changes.is_some() { commit + " with changes" } else { commit });
     json!({
         "cpu": format!("{}, {cores} cores, {}", cpu().as_deref().unwrap_or("an unknown CPU"), go_simd::Isa::widest()),
-        "commit": commit.as_deref().unwrap_or("an unknown commit"),
+        "commit": commit.or_else(checked_out).as_deref().unwrap_or("an unknown commit"),
     })
+}
+
+fn checked_out() -> Option<String> {
+    let git =
+        |words: &[&str]| output("git", &[&["-C", env!("CARGO_MANIFEST_DIR")], words].concat());
+    let commit = git(&["describe", "--always", "--exclude=*"])?;
+    // A run rewrites the docs, which changes no figure.
+    let changes = git(&["status", "--porcelain", "--", "..", ":!../docs"]);
+    Some(if changes.is_some() { commit + " with changes" } else { commit })
 }
 
 /// `row`, with what says where it came from.

@@ -89,7 +89,8 @@ impl Setting<'_> {
         Ok(match kind {
             "program" => vec![program(rest)?.into()],
             "full-only" if self.is_quick => return Err("it takes too long for --quick".to_owned()),
-            "full-only" => Vec::new(),
+            "cuda" if !cfg!(feature = "cuda") => return Err("it needs --features cuda".to_owned()),
+            "full-only" | "cuda" => Vec::new(),
             "redis" => {
                 test_redis::Server::start(&[]).map_err(|why| why.to_string())?;
                 Vec::new()
@@ -149,6 +150,6 @@ fn program(name: &str) -> Result<PathBuf, Missing> {
     if path.exists() {
         Ok(path)
     } else {
-        Err(format!("{name} is not built; run `cargo build --release`"))
+        Err(format!("{name} is not built; run `cargo build --release --workspace`"))
     }
 }

@@ -65,21 +65,28 @@ fn ratios<'a>(rows: impl IntoIterator<Item = &'a Value>) -> Cells {
     })
 }
 
-pub(super) const PLAYOUTS: Table = measured("playouts", |rows| {
-    let rows = rows.iter().filter(|row| row["per"] != "second");
-    crossed(
-        "Entrant",
-        rows,
-        "size",
-        |size| vec![format!("{size}x{size}"), "Ratio".into()],
-        rate_and_ratio,
-    )
-});
+fn by_size<'a>(rows: impl Iterator<Item = &'a Value>) -> Cells {
+    let header = |size: &Value| vec![format!("{size}x{size}"), "Ratio".into()];
+    crossed("Entrant", rows, "size", header, rate_and_ratio)
+}
+
+pub(super) const PLAYOUTS: Table =
+    measured("playouts", |rows| by_size(rows.iter().filter(|row| row["per"] != "second")));
 
 pub(super) const THREADS: Table =
     measured("threads", |rows| ratios(rows.iter().filter(|row| row["per"] == "second")));
 
 pub(super) const SEARCH: Table = measured("search", |rows| ratios(rows));
+
+fn is_search(row: &Value) -> bool {
+    text(&row["name"]).starts_with("search")
+}
+
+pub(super) const GPU: Table =
+    measured("gpu", |rows| by_size(rows.iter().filter(|row| !is_search(row))));
+
+pub(super) const GPU_SEARCH: Table =
+    measured("gpu-search", |rows| by_size(rows.iter().filter(|row| is_search(row))));
 
 pub(super) const GPU_COUNTS: Table = Table {
     name: "gpu-counts",

@@ -59,7 +59,7 @@ impl Speed {
     }
 
     fn print(&self, game: &str, records: &[Record], skipped: &[(String, &str)]) -> io::Result<()> {
-        let (mut out, Report { rounds, json }) = (io::stdout().lock(), &self.report);
+        let (mut out, Report { rounds, json, .. }) = (io::stdout().lock(), &self.report);
         let [base, .., raw, uct] = records else {
             unreachable!("there are at least three entrants")
         };

@@ -2,7 +2,7 @@
 //!
 //! A number is a word for each binary digit, lowest first. Adders count the legal moves up a binary
 //! tree; a rank below the total is drawn; and the walk down goes right, less the left count,
-//! wherever the rank is not below that count.
+//! wherever the rank is not below that count. The real tree's leaves are [octets](super::octet).
 //!
 //! ```text
 //!            3              rank 2 >= 1: right, with 1
@@ -10,52 +10,73 @@
 //!      0   1   1   1        the fourth move, which is the third that is legal
 //! ```
 
+use std::array;
+use std::ops::Range;
+
+use super::octet::{self, OCTET, OCTET_DIGITS};
 use super::random::Random;
 use super::word::Word;
 use crate::network::{Bits, Wire};
 
 #[derive(Debug)]
 pub(super) struct Chooser {
-    /// The counts at each height, with one digit more than that. A last one without a twin gets a 0.
+    /// The wires that say which moves are legal, padded with false ones.
+    legal: Vec<[Wire; OCTET]>,
+    /// The counts at each level, from the octets up. A last one without a twin gets a 0.
     counts: Vec<Vec<Word>>,
-    /// The nodes at each height.
+    /// The nodes at each level.
     widths: Vec<usize>,
     rank: Vec<Word>,
     /// The highest rank while one is drawn, and then the left count at each step down.
     other: Vec<Word>,
     masks: Vec<Word>,
+    /// The lanes whose walk has come to each node of a level.
+    chosen: Vec<Word>,
     /// The place of the chosen move among all the role's, in binary.
     pub(super) place: Vec<Word>,
 }
 
 impl Chooser {
-    pub(super) fn new(moves: usize) -> Self {
-        let height = moves.next_power_of_two().ilog2() as usize;
-        let widths = Vec::from_iter((0..=height).map(|level| moves.div_ceil(1 << level)));
-        let level = |(width, digits): (&usize, usize)| vec![Word::NONE; (width + 1) * digits];
-        let (counts, digits) =
-            (widths.iter().zip(1..).map(level).collect(), vec![Word::NONE; height + 1]);
-        let place = vec![Word::NONE; height];
-        Self { counts, widths, rank: digits.clone(), other: digits.clone(), masks: digits, place }
+    pub(super) fn new(legal: &[Wire]) -> Self {
+        let octets = legal.len().div_ceil(OCTET).max(1);
+        let wire = |place: usize| legal.get(place).copied().unwrap_or(Wire::FALSE);
+        let height = octets.next_power_of_two().ilog2() as usize;
+        let widths = Vec::from_iter((0..=height).map(|level| octets.div_ceil(1 << level)));
+        let none = |words: usize| vec![Word::NONE; words];
+        let digits = digits_at(height);
+        Self {
+            legal: (0..octets).map(|octet| array::from_fn(|i| wire(octet * OCTET + i))).collect(),
+            counts: (0..=height)
+                .map(|level| none((widths[level] + 1) * digits_at(level)))
+                .collect(),
+            widths,
+            rank: none(digits),
+            other: none(digits),
+            masks: none(digits),
+            chosen: none(octets + 1),
+            place: none(digits - 1),
+        }
     }
 
     /// Returns the lanes that have a legal move.
     #[inline(always)]
-    pub(super) fn count(&mut self, slots: &[Word], legal: &[Wire]) -> Word {
-        for (leaf, &wire) in self.counts[0].iter_mut().zip(legal) {
-            *leaf = Word::read(slots, wire);
+    pub(super) fn count(&mut self, slots: &[Word]) -> Word {
+        for (count, wires) in self.counts[0].as_chunks_mut().0.iter_mut().zip(&self.legal) {
+            *count = octet::count(
+                #[inline(always)]
+                |place| Word::read(slots, wires[place]),
+            );
         }
-        for digits in 1..self.counts.len() {
-            let (below, above) = self.counts.split_at_mut(digits);
+        for level in 0..self.counts.len() - 1 {
+            let (below, above) = self.counts.split_at_mut(level + 1);
             // Most nodes are low, and their loops unroll once the count of digits is a constant.
-            match digits {
-                1 => add_pairs(&below[0], &mut above[0], 1),
-                2 => add_pairs(&below[1], &mut above[0], 2),
-                _ => add_pairs(&below[digits - 1], &mut above[0], digits),
+            match level {
+                0 => add_pairs(&below[0], &mut above[0], digits_at(0)),
+                _ => add_pairs(&below[level], &mut above[0], digits_at(level)),
             }
         }
         let mut any = Word::NONE;
-        for &digit in &self.counts[self.place.len()][..self.rank.len()] {
+        for &digit in &self.counts[self.widths.len() - 1][..self.rank.len()] {
             any = any | digit;
         }
         any
@@ -66,7 +87,7 @@ impl Chooser {
     #[inline(always)]
     pub(super) fn draw(&mut self, lanes: Word, random: &mut Random) {
         let mut borrow = Word::ALL;
-        for (highest, &count) in self.other.iter_mut().zip(&self.counts[self.place.len()]) {
+        for (highest, &count) in self.other.iter_mut().zip(&self.counts[self.widths.len() - 1]) {
             *highest = (count ^ borrow) & lanes;
             borrow = borrow & !count;
         }
@@ -88,18 +109,36 @@ impl Chooser {
         }
     }
 
-    /// Sets in each of these lanes just the move of its rank.
+    /// Sets in each of these lanes just the move of its rank, among the slots of `moves`.
     #[inline(always)]
-    pub(super) fn select(&mut self, lanes: Word, moves: &mut [Word]) {
-        let Some(root) = moves.first_mut() else { return };
-        *root = lanes;
-        for level in (0..self.place.len()).rev() {
-            let (digits, parents) = (level + 1, self.widths[level + 1]);
+    pub(super) fn select(&mut self, lanes: Word, slots: &mut [Word], moves: Range<usize>) {
+        self.walk_down(lanes);
+        let mut inside = [Word::NONE; OCTET];
+        for (&chosen, wires) in self.chosen.iter().zip(&self.legal) {
+            for place in 0..OCTET {
+                inside[place] = inside[place] | chosen & Word::read(slots, wires[place]);
+            }
+        }
+        let place = octet::keep_one(&mut inside, [self.rank[0], self.rank[1], self.rank[2]]);
+        self.place[..OCTET_DIGITS].copy_from_slice(&place);
+        for (&chosen, octet) in self.chosen.iter().zip(slots[moves].chunks_mut(OCTET)) {
+            for (slot, &is_there) in octet.iter_mut().zip(&inside) {
+                *slot = chosen & is_there;
+            }
+        }
+    }
+
+    /// Finds each lane's octet, and its rank there.
+    #[inline(always)]
+    fn walk_down(&mut self, lanes: Word) {
+        self.chosen[0] = lanes;
+        for level in (0..self.widths.len() - 1).rev() {
+            let (digits, parents) = (digits_at(level), self.widths[level + 1]);
             let mut borrow = Word::NONE;
             for digit in 0..digits {
                 let mut left = Word::NONE;
                 for (&chosen, pair) in
-                    moves[..parents].iter().zip(self.counts[level].chunks(2 * digits))
+                    self.chosen[..parents].iter().zip(self.counts[level].chunks(2 * digits))
                 {
                     left = left | chosen & pair[digit];
                 }
@@ -109,19 +148,22 @@ impl Chooser {
             }
             // The rank is below the parent's count, which is at most 2^digits.
             let goes_right = !borrow;
-            self.place[level] = goes_right;
+            self.place[digits - 1] = goes_right;
             for digit in 0..digits {
                 self.rank[digit] = goes_right.pick(self.other[digit], self.rank[digit]);
             }
             for parent in (0..parents).rev() {
-                let chosen = moves[parent];
-                moves[2 * parent] = chosen & !goes_right;
-                if let Some(right) = moves.get_mut(2 * parent + 1) {
-                    *right = chosen & goes_right;
-                }
+                let chosen = self.chosen[parent];
+                self.chosen[2 * parent] = chosen & !goes_right;
+                self.chosen[2 * parent + 1] = chosen & goes_right;
             }
         }
     }
+}
+
+/// The digits of a count at `level`.
+const fn digits_at(level: usize) -> usize {
+    OCTET_DIGITS + 1 + level
 }
 
 #[inline(always)]
@@ -129,9 +171,7 @@ fn add_pairs(counts: &[Word], sums: &mut [Word], digits: usize) {
     for (pair, sum) in counts.chunks_exact(2 * digits).zip(sums.chunks_exact_mut(digits + 1)) {
         let mut carry = Word::NONE;
         for digit in 0..digits {
-            let (left, right) = (pair[digit], pair[digits + digit]);
-            sum[digit] = left ^ right ^ carry;
-            carry = left & right | carry & (left ^ right);
+            (sum[digit], carry) = octet::add(pair[digit], pair[digits + digit], carry);
         }
         sum[digits] = carry;
     }
@@ -151,21 +191,22 @@ mod tests {
     fn each_lane_gets_the_legal_move_of_its_rank() {
         let mut random = Random::new(1);
         for count in (0..=35).chain([63, 64, 65, 300]) {
-            let wires = Vec::from_iter((0..count).map(Wire::from));
-            let mut chooser = Chooser::new(count);
+            let wires = Vec::from_iter((1..=count).map(Wire::from));
+            let mut chooser = Chooser::new(&wires);
             for density in 0..3 {
                 let mut word =
                     || [Word::ALL, random.next(), random.next() & random.next()][density];
                 let legal = Vec::from_iter((0..count).map(|_| word()));
-                let (lanes, mut moves) = (chooser.count(&legal, &wires), vec![Word::ALL; count]);
+                let mut slots = [&[Word::ALL], &legal[..], &vec![Word::ALL; count]].concat();
+                let lanes = chooser.count(&slots);
                 chooser.draw(lanes, &mut random);
                 let ranks = chooser.rank.clone();
-                chooser.select(lanes, &mut moves);
+                chooser.select(lanes, &mut slots, 1 + count..1 + 2 * count);
                 for lane in Word::ALL.lanes() {
                     let set = |words: &[Word]| {
                         Vec::from_iter((0..count).filter(|&one| words[one].has(lane)))
                     };
-                    let (legal, chosen) = (set(&legal), set(&moves));
+                    let (legal, chosen) = (set(&legal), set(&slots[1 + count..]));
                     assert_eq!(lanes.has(lane), !legal.is_empty());
                     if lanes.has(lane) {
                         assert_eq!(chosen, [legal[number(&ranks, lane)]], "of {count}");
@@ -180,8 +221,9 @@ mod tests {
     fn ranks_are_even() {
         let mut random = Random::new(2);
         for count in [2, 3, 5, 8, 9, 33] {
-            let (mut chooser, mut seen) = (Chooser::new(count), vec![0.0; count]);
-            chooser.count(&[Word::ALL], &vec![Wire::TRUE; count]);
+            let (mut chooser, mut seen) =
+                (Chooser::new(&vec![Wire::TRUE; count]), vec![0.0; count]);
+            chooser.count(&[Word::ALL]);
             for _ in 0..400 {
                 chooser.draw(Word::ALL, &mut random);
                 Word::ALL.lanes().for_each(|lane| seen[number(&chooser.rank, lane)] += 1.0);

@@ -5,6 +5,7 @@ mod choice;
 mod history;
 mod isa;
 mod jobs;
+mod octet;
 mod random;
 mod word;
 
@@ -55,7 +56,7 @@ impl Lanes {
     pub(crate) fn new(gates: &Gates, seed: u64) -> Self {
         let mut slots = vec![Word::NONE; gates.slots];
         slots[0] = Word::ALL;
-        let choosers = gates.roles.iter().map(|role| Chooser::new(role.moves.len())).collect();
+        let choosers = gates.roles.iter().map(|role| Chooser::new(&role.legal)).collect();
         Self::empty(slots, choosers, seed)
     }
 
@@ -148,12 +149,16 @@ impl Lanes {
     #[inline(always)]
     fn choose_moves(&mut self, gates: &Gates) {
         let mut going = self.playing & !Word::read(&self.slots, gates.terminal) & !self.too_long();
-        for (role, chooser) in gates.roles.iter().zip(&mut self.choosers) {
-            going = going & chooser.count(&self.slots, &role.legal);
+        for chooser in &mut self.choosers {
+            going = going & chooser.count(&self.slots);
         }
         for (role, chooser) in gates.roles.iter().zip(&mut self.choosers) {
             chooser.draw(going, &mut self.random);
-            chooser.select(going, &mut self.slots[role.first_move..][..role.moves.len()]);
+            chooser.select(
+                going,
+                &mut self.slots,
+                role.first_move..role.first_move + role.moves.len(),
+            );
         }
         let ending = self.playing & !going;
         ending.lanes().for_each(|lane| self.lanes[lane].end = self.step);

@@ -110,6 +110,19 @@ fn draws_are_even_and_unrelated() {
 }
 
 #[test]
+fn a_draw_is_the_hash_that_the_generator_describes() {
+    // SplitMix64's first number from the seed 0 holds playout 0's key and counter.
+    let (key, mut counter) = (0xe220_a839_u32, 0x7b1d_cdaf_u32);
+    let mut generator = Generator::new(0, 0);
+    for bound in 0..=Generator::MAX_BOUND {
+        let bits = (counter ^ counter >> 16).wrapping_mul(0x7feb_352d);
+        let bits = (bits ^ bits >> 15 ^ key).wrapping_mul(0x846c_a68b);
+        assert_eq!(generator.below(bound), ((bits >> 9) * bound) >> 23);
+        counter = counter.wrapping_add(0x9e37_79b9);
+    }
+}
+
+#[test]
 fn a_batch_keeps_what_it_is_told() {
     let (jobs, komi) = ([empty_board(5, 2), empty_board(5, 3)], Komi::new(-2.0).unwrap());
     let told = |batch: Batch<'_>| {

@@ -72,6 +72,26 @@ fn sites_see_eyes_and_surroundings_as_the_board_does() {
     }
 }
 
+#[test]
+fn a_site_allows_just_the_good_moves() {
+    for side in [4, 6] {
+        for_all(3, 150, position(Size::new(side).unwrap()), |position| {
+            let (board, grid) = (position.board(), &LabelGrid::new(position.board()));
+            for (point, color) in
+                board.size().points().flat_map(|point| Color::BOTH.map(|color| (point, color)))
+            {
+                let is_open = point.neighbors(board.size()).any(|next| board.stone(next).is_none());
+                let mut after = *board;
+                let is_good = after.place(color, point).is_ok_and(|captured| {
+                    is_open || !captured.is_empty() || after.liberties(point).len() >= 2
+                });
+                let site = Site::new(board.size(), point);
+                assert_eq!(site.allows(grid, color, Policy::Liberty), is_good, "{color} {point}");
+            }
+        });
+    }
+}
+
 /// The same stones, as if none had a liberty.
 struct Airless<'a>(&'a LabelGrid);
 

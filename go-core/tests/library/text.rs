@@ -1,6 +1,10 @@
 //! Reading and writing names, numbers and diagrams.
 
+use std::num::NonZeroUsize;
+
+use go_core::lanes::Solo;
 use go_core::{BackendError, BatchError, Color, IllegalMove, Score};
+use go_core::{Batch, Job, LabelGrid, PointTotals, Position, Runner, Scalar, Team};
 use go_core::{Board, DiagramError, Komi, Move, Point, Policy, SetupError, Size};
 use go_oracle::arbitrary::{self, for_all};
 
@@ -84,4 +88,22 @@ fn errors_and_values_print_for_people() {
     }
     assert_eq!(["B", "white"].map(str::parse), [Ok(Color::Black), Ok(Color::White)]);
     assert_eq!(("liberty".parse(), "19".parse()), (Ok(Policy::Liberty), Ok(Size::NINETEEN)));
+}
+
+#[test]
+fn large_values_debug_briefly() {
+    let board: Board = "X .\n. .".parse().unwrap();
+    let jobs = [Job::new(Position::from_board(board, Color::White), 1)];
+    let mut playout = String::new();
+    Scalar.for_each(&Batch::new(&jobs).unwrap(), &mut |one| playout = format!("{one:?}"));
+    for (text, expected) in [
+        (format!("{board:?}"), "2 X . 2"),
+        (format!("{:?}", LabelGrid::new(&board)), "[-48, 0, "),
+        (format!("{:?}", PointTotals::default()), "playouts: 0"),
+        (format!("{:?}", Team { runner: &Scalar, threads: NonZeroUsize::MIN }), "scalar on 1"),
+        (format!("{:?}", Solo::small(Size::NINE)), "size: Size(9)"),
+        (playout, "job: 0, index: 0"),
+    ] {
+        assert!(text.contains(expected), "{text}");
+    }
 }

@@ -36,13 +36,11 @@ pub(crate) fn engine(backend: c_int, threads: c_int) -> Result<Engine, Error> {
     }
     Ok(match name {
         Name::Scalar => Engine::new(Threaded::new(Scalar, threads), settings),
-        Name::Simd => Engine::new(simd, settings),
-        _ => match gpu(name == Name::CudaBlock) {
-            // A game goes on if the GPU fails.
-            Ok(gpu) => Engine::from_boxed(gpu, settings).with_fallback(Box::new(simd), |_| {}),
-            Err(_) if name == Name::Auto => Engine::new(simd, settings),
-            Err(error) => return Err(error),
-        },
+        // A few cores search a tree faster than a GPU does.
+        Name::Auto | Name::Simd => Engine::new(simd, settings),
+        // A game goes on if the GPU fails.
+        Name::Cuda | Name::CudaBlock => Engine::from_boxed(gpu(name == Name::CudaBlock)?, settings)
+            .with_fallback(Box::new(simd), |_| {}),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::log;
 #[derive(Args)]
 #[command(next_help_heading = "Where playouts run")]
 pub(crate) struct BackendOptions {
-    /// What plays the playouts. All play the same games
+    /// What plays the playouts. All play the same games. auto keeps a tree search on the CPU
     #[arg(long, global = true, value_enum, default_value_t)]
     backend: BackendName,
     /// The vector instructions of the simd backend
@@ -45,9 +45,17 @@ enum IsaName {
     Avx512,
 }
 
+/// What a backend is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Work {
+    LargeBatches,
+    /// Each round waits for the last, and a GPU takes long over any one game. A few cores are faster.
+    TreeSearch,
+}
+
 impl BackendOptions {
     /// The backends for one of `users` that share the machine.
-    pub(crate) fn choose(&self, users: NonZeroUsize) -> anyhow::Result<Backends> {
+    pub(crate) fn choose(&self, work: Work, users: NonZeroUsize) -> anyhow::Result<Backends> {
         let threads = self.threads().unwrap_or_else(|| cores_over(users));
         let simd = || anyhow::Ok(on_threads(Simd::new(self.isa())?, threads));
         let alone =
@@ -63,7 +71,7 @@ impl BackendOptions {
             }
             BackendName::Simd => alone(simd()?),
             BackendName::Cuda => on_gpu(simd()?, self.gpu.open()?),
-            BackendName::Auto if !self.wants_gpu() => alone(simd()?),
+            BackendName::Auto if !self.wants_gpu(work) => alone(simd()?),
             BackendName::Auto => match (simd()?, self.gpu.open()) {
                 (spare, Ok(main)) => Backends { is_required: false, ..on_gpu(spare, main) },
                 (simd, Err(why)) => {
@@ -87,19 +95,20 @@ impl BackendOptions {
         NonZeroUsize::new(self.threads?.into())
     }
 
-    fn wants_gpu(&self) -> bool {
+    fn wants_gpu(&self, work: Work) -> bool {
         match self.backend {
             // Naming an instruction set asks for the CPU.
             BackendName::Auto => {
-                self.gpu.is_set() || (self.isa == IsaName::Auto && cfg!(feature = "cuda"))
+                let suits_gpu = work == Work::LargeBatches && self.isa == IsaName::Auto;
+                self.gpu.is_set() || (suits_gpu && cfg!(feature = "cuda"))
             }
             named => matches!(named, BackendName::Cuda),
         }
     }
 
     /// How many engines can search at once without slowing each other.
-    pub(crate) fn room_for_engines(&self) -> NonZeroUsize {
-        self.threads().filter(|_| !self.wants_gpu()).map_or(NonZeroUsize::MIN, cores_over)
+    pub(crate) fn room_for_engines(&self, work: Work) -> NonZeroUsize {
+        self.threads().filter(|_| !self.wants_gpu(work)).map_or(NonZeroUsize::MIN, cores_over)
     }
 }
 

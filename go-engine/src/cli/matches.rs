@@ -55,7 +55,8 @@ type Played = anyhow::Result<(u64, Outcome)>;
 
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let wanted = self.parallel.map_or(options.backend.room_for_engines().get(), usize::from);
+        let room = options.backend.room_for_engines(options.work());
+        let wanted = self.parallel.map_or(room.get(), usize::from);
         let tables =
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
         let engines = (0..tables.get()).map(|_| options.engine_among(tables));

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, value_parser};
 use go_core::{Batch, Policy};
 use go_engine::{Engine, Search, Settings};
 
-use crate::backend::BackendOptions;
+use crate::backend::{BackendOptions, Work};
 use crate::cluster::ClusterOptions;
 
 #[derive(Args)]
@@ -80,11 +80,9 @@ impl Options {
 
     /// The same, without a cluster to lead.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
-        let (backends, mut settings) = (self.backend.choose(engines)?, Settings::default());
-        settings.search = match (self.search, self.playouts_per_candidate) {
-            (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,
-            (Some(SearchName::Mcts), _) | (None, None) => Search::Mcts,
-        };
+        let backends = self.backend.choose(self.work(), engines)?;
+        let mut settings = Settings::default();
+        settings.search = self.search();
         settings.policy = self.policy.unwrap_or(backends.strongest_policy());
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
@@ -98,6 +96,17 @@ impl Options {
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
         Ok(backends.into_engine(settings))
+    }
+
+    fn search(&self) -> Search {
+        match (self.search, self.playouts_per_candidate) {
+            (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,
+            (Some(SearchName::Mcts), _) | (None, None) => Search::Mcts,
+        }
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        if self.search() == Search::Flat { Work::LargeBatches } else { Work::TreeSearch }
     }
 
     pub(crate) fn limits_search(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The `playouts` command.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use clap::Args;
 use go_core::{Backend, Batch, Job, Komi, Position, Size, Totals};
 use serde_json::json;
 
+use crate::backend::Work;
 use crate::options::{self, Options};
 use crate::records;
 
@@ -62,7 +64,8 @@ impl Playouts {
             "playouts makes no search, and so has no use for a cluster"
         );
         let (start, komi) = self.start()?;
-        let mut backend = options.backend.choose(std::num::NonZeroUsize::MIN)?.into_measured();
+        let mut backend =
+            options.backend.choose(Work::LargeBatches, NonZeroUsize::MIN)?.into_measured();
         let (policy, seed) = (options.policy.unwrap_or_default(), options.seed.unwrap_or(0));
         let most = if options.seconds.is_some() { Batch::MAX_PLAYOUTS } else { USUAL_COUNT };
         let most = self.count.or(options.playouts).unwrap_or(most);

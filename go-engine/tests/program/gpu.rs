@@ -27,7 +27,13 @@ fn a_whole_game_has_the_moves_of_the_simd_backend() {
 
 #[test]
 #[ignore = "needs a GPU or ptx-sim"]
-fn auto_takes_the_gpu_and_bad_choices_are_named() {
+fn auto_takes_the_gpu_for_large_batches_and_bad_choices_are_named() {
+    for (options, backend) in
+        [("", "on simd-"), ("--search flat", "on cuda-"), ("--device 0", "on cuda-")]
+    {
+        let run = run(&format!("{GAME} --size 2 --playouts 5 {options}"));
+        assert!(run.stderr.contains(backend), "{run:?}");
+    }
     assert_eq!(run("playouts --count 10 --json").json()[0]["backend"], "cuda-thread");
     for (options, cause) in [
         ("--device 99", "no GPU 99"),

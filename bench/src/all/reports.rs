@@ -14,14 +14,19 @@ struct Claim {
     basis: &'static str,
 }
 
-const CLAIMS: [Claim; 7] = [
+const CLAIMS: [Claim; 8] = [
     Claim {
         subject: "Go: 9x9 playouts of \"good moves\"",
         theirs: "128 in about 0.1 s, on a GPU of 2009",
+        source: ("gpu", |row| row["size"] == 9 && row["name"] == "cuda-thread (liberty)"),
+        ours: |row| format!("{} a second on an {}", rough(&row["rate"]), text(&row["gpu"])),
+        basis: "measured",
+    },
+    Claim {
+        subject: "Go: the same without a GPU",
+        theirs: "",
         source: ("playouts", |row| row["size"] == 9 && text(&row["name"]).ends_with("(liberty)")),
-        ours: |row| {
-            format!("{} a second on one CPU core. No GPU has been timed", rough(&row["rate"]))
-        },
+        ours: |row| format!("{} a second on one core", rough(&row["rate"])),
         basis: "measured",
     },
     Claim {

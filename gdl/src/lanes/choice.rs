@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::octet::{self, OCTET, OCTET_DIGITS};
 use super::random::Random;
-use super::word::Word;
+use super::word::{Word, keep_words_whole};
 use crate::network::{Bits, Wire};
 
 #[derive(Debug)]
@@ -77,6 +77,7 @@ impl Chooser {
         }
         let mut any = Word::NONE;
         for &digit in &self.counts[self.widths.len() - 1][..self.rank.len()] {
+            keep_words_whole();
             any = any | digit;
         }
         any
@@ -115,6 +116,7 @@ impl Chooser {
         self.walk_down(lanes);
         let mut inside = [Word::NONE; OCTET];
         for (&chosen, wires) in self.chosen.iter().zip(&self.legal) {
+            keep_words_whole();
             for place in 0..OCTET {
                 inside[place] = inside[place] | chosen & Word::read(slots, wires[place]);
             }
@@ -140,6 +142,7 @@ impl Chooser {
                 for (&chosen, pair) in
                     self.chosen[..parents].iter().zip(self.counts[level].chunks(2 * digits))
                 {
+                    keep_words_whole();
                     left = left | chosen & pair[digit];
                 }
                 let differs = self.rank[digit] ^ left;
@@ -171,6 +174,7 @@ fn add_pairs(counts: &[Word], sums: &mut [Word], digits: usize) {
     for (pair, sum) in counts.chunks_exact(2 * digits).zip(sums.chunks_exact_mut(digits + 1)) {
         let mut carry = Word::NONE;
         for digit in 0..digits {
+            keep_words_whole();
             (sum[digit], carry) = octet::add(pair[digit], pair[digits + digit], carry);
         }
         sum[digits] = carry;

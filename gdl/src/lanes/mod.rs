@@ -121,6 +121,7 @@ impl Lanes {
             return;
         }
         for fact in &mut *facts {
+            word::keep_words_whole();
             *fact = *fact & busy;
         }
         let mut free = (!busy).lanes();

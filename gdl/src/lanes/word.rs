@@ -61,6 +61,18 @@ impl Word {
     }
 }
 
+/// For a simple loop over words. With AVX-512 the compiler would vectorise it across eight of them, by
+/// gathers and scatters, which is far slower. It leaves alone a loop that has assembly in it.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn keep_words_whole() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it has no instructions.
+    unsafe {
+        std::arch::asm!("", options(nomem, nostack, preserves_flags));
+    }
+}
+
 /// The places of the bits that are set.
 #[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {

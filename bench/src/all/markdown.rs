@@ -87,8 +87,8 @@ pub(super) fn text(value: &Value) -> String {
 
 /// To three significant digits.
 pub(super) fn rough(value: &Value) -> String {
-    let Some(number) = value.as_f64().filter(|&number| number > 0.0) else { return text(value) };
-    match 2 - number.log10().floor() as i32 {
+    let Some(number) = value.as_f64().filter(|&number| number != 0.0) else { return text(value) };
+    match 2 - number.abs().log10().floor() as i32 {
         decimals @ 1.. => format!("{number:.*}", decimals as usize),
         decimals => {
             whole(&((number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)).into())
@@ -98,10 +98,10 @@ pub(super) fn rough(value: &Value) -> String {
 
 /// With a comma between thousands.
 pub(super) fn whole(value: &Value) -> String {
-    let Some(number) = value.as_f64().filter(|&number| number >= 0.0) else { return text(value) };
-    let digits = format!("{number:.0}");
+    let Some(number) = value.as_f64() else { return text(value) };
+    let (sign, digits) = (if number < -0.5 { "-" } else { "" }, format!("{:.0}", number.abs()));
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    Vec::from_iter(groups).join(",")
+    format!("{sign}{}", Vec::from_iter(groups).join(","))
 }
 
 pub(super) fn percent(value: &Value) -> String {
@@ -128,7 +128,9 @@ mod tests {
             [json!(849_123.4), json!(0.0512), json!(6), json!(14.84), json!(0), json!(null)]
                 .map(|value| rough(&value));
         assert_eq!(written, ["849,000", "0.0512", "6.00", "14.8", "0", ""]);
-        assert_eq!(whole(&json!(3_553_000.2)), "3,553,000");
+        assert_eq!([-0.051_234, -849_123.4].map(|it| rough(&json!(it))), ["-0.0512", "-849,000"]);
+        let written = [3_553_000.2, -974.72, -0.2].map(|number| whole(&json!(number)));
+        assert_eq!(written, ["3,553,000", "-975", "0"]);
     }
 
     #[test]

@@ -62,7 +62,8 @@ impl Word {
 }
 
 /// For a simple loop over words. With AVX-512 the compiler would vectorise it across eight of them, by
-/// gathers and scatters, which is far slower. It leaves alone a loop that has assembly in it.
+/// gathers and scatters, which is far slower. It leaves alone a loop that has assembly in it. One call
+/// in `Word::zip` would cover every loop, but makes playouts about a tenth slower.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(super) fn keep_words_whole() {

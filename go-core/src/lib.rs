@@ -14,6 +14,7 @@ mod diagram;
 mod game;
 pub mod labels;
 pub mod lanes;
+mod pass_alive;
 mod playout;
 mod point;
 mod point_set;
@@ -34,6 +35,7 @@ pub use diagram::DiagramError;
 #[cfg(feature = "alloc")]
 pub use game::Game;
 pub use labels::LabelGrid;
+pub use pass_alive::PassAlive;
 pub use playout::Playout;
 pub use point::{Move, ParsePointError, Point};
 pub use point_set::{PointSet, Points};

@@ -3,6 +3,7 @@
 mod batches;
 mod lanes;
 mod oracle;
+mod pass_alive;
 mod rules;
 mod sets;
 mod sites;

@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod math;
+mod model;
+mod network;
+mod plain;
+#[doc(hidden)]
+pub mod random;
+mod read;
+mod session;
+mod tensors;
+
+pub use go_core;
+pub use go_simd::{Isa, MissingIsa};
+pub use model::Multipliers;
+pub use network::Network;
+pub use read::ReadError;
+pub use session::{RunError, Session};
+pub use tensors::{Features, RawOutput};

@@ -1,0 +1,130 @@
+//! A network's layers and weights, as its file describes them. Nothing here knows of the kernels.
+
+/// What a network's raw outputs are multiplied by, to give points and probabilities.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Multipliers {
+    /// For the scores a few moves ahead, which only training uses.
+    pub td_score: f32,
+    /// For the score's mean.
+    pub score_mean: f32,
+    /// For the score's standard deviation.
+    pub score_stdev: f32,
+    /// For the lead.
+    pub lead: f32,
+    /// For the time until the result is clear.
+    pub variance_time: f32,
+    /// For the expected squared error of the value.
+    pub shortterm_value_error: f32,
+    /// For the expected squared error of the score.
+    pub shortterm_score_error: f32,
+}
+
+/// Those of model versions before 13, whose files state none.
+impl Default for Multipliers {
+    fn default() -> Self {
+        Self {
+            td_score: 20.0,
+            score_mean: 20.0,
+            score_stdev: 20.0,
+            lead: 20.0,
+            variance_time: 40.0,
+            shortterm_value_error: 0.25,
+            shortterm_score_error: 30.0,
+        }
+    }
+}
+
+/// A whole network. The reader has checked that each layer's channels fit the next one's.
+pub(crate) struct Model {
+    pub name: String,
+    pub version: u32,
+    pub multipliers: Multipliers,
+    /// How many numbers the file's arrays hold.
+    pub parameters: usize,
+    pub spatial_input: Conv,
+    pub global_input: Conv,
+    pub blocks: Vec<Block>,
+    pub trunk_norm: Norm,
+    pub policy: PolicyHead,
+    pub value: ValueHead,
+}
+
+/// A square convolution that pads the board with zeros. With a side of 1 it is also a dense layer.
+pub(crate) struct Conv {
+    pub side: usize,
+    pub inputs: usize,
+    pub outputs: usize,
+    /// Indexed `[y][x][input][output]`.
+    pub weights: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activation {
+    Identity,
+    Relu,
+    Mish,
+}
+
+/// `activation(x * scale + bias)` for each channel: a batch norm or a plain bias, with what follows it.
+pub(crate) struct Norm {
+    pub scale: Vec<f32>,
+    pub bias: Vec<f32>,
+    pub activation: Activation,
+}
+
+/// A residual block, which adds `last(last_norm(middle(norm(x))))` to `x`.
+pub(crate) struct Block {
+    pub norm: Norm,
+    pub middle: Middle,
+    pub last_norm: Norm,
+    pub last: Conv,
+}
+
+pub(crate) enum Middle {
+    Ordinary(Conv),
+    Pooling(PoolingBias),
+    /// A bottleneck: a convolution to fewer channels, and blocks of that width.
+    Nested(Conv, Vec<Block>),
+}
+
+/// `regular(x) + to_bias(pool(norm(pooled(x))))`, which lets the whole board bias each point.
+pub(crate) struct PoolingBias {
+    pub regular: Conv,
+    pub pooled: Conv,
+    pub norm: Norm,
+    pub to_bias: Conv,
+}
+
+pub(crate) struct PolicyHead {
+    pub first: PoolingBias,
+    pub norm: Norm,
+    /// Channel 0 is the ordinary policy. Later versions add others, which we do not use.
+    pub points: Conv,
+    /// From version 15, a hidden layer stands between the pooled channels and `pass`.
+    pub pass_hidden: Option<(Conv, Norm)>,
+    pub pass: Conv,
+}
+
+pub(crate) struct ValueHead {
+    pub first: Conv,
+    pub norm: Norm,
+    pub hidden: (Conv, Norm),
+    pub value: (Conv, Norm),
+    pub misc: (Conv, Norm),
+    pub ownership: Conv,
+}
+
+/// Pooling gives each channel's mean, the mean times `linear`, and a third number: the maximum or, in the
+/// value head, the mean times `quadratic`. The two factors tell the network the board's size.
+pub(crate) struct SizeFactors {
+    pub linear: f32,
+    pub quadratic: f32,
+}
+
+impl SizeFactors {
+    pub(crate) fn new(side: usize) -> Self {
+        let offset = side as f32 - 14.0;
+        Self { linear: offset * 0.1, quadratic: offset * offset * 0.01 - 0.1 }
+    }
+}

@@ -1,0 +1,106 @@
+//! One thread's means to run a network.
+
+use go_core::Size;
+
+use crate::{Features, Isa, MissingIsa, Network, RawOutput, plain, tensors::all_finite};
+
+/// Why a batch could not be evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// There is not one output for each input.
+    #[error("there are {inputs} inputs, but room for {outputs} outputs")]
+    Counts {
+        /// How many inputs there are.
+        inputs: usize,
+        /// How many outputs there are.
+        outputs: usize,
+    },
+    /// An input is for a board of another size.
+    #[error("input {index} has {found} spatial features, and this board needs {expected}")]
+    Shape {
+        /// Its place in the batch.
+        index: usize,
+        /// How many spatial features it has.
+        found: usize,
+        /// How many the board needs.
+        expected: usize,
+    },
+    /// The input at this place in the batch has a feature that is infinite or not a number.
+    #[error("input {0} has a feature that is not finite")]
+    InputNotFinite(usize),
+    /// The answer for the input at this place in the batch is infinite or not a number.
+    #[error("the network's answer for input {0} is not finite")]
+    OutputNotFinite(usize),
+}
+
+/// Runs a network on one thread. Make one for each thread: they share the weights.
+#[derive(Debug)]
+pub struct Session {
+    network: Network,
+    isa: Option<Isa>,
+}
+
+impl Session {
+    /// A session on the widest instruction set that this CPU has.
+    pub fn new(network: &Network) -> Self {
+        Self { network: network.clone(), isa: Some(Isa::widest()) }
+    }
+
+    /// A session on the given instruction set. All of them give the same bits.
+    pub fn with_isa(network: &Network, isa: Isa) -> Result<Self, MissingIsa> {
+        isa.is_available()
+            .then(|| Self { network: network.clone(), isa: Some(isa) })
+            .ok_or(MissingIsa(isa))
+    }
+
+    /// A session on the slow, plain code that the kernels are checked against. It gives the same bits.
+    pub fn plain(network: &Network) -> Self {
+        Self { network: network.clone(), isa: None }
+    }
+
+    /// The network that this session runs.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// The instruction set in use, or `None` for the plain code.
+    pub fn isa(&self) -> Option<Isa> {
+        self.isa
+    }
+
+    /// The smallest batch that gets nearly the full rate on this board.
+    pub fn best_batch(&self, size: Size) -> usize {
+        300_usize.div_ceil(size.area()).min(8)
+    }
+
+    /// Evaluates each input into the output at the same place, reusing the outputs' memory.
+    ///
+    /// An answer does not depend on what else is in the batch.
+    pub fn run(
+        &mut self,
+        size: Size,
+        inputs: &[Features],
+        outputs: &mut [RawOutput],
+    ) -> Result<(), RunError> {
+        if inputs.len() != outputs.len() {
+            return Err(RunError::Counts { inputs: inputs.len(), outputs: outputs.len() });
+        }
+        for (index, input) in inputs.iter().enumerate() {
+            let (found, expected) = (input.spatial.len(), size.area() * Features::SPATIAL);
+            if found != expected {
+                return Err(RunError::Shape { index, found, expected });
+            }
+            if !(all_finite(&input.spatial) && all_finite(&input.global)) {
+                return Err(RunError::InputNotFinite(index));
+            }
+        }
+        for (input, output) in inputs.iter().zip(&mut *outputs) {
+            *output = plain::evaluate(&self.network.model, size.get(), input);
+        }
+        outputs
+            .iter()
+            .position(|output| !output.is_finite())
+            .map_or(Ok(()), |index| Err(RunError::OutputNotFinite(index)))
+    }
+}

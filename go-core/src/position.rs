@@ -36,6 +36,15 @@ impl Position {
         Self { board, to_move, ko: None, last_move: None }
     }
 
+    pub(crate) const fn from_parts(
+        board: Board,
+        to_move: Color,
+        ko: Option<Point>,
+        last_move: Option<Move>,
+    ) -> Self {
+        Self { board, to_move, ko, last_move }
+    }
+
     /// The same position, where the side to move may not retake the ko at `point`.
     pub fn with_ko(self, point: Point) -> Result<Self, SetupError> {
         let mut retaken = Self { ko: None, ..self };
@@ -97,6 +106,38 @@ impl Position {
         };
         (self.to_move, self.ko, self.last_move) = (!self.to_move, ko, Some(next));
         Ok(captured)
+    }
+
+    /// Plays for the side to move, under rules that allow the suicide of two stones or more. Returns
+    /// the stones that leave the board: after a suicide the mover's own, with the new stone among them.
+    ///
+    /// ```
+    /// use go_core::{Board, Color, Move, Position};
+    ///
+    /// let board: Board = "X . O
+    ///                     O O O
+    ///                     . . .".parse()?;
+    /// let mut position = Position::from_board(board, Color::Black);
+    /// assert_eq!(position.play_allowing_suicide("B3".parse::<Move>()?)?.to_string(), "A3 B3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn play_allowing_suicide(
+        &mut self,
+        next: impl Into<Move>,
+    ) -> Result<PointSet, IllegalMove> {
+        let next = next.into();
+        let (outcome, color) = (self.play(next), self.to_move);
+        let (Err(IllegalMove::Suicide), Move::Play(point)) = (outcome, next) else {
+            return outcome;
+        };
+        let stone = PointSet::from_points(self.size(), [point]);
+        let group = stone.fill(self.board.stones(color) | stone);
+        if group == stone {
+            return outcome;
+        }
+        self.board.remove(group);
+        (self.to_move, self.ko, self.last_move) = (!color, None, Some(next));
+        Ok(group)
     }
 
     /// The position after a move, leaving this one as it is.

@@ -3,6 +3,7 @@
 mod ending;
 mod flat;
 mod repeats;
+mod signature;
 mod tactics;
 mod team;
 mod tree;

@@ -2,6 +2,7 @@
 
 use go_core::Size;
 
+use crate::evaluate::Staging;
 use crate::{Features, Isa, MissingIsa, Network, RawOutput, plain, tensors::all_finite};
 
 /// Why a batch could not be evaluated.
@@ -39,24 +40,25 @@ pub enum RunError {
 pub struct Session {
     network: Network,
     isa: Option<Isa>,
+    pub(crate) staging: Staging,
 }
 
 impl Session {
     /// A session on the widest instruction set that this CPU has.
     pub fn new(network: &Network) -> Self {
-        Self { network: network.clone(), isa: Some(Isa::widest()) }
+        Self { isa: Some(Isa::widest()), ..Self::plain(network) }
     }
 
     /// A session on the given instruction set. All of them give the same bits.
     pub fn with_isa(network: &Network, isa: Isa) -> Result<Self, MissingIsa> {
         isa.is_available()
-            .then(|| Self { network: network.clone(), isa: Some(isa) })
+            .then(|| Self { isa: Some(isa), ..Self::plain(network) })
             .ok_or(MissingIsa(isa))
     }
 
     /// A session on the slow, plain code that the kernels are checked against. It gives the same bits.
     pub fn plain(network: &Network) -> Self {
-        Self { network: network.clone(), isa: None }
+        Self { network: network.clone(), isa: None, staging: Staging::default() }
     }
 
     /// The network that this session runs.

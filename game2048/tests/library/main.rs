@@ -5,5 +5,6 @@ mod naive;
 mod reference;
 mod rules;
 mod search;
+mod signature;
 mod strategies;
 mod text;

@@ -6,6 +6,7 @@ mod limits;
 mod meaning;
 mod playouts;
 mod reference;
+mod signature;
 mod validity;
 
 use gdl::{Budget, Interpreter, Network, Rules, State, StateMachine};

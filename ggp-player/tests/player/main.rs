@@ -8,6 +8,7 @@ mod proofs;
 mod protocol;
 mod reference;
 mod search;
+mod signature;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

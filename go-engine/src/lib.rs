@@ -1,33 +1,24 @@
 #![doc = include_str!("../README.md")]
 
-mod analysis;
 pub mod arena;
-mod clock;
-mod decision;
+mod endgame;
 mod engine;
-mod failover;
-mod flat;
+mod evaluate;
 pub mod gtp;
-mod handicap;
 mod interval;
-mod merging;
-mod outlook;
-mod request;
+pub mod review;
 mod rules;
-mod settings;
-mod shape;
-mod status;
-mod tree;
-mod turn;
+mod search;
 
-pub use analysis::{Analysis, Variation};
-pub use clock::{Clock, Overtime};
-pub use decision::{Candidate, Choice, Decision, Teamwork};
+pub use endgame::status::Status;
+pub use engine::analysis::{Analysis, Variation};
+pub use engine::builder::{BackendKind, BuildError, Builder, GpuKernel};
+pub use engine::clock::{Clock, Overtime};
+pub use engine::decision::{Candidate, Choice, Decision, Teamwork};
+pub use engine::settings::{Search, Settings};
 pub use engine::{Engine, EngineError};
 // Public only for this package's program.
 #[doc(hidden)]
-pub use failover::Failover;
+pub use evaluate::Failover;
 pub use ggp_merge;
 pub use rules::{ParseRulesError, Rules};
-pub use settings::{Search, Settings};
-pub use status::Status;

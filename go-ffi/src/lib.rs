@@ -8,12 +8,12 @@
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "the crate's own section holds for every function")]
 
-mod answer;
 mod backend;
 mod error;
+mod handle;
 mod layout;
-mod player;
-mod question;
+mod position;
+mod result;
 
 use std::ffi::{c_char, c_int};
 use std::time::Duration;
@@ -21,31 +21,31 @@ use std::time::Duration;
 use go_core::Policy;
 use go_engine::{Search, Settings};
 
-use answer::Answer;
 use error::{Code, Error, guard};
+use handle::Handle;
 use layout::Layout;
-use player::Player;
-use question::Question;
+use position::CPosition;
+use result::CResult;
 
 /// Makes an engine.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playout_new(
     backend: c_int,
     threads: c_int,
-    engine: *mut *mut Player,
+    engine: *mut *mut Handle,
 ) -> c_int {
     guard(|| {
         require(engine, "engine")?;
-        let player = Box::new(Player::new(backend::engine(backend, threads)?));
+        let handle = Box::new(Handle::new(backend::engine(backend, threads)?));
         // SAFETY: it is not null, so the caller vouches for it.
-        unsafe { engine.write(Box::into_raw(player)) };
+        unsafe { engine.write(Box::into_raw(handle)) };
         Ok(())
     })
 }
 
 /// Frees an engine.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn playout_free(engine: *mut Player) {
+pub unsafe extern "C" fn playout_free(engine: *mut Handle) {
     guard(|| {
         // SAFETY: unless it is null, it came from `Box::into_raw` and is freed only here.
         drop((!engine.is_null()).then(|| unsafe { Box::from_raw(engine) }));
@@ -55,13 +55,13 @@ pub unsafe extern "C" fn playout_free(engine: *mut Player) {
 
 /// Limits a move's playouts.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_playouts(engine: Option<&mut Player>, playouts: u64) -> c_int {
+pub extern "C" fn playout_set_playouts(engine: Option<&mut Handle>, playouts: u64) -> c_int {
     set(engine, |settings| &mut settings.playouts, Ok(Some(playouts).filter(|&count| count > 0)))
 }
 
 /// Limits a move's time.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_seconds(engine: Option<&mut Player>, seconds: f64) -> c_int {
+pub extern "C" fn playout_set_seconds(engine: Option<&mut Handle>, seconds: f64) -> c_int {
     let time = (0.0..=1e9)
         .contains(&seconds)
         .then(|| (seconds > 0.0).then(|| Duration::from_secs_f64(seconds)));
@@ -70,7 +70,7 @@ pub extern "C" fn playout_set_seconds(engine: Option<&mut Player>, seconds: f64)
 
 /// Chooses the search.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_search(engine: Option<&mut Player>, search: c_int) -> c_int {
+pub extern "C" fn playout_set_search(engine: Option<&mut Handle>, search: c_int) -> c_int {
     let search = numbered(&[Search::Mcts, Search::Flat], search);
     set(
         engine,
@@ -81,7 +81,7 @@ pub extern "C" fn playout_set_search(engine: Option<&mut Player>, search: c_int)
 
 /// Chooses the policy.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_policy(engine: Option<&mut Player>, policy: c_int) -> c_int {
+pub extern "C" fn playout_set_policy(engine: Option<&mut Handle>, policy: c_int) -> c_int {
     let policy = numbered(&[Policy::Pattern, Policy::Uniform, Policy::Liberty], policy);
     let refusal = "a policy is PLAYOUT_PATTERN, PLAYOUT_UNIFORM or PLAYOUT_LIBERTY";
     set(engine, |settings| &mut settings.policy, policy.ok_or(refusal))
@@ -89,13 +89,13 @@ pub extern "C" fn playout_set_policy(engine: Option<&mut Player>, policy: c_int)
 
 /// Sets the seed.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_seed(engine: Option<&mut Player>, seed: u64) -> c_int {
+pub extern "C" fn playout_set_seed(engine: Option<&mut Handle>, seed: u64) -> c_int {
     set(engine, |settings| &mut settings.seed, Ok(seed))
 }
 
 /// Limits the tree's memory.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_set_memory(engine: Option<&mut Player>, mebibytes: u64) -> c_int {
+pub extern "C" fn playout_set_memory(engine: Option<&mut Handle>, mebibytes: u64) -> c_int {
     let bytes = (1..=1 << 20).contains(&mebibytes).then_some(mebibytes << 20);
     set(engine, |settings| &mut settings.memory, bytes.ok_or("memory is from 1 to 1048576 MiB"))
 }
@@ -103,9 +103,9 @@ pub extern "C" fn playout_set_memory(engine: Option<&mut Player>, mebibytes: u64
 /// Chooses a move on a plain array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playout_genmove(
-    engine: Option<&mut Player>,
-    position: Option<&Question>,
-    result: *mut Answer,
+    engine: Option<&mut Handle>,
+    position: Option<&CPosition>,
+    result: *mut CResult,
 ) -> c_int {
     // SAFETY: the caller's promises are passed on.
     unsafe { genmove(Layout::Plain, engine, position, result) }
@@ -114,9 +114,9 @@ pub unsafe extern "C" fn playout_genmove(
 /// Chooses a move on GNU Go's board.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playout_genmove_gnugo(
-    engine: Option<&mut Player>,
-    position: Option<&Question>,
-    result: *mut Answer,
+    engine: Option<&mut Handle>,
+    position: Option<&CPosition>,
+    result: *mut CResult,
 ) -> c_int {
     // SAFETY: the caller's promises are passed on.
     unsafe { genmove(Layout::GnuGo, engine, position, result) }
@@ -124,8 +124,8 @@ pub unsafe extern "C" fn playout_genmove_gnugo(
 
 /// Forgets the game.
 #[unsafe(no_mangle)]
-pub extern "C" fn playout_forget(engine: Option<&mut Player>) -> c_int {
-    guard(|| engine.map(Player::forget).ok_or_else(|| Error::null("engine")))
+pub extern "C" fn playout_forget(engine: Option<&mut Handle>) -> c_int {
+    guard(|| engine.map(Handle::forget).ok_or_else(|| Error::null("engine")))
 }
 
 /// The cause of this thread's last error.
@@ -136,19 +136,19 @@ pub extern "C" fn playout_last_error() -> *const c_char {
 
 unsafe fn genmove(
     layout: Layout,
-    engine: Option<&mut Player>,
-    position: Option<&Question>,
-    result: *mut Answer,
+    engine: Option<&mut Handle>,
+    position: Option<&CPosition>,
+    result: *mut CResult,
 ) -> c_int {
     guard(|| {
         let engine = engine.ok_or_else(|| Error::null("engine"))?;
-        let question = position.ok_or_else(|| Error::null("position"))?;
+        let c_position = position.ok_or_else(|| Error::null("position"))?;
         require(result, "result")?;
-        require(question.cells, "cells")?;
-        let size = question.size()?;
+        require(c_position.cells, "cells")?;
+        let size = c_position.size()?;
         // SAFETY: it is not null, and the caller vouches for this many cells.
-        let cells = unsafe { std::slice::from_raw_parts(question.cells, layout.length(size)) };
-        let answer = engine.answer(layout, question, cells)?;
+        let cells = unsafe { std::slice::from_raw_parts(c_position.cells, layout.length(size)) };
+        let answer = engine.genmove(layout, c_position, cells)?;
         // SAFETY: it is not null. It is only written, so it need not be initialised.
         unsafe { result.write(answer) };
         Ok(())
@@ -156,7 +156,7 @@ unsafe fn genmove(
 }
 
 fn set<T>(
-    engine: Option<&mut Player>,
+    engine: Option<&mut Handle>,
     field: fn(&mut Settings) -> &mut T,
     value: Result<T, &str>,
 ) -> c_int {

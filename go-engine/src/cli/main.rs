@@ -5,7 +5,6 @@ mod archive;
 mod backend;
 mod cluster;
 mod command_line;
-mod gpu;
 mod interrupt;
 mod matches;
 mod options;

@@ -55,7 +55,7 @@ type Played = anyhow::Result<(u64, Outcome)>;
 
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let room = options.backend.room_for_engines(options.work());
+        let room = options.backend.room_for_engines(options.search())?;
         let wanted = self.parallel.map_or(room.get(), usize::from);
         let tables =
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);

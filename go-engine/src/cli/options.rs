@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, value_parser};
 use go_core::{Batch, Policy};
 use go_engine::{Engine, Search, Settings};
 
-use crate::backend::{BackendOptions, Work};
+use crate::backend::BackendOptions;
 use crate::cluster::ClusterOptions;
 
 #[derive(Args)]
@@ -78,12 +78,11 @@ impl Options {
         self.cluster.lead(self.lone_engine(engines)?)
     }
 
-    /// The same, without a cluster to lead.
+    /// One of `engines` that share the machine, which leads no cluster.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
-        let backends = self.backend.choose(self.work(), engines)?;
-        let mut settings = Settings::default();
-        settings.search = self.search();
-        settings.policy = self.policy.unwrap_or(backends.strongest_policy());
+        let mut engine = self.backend.builder(self.search(), engines)?.build()?;
+        let settings = engine.settings_mut();
+        settings.policy = self.policy.unwrap_or(settings.policy);
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
         settings.time = self.seconds;
@@ -95,18 +94,14 @@ impl Options {
         settings.resign_below = self.resign_below;
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        Ok(backends.into_engine(settings))
+        Ok(engine)
     }
 
-    fn search(&self) -> Search {
+    pub(crate) fn search(&self) -> Search {
         match (self.search, self.playouts_per_candidate) {
             (Some(SearchName::Flat), _) | (None, Some(_)) => Search::Flat,
             (Some(SearchName::Mcts), _) | (None, None) => Search::Mcts,
         }
-    }
-
-    pub(crate) fn work(&self) -> Work {
-        if self.search() == Search::Flat { Work::LargeBatches } else { Work::TreeSearch }
     }
 
     pub(crate) fn limits_search(&self) -> bool {

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-/// A place that was found fit before the work began, so that a long search is not lost to a typing error.
+/// An output path. It is checked before the work begins, so that a typing error does not waste a long search.
 pub(crate) struct Output {
     given: PathBuf,
     /// Without links, so that the file is replaced and not a link to it.

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::{Backend, Batch, Job, Komi, Position, Size, Totals};
+use go_core::{Batch, Job, Komi, Position, Size, Totals};
+use go_engine::Search;
 use serde_json::json;
 
-use crate::backend::Work;
 use crate::options::{self, Options};
 use crate::records;
 
-const USUAL_COUNT: u64 = 1_000_000;
+const DEFAULT_COUNT: u64 = 1_000_000;
 
 /// The first round under a time limit. A GPU takes no longer for it than for one playout.
 const FIRST_ROUND: u64 = 64;
@@ -64,10 +64,11 @@ impl Playouts {
             "playouts makes no search, and so has no use for a cluster"
         );
         let (start, komi) = self.start()?;
+        // These batches are as large as those of flat search.
         let mut backend =
-            options.backend.choose(Work::LargeBatches, NonZeroUsize::MIN)?.into_measured();
+            options.backend.builder(Search::Flat, NonZeroUsize::MIN)?.build_backend()?;
         let (policy, seed) = (options.policy.unwrap_or_default(), options.seed.unwrap_or(0));
-        let most = if options.seconds.is_some() { Batch::MAX_PLAYOUTS } else { USUAL_COUNT };
+        let most = if options.seconds.is_some() { Batch::MAX_PLAYOUTS } else { DEFAULT_COUNT };
         let most = self.count.or(options.playouts).unwrap_or(most);
         let (mut totals, started) = (Totals::default(), Instant::now());
         while let count @ 1.. =

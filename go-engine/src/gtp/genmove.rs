@@ -4,7 +4,7 @@ use go_core::Color;
 
 use super::arguments::{Failure, parse};
 use super::session::{Reply, Session};
-use crate::request::{Observer, Purpose, Request};
+use crate::search::{Observer, Purpose, Request};
 use crate::{Analysis, Choice};
 
 impl Session {
@@ -20,7 +20,7 @@ impl Session {
         self.commit(color, choice)
     }
 
-    /// `genmove`, with the search's last word on the position.
+    /// Does `genmove` while `observer` watches, and also returns the final analysis.
     pub(super) fn genmove_observed(
         &mut self,
         color: Color,

@@ -4,6 +4,7 @@ mod arguments;
 mod client;
 mod commands;
 mod genmove;
+mod handicap;
 mod lines;
 mod process;
 mod server;

@@ -16,7 +16,7 @@ pub(super) struct Session {
     pub(super) komi: Komi,
     pub(super) handicap: usize,
     rules: Rules,
-    /// Those of a game that was loaded, which hold for it alone.
+    /// The rules that a loaded record names. They hold until the next game starts.
     pub(super) record_rules: Option<Rules>,
     pub(super) clocks: Clocks,
     pub(super) version: String,

@@ -6,9 +6,9 @@ use go_core::{Board, Color, Game, Move, PointSet, Position};
 use go_sgf::{Collection, Replay};
 
 use super::arguments::{Failure, count, vertex};
-use super::excerpt;
 use super::session::{Reply, Session, list};
-use crate::{Rules, handicap};
+use super::{excerpt, handicap};
+use crate::Rules;
 
 impl Session {
     pub(super) fn fixed_handicap(&mut self, words: &[&str]) -> Reply {

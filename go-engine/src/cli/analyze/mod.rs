@@ -1,18 +1,13 @@
 //! The `analyze` command.
 
-mod annotate;
-mod board;
-mod graph;
 mod report;
-mod review;
-mod svg;
-mod words;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
-use go_core::{Komi, Size};
+use go_core::{Color, Komi, Size};
+use go_engine::review::{self, Reviewed, annotate, picture, words};
 use go_engine::{Engine, Rules};
 use go_sgf::{Collection, Replay};
 
@@ -20,10 +15,9 @@ use crate::options::Options;
 use crate::output::Output;
 use crate::{log, progress, records};
 use report::Report;
-use review::Reviewed;
 
-/// Without a limit, each position of a whole game gets this many playouts over the board's area. A
-/// playout's length grows with that, and so does a game's.
+/// Without a limit, each position of a whole game gets `REVIEW_BUDGET / area` playouts, since both a
+/// playout and a game grow longer with the board's area.
 const REVIEW_BUDGET: u64 = 4_000_000;
 
 /// The playouts behind a picture's ownership. A share then has a standard error of about 1%.
@@ -78,7 +72,10 @@ impl Analyze {
             if let Some(file) = svg {
                 let position = end.game().position();
                 let owners = engine.ownership(*position, OWNERSHIP_PLAYOUTS)?;
-                file.write(&board::draw(subject, position, reviewed, &owners))?;
+                let share =
+                    |color, point| owners.owned(color, point) as f64 / owners.playouts() as f64;
+                let ownership = |point| share(Color::Black, point) - share(Color::White, point);
+                file.write(&picture::board(&subject.title, position, reviewed, ownership))?;
             }
             return copy.map_or(Ok(()), |file| {
                 file.write(&annotate::position(record, &end, reviewed).to_string())
@@ -90,7 +87,7 @@ impl Analyze {
                 Some(REVIEW_BUDGET / size.max(Size::NINE).area() as u64);
         }
         let game = &review_game(&mut engine, subject, moves, &report)?;
-        svg.map_or(Ok(()), |file| file.write(&graph::draw(subject, game)))?;
+        svg.map_or(Ok(()), |file| file.write(&picture::graph(&subject.title, game)))?;
         copy.map_or(Ok(()), |file| file.write(&annotate::game(record, size, game).to_string()))
     }
 
@@ -130,13 +127,15 @@ fn review_game(
     moves: usize,
     report: &Report,
 ) -> anyhow::Result<Vec<Reviewed>> {
-    let mut replay = Replay::new(subject.record.first())?;
     let bar = progress::bar(moves as u64, "moves")?;
     bar.suspend(|| report.heading(subject))?;
-    let mut game = vec![review::position(engine, &replay, subject.area_komi)?];
-    while let Some(reviewed) = review::next_move(engine, &mut replay, &game[game.len() - 1])? {
-        bar.suspend(|| report.after_move(&reviewed))?;
-        bar.inc(1);
+    let mut game = Vec::new();
+    for reviewed in review::game(engine, subject.record, subject.area_komi)? {
+        let reviewed = reviewed?;
+        if reviewed.played.is_some() {
+            bar.suspend(|| report.after_move(&reviewed))?;
+            bar.inc(1);
+        }
         game.push(reviewed);
     }
     bar.finish_and_clear();

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use go_core::{Color, Game};
 use go_engine::Variation;
+use go_engine::review::{Mistake, Reviewed, biggest_mistakes, words};
 use serde_json::json;
 
-use super::review::{Mistake, Reviewed, biggest_mistakes};
-use super::{Subject, words};
+use super::Subject;
 
 pub(super) struct Report {
     as_json: bool,
@@ -49,7 +49,8 @@ impl Report {
     }
 
     pub(super) fn after_move(&self, reviewed: &Reviewed) -> io::Result<()> {
-        let (Reviewed { number, analysis, played: Some(played) }, false) = (reviewed, self.as_json)
+        let (Reviewed { number, analysis, played: Some(played), .. }, false) =
+            (reviewed, self.as_json)
         else {
             return self.print(&json(reviewed));
         };
@@ -91,7 +92,7 @@ impl Report {
     }
 }
 
-fn json(Reviewed { number, analysis, played }: &Reviewed) -> String {
+fn json(Reviewed { number, analysis, played, .. }: &Reviewed) -> String {
     let moves =
         |variation: &Variation| Vec::from_iter(variation.moves().map(|play| play.to_string()));
     let candidate = |variation: &Variation| {
@@ -103,7 +104,7 @@ fn json(Reviewed { number, analysis, played }: &Reviewed) -> String {
             "variation": moves(variation),
         })
     };
-    let mistake = |Mistake { better, loss, points }: &Mistake| json!({ "loss": loss, "points": points, "better": better.play.to_string(), "variation": moves(better) });
+    let mistake = |Mistake { better, loss, points, .. }: &Mistake| json!({ "loss": loss, "points": points, "better": better.play.to_string(), "variation": moves(better) });
     let played = played.as_ref();
     let row = json!({
         "move": number,

@@ -1,0 +1,133 @@
+//! How a board is likely to be counted: its dead stones, and whether anything is left to play for.
+
+use std::time::Instant;
+
+use go_core::{Backend, BackendError, Batch, Board, Color, Job, Point, PointSet, PointTotals};
+use go_core::{Policy, Position, Scalar, Totals};
+
+use crate::EngineError;
+use crate::endgame::sacrifice::is_sound;
+
+/// The playouts with each side to move. A share then has a standard error of about 1%.
+const PLAYOUTS: u64 = 1024;
+
+/// This many are played even when no time is left.
+const MIN_PLAYOUTS: u64 = 8;
+
+/// By the area count, a single stone owns the whole board. So with only one colour on the board, an area
+/// is secure only if the ownership of each point is above this.
+const OWNERSHIP_WITHOUT_BORDER: f64 = 0.8;
+
+/// Who is likely to own each point. The policy and the seed are fixed, so without a deadline the same
+/// board always gets the same estimate.
+pub(crate) struct OwnershipEstimate {
+    board: Board,
+    /// The board without its dead stones.
+    cleared: Board,
+    points: PointTotals,
+}
+
+impl OwnershipEstimate {
+    pub(crate) fn new(
+        backend: &mut dyn Backend,
+        board: &Board,
+        deadline: Option<Instant>,
+    ) -> Result<Self, EngineError> {
+        let (started, mut done) = (Instant::now(), 0);
+        let (mut totals, mut parts) = ([Totals::default(); 2], vec![PointTotals::default(); 2]);
+        // Each batch doubles the playouts, and so takes as long as all before it.
+        let has_time = || deadline.is_none_or(|end| Instant::now() + started.elapsed() < end);
+        while done == 0 || (done < PLAYOUTS && has_time()) {
+            let count = done.max(MIN_PLAYOUTS);
+            let jobs =
+                Color::BOTH.map(|color| Job::new(Position::from_board(*board, color), count));
+            let batch = Batch::new(&jobs)?.with_policy(Policy::Pattern).with_first_index(2 * done);
+            match backend.run_with_points(&batch, &mut totals, &mut parts) {
+                Err(BackendError::Unsupported(_)) => {
+                    Scalar.run_with_points(&batch, &mut totals, &mut parts)?
+                }
+                outcome => outcome?,
+            }
+            done += count;
+        }
+        let mut estimate = Self { board: *board, cleared: *board, points: PointTotals::default() };
+        parts.iter().for_each(|part| estimate.points += part);
+        while let Some(dead) = estimate.most_clearly_dead() {
+            estimate.cleared.remove(dead);
+        }
+        Ok(estimate)
+    }
+
+    /// The board without its dead stones.
+    pub(crate) fn cleared(&self) -> &Board {
+        &self.cleared
+    }
+
+    /// Whether `color` has no dead stone left to capture, and no neutral point left to take.
+    pub(crate) fn is_finished_for(&self, color: Color) -> bool {
+        let is_worth_taking = |point| is_sound(&self.board, color, point);
+        self.cleared.stones(!color) == self.board.stones(!color)
+            && !neutral_points(&self.cleared).iter().any(is_worth_taking)
+    }
+
+    /// Whether every neutral point lies beside a stone, so that no area is left open.
+    pub(crate) fn has_closed_borders(&self) -> bool {
+        let stones = !self.cleared.empty_points();
+        (neutral_points(&self.cleared) - stones.neighbors()).is_empty()
+    }
+
+    /// Whether each side keeps every point of its area more often than it loses it.
+    pub(crate) fn is_secure(&self) -> bool {
+        let areas = self.cleared.ownership();
+        let has_border = Color::BOTH.iter().all(|&color| !self.cleared.stones(color).is_empty());
+        let needed = if has_border { 0.0 } else { OWNERSHIP_WITHOUT_BORDER };
+        let keeps_all =
+            |color| areas.area(color).iter().all(|point| self.ownership(color, point) > needed);
+        Color::BOTH.into_iter().all(keeps_all)
+    }
+
+    /// Of the stones that are lost more often than not, those whose removal most improves the fit.
+    fn most_clearly_dead(&self) -> Option<PointSet> {
+        let mut best = (self.fit(&self.cleared), None);
+        for color in Color::BOTH {
+            for group in self.cleared.groups(color) {
+                // Groups that no enemy stone separates usually live or die together.
+                let cluster = group.fill(!self.cleared.stones(!color)) & self.cleared.stones(color);
+                for suspect in [group, cluster] {
+                    let ownership: f64 =
+                        suspect.iter().map(|point| self.ownership(color, point)).sum();
+                    if ownership < 0.0 && self.can_approach(suspect, !color) {
+                        let mut without = self.cleared;
+                        without.remove(suspect);
+                        let fit = self.fit(&without);
+                        best = if fit > best.0 { (fit, Some(suspect)) } else { best };
+                    }
+                }
+            }
+        }
+        best.1
+    }
+
+    /// How well the count of `board` agrees with the playouts.
+    fn fit(&self, board: &Board) -> f64 {
+        let areas = board.ownership();
+        let ownership_of = |point| areas.owner(point).map(|color| self.ownership(color, point));
+        board.size().points().filter_map(ownership_of).sum()
+    }
+
+    /// From 1 if `color` always ends up owning `point`, to -1 if the opponent does.
+    fn ownership(&self, color: Color, point: Point) -> f64 {
+        let share = |color| self.points.owned(color, point) as f64 / self.points.playouts() as f64;
+        share(color) - share(!color)
+    }
+
+    /// Playouts may break a seki, and would then call one side of it dead.
+    fn can_approach(&self, stones: PointSet, attacker: Color) -> bool {
+        stones.neighbors().iter().any(|point| is_sound(&self.cleared, attacker, point))
+    }
+}
+
+pub(crate) fn neutral_points(board: &Board) -> PointSet {
+    let ownership = board.ownership();
+    !(ownership.area(Color::Black) | ownership.area(Color::White))
+}

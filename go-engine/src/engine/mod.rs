@@ -1,0 +1,246 @@
+//! The engine: it takes a game and a clock, runs a search, and decides on a move.
+
+pub(crate) mod analysis;
+pub(crate) mod builder;
+pub(crate) mod clock;
+pub(crate) mod decision;
+pub(crate) mod settings;
+
+use std::fmt;
+use std::time::Instant;
+
+use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
+use go_core::{
+    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, PointTotals, Position,
+    Score, Size, Totals,
+};
+
+use crate::endgame::ownership::OwnershipEstimate;
+use crate::endgame::passing::MoveChooser;
+use crate::evaluate::Failover;
+use crate::search::merging::{self, TeamResult};
+use crate::search::{Purpose, Request, SearchResult, Searcher};
+use crate::{Analysis, Candidate, Clock, Decision, Settings, Status};
+
+/// When the engine may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
+const PASS_TIME_DIVISOR: u32 = 5;
+
+/// Chooses moves and scores games, on any backend. It keeps no game of its own, only the tree of its last
+/// search, which it goes on with if the next game it is shown has followed that tree.
+pub struct Engine {
+    searcher: Searcher,
+    settings: Settings,
+    team: Option<(Team, Rule)>,
+}
+
+impl Engine {
+    /// The game's name in a `ggp_merge::Cluster`.
+    pub const GAME: &str = "go";
+
+    /// An engine whose playouts run on `backend`. A [`Builder`](crate::Builder) chooses one by name.
+    pub fn new(backend: impl Backend + Send + 'static, settings: Settings) -> Self {
+        Self::from_boxed(Box::new(backend), settings)
+    }
+
+    /// An engine whose playouts run on a `backend` that was chosen at run time.
+    pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
+        Self { searcher: Searcher::new(Failover::new(backend, None)), settings, team: None }
+    }
+
+    /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
+    /// playouts that it already has.
+    #[must_use]
+    pub fn with_fallback(
+        mut self,
+        spare: Box<dyn Backend + Send>,
+        warn: impl FnOnce(&BackendError) + Send + 'static,
+    ) -> Self {
+        self.searcher.backend.spare = Some((spare, Box::new(warn)));
+        self
+    }
+
+    /// Has `team` search each move beside this engine, and chooses by `rule` from what all find. An
+    /// engine is itself a [`ggp_merge::Search`], and so can be another's helper or a cluster's worker.
+    #[must_use]
+    pub fn with_team(self, team: Team, rule: Rule) -> Self {
+        Self { team: Some((team, rule)), ..self }
+    }
+
+    /// The backend's name.
+    pub fn backend_name(&self) -> &str {
+        self.searcher.backend.name()
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The settings, to change between moves.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// Searches for `color`'s best move, which is legal under positional superko.
+    ///
+    /// The engine passes when the game is settled, and resigns when it is hopeless.
+    pub fn choose(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+    ) -> Result<Decision, EngineError> {
+        self.decide(Request::new(game, color, komi, Purpose::Move), None)
+    }
+
+    /// As [`choose`](Self::choose), in no more time than `color`'s `clock` allows.
+    pub fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        clock: &Clock,
+    ) -> Result<Decision, EngineError> {
+        self.decide(Request::new(game, color, komi, Purpose::Move), Some(clock))
+    }
+
+    /// Searches for as long as the clock and the settings allow, and chooses a stone, a pass or to resign.
+    pub(crate) fn decide(
+        &mut self,
+        request: Request<'_>,
+        clock: Option<&Clock>,
+    ) -> Result<Decision, EngineError> {
+        let (started, Request { game, color, may_pass, .. }) = (Instant::now(), request);
+        let allowed = clock.map(|clock| clock.allowance(game.board(), self.settings.lag));
+        let time = allowed.into_iter().chain(self.settings.time).min();
+        let deadline = time.and_then(|time| started.checked_add(time));
+        let time = time.map(|time| if may_pass { time - time / PASS_TIME_DIVISOR } else { time });
+        let request = &Request { time, ..request };
+        let (SearchResult { candidates, reused }, merged) = self.search_with_team(request)?;
+        let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
+        let chooser =
+            MoveChooser { request, settings: &self.settings, candidates: evidence, deadline };
+        let (choice, best, win_rate) = chooser.decide(&mut self.searcher.backend)?;
+        let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
+        Ok(Decision { color, choice, best, win_rate, candidates, reused, elapsed, teamwork })
+    }
+
+    fn search_with_team(
+        &mut self,
+        request: &Request<'_>,
+    ) -> Result<(SearchResult, Option<TeamResult>), EngineError> {
+        let Self { searcher, settings, team } = self;
+        let mut own = |request: &Request<'_>| searcher.search(settings, request);
+        let Some((team, rule)) = team else { return Ok((own(request)?, None)) };
+        let (result, merged) = merging::lead(team, *rule, settings, request, own)?;
+        Ok((result, Some(merged)))
+    }
+
+    /// Searches to the settings' limits, and says how the game stands with `color` to move. With a team,
+    /// the variations come in the team's order, with this engine's own totals.
+    pub fn analyze(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+    ) -> Result<Analysis, EngineError> {
+        let request = &Request {
+            time: self.settings.time,
+            ..Request::new(game, color, komi, Purpose::Totals)
+        };
+        let (result, _) = self.search_with_team(request)?;
+        Ok(self.explain(request, &result.candidates))
+    }
+
+    /// Searches without limits and without a team, until `go_on` returns false. The search's threads
+    /// call it every few milliseconds, with a function that gives the analysis so far. To ponder the
+    /// same game again goes on with the same tree.
+    pub fn ponder(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
+    ) -> Result<Analysis, EngineError> {
+        let request = Request::new(game, color, komi, Purpose::Pondering);
+        let Self { searcher, settings, .. } = self;
+        let result = request.observed(&go_on, |request| searcher.search(settings, &request))?;
+        Ok(self.explain(&request, &result.candidates))
+    }
+
+    /// The analysis of the last search, which found `candidates`.
+    pub(crate) fn explain(&self, request: &Request<'_>, candidates: &[Candidate]) -> Analysis {
+        Analysis::new(request, candidates, &|first| self.searcher.follow_up(&self.settings, first))
+    }
+
+    /// Who owns each point at the end of so many `playouts` from `position`.
+    pub fn ownership(
+        &mut self,
+        position: Position,
+        playouts: u64,
+    ) -> Result<PointTotals, EngineError> {
+        let jobs = [Job::new(position, playouts)];
+        let batch =
+            Batch::new(&jobs)?.with_policy(self.settings.policy).with_seed(self.settings.seed);
+        let mut points = [PointTotals::default()];
+        self.searcher.backend.run_with_points(&batch, &mut [Totals::default()], &mut points)?;
+        let [points] = points;
+        Ok(points)
+    }
+
+    /// Drops the tree, so that the next search does not depend on earlier ones.
+    pub fn forget(&mut self) {
+        self.searcher.forget();
+    }
+
+    /// The area score of a finished board, without the stones that playouts show to be dead.
+    pub fn final_score(&mut self, board: &Board, komi: Komi) -> Result<Score, EngineError> {
+        Ok(OwnershipEstimate::new(&mut self.searcher.backend, board, None)?.cleared().score(komi))
+    }
+
+    /// Which stones of a finished board are alive, dead or in seki. It agrees with
+    /// [`final_score`](Self::final_score).
+    pub fn final_status(&mut self, board: &Board) -> Result<Status, EngineError> {
+        Ok(Status::new(
+            board,
+            OwnershipEstimate::new(&mut self.searcher.backend, board, None)?.cleared(),
+        ))
+    }
+
+    /// Checks that the backend can play on a board of `size`.
+    pub fn check_size(&mut self, size: Size) -> Result<(), EngineError> {
+        let jobs = [Job::new(Position::new(size), 0)];
+        self.searcher.backend.run_one(&Batch::new(&jobs)?.with_policy(self.settings.policy))?;
+        Ok(())
+    }
+}
+
+/// As another engine's worker, an engine keeps its own search, policy and backend. Its limit on playouts,
+/// if it has one, replaces the task's. Its time is the shorter of its own and the task's.
+impl ggp_merge::Search for Engine {
+    fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
+        let Self { searcher, settings, .. } = self;
+        merging::follow(task, progress, settings, |settings, request| {
+            searcher.search(settings, request)
+        })
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (backend, settings) = (self.backend_name(), &self.settings);
+        f.debug_struct("Engine").field("backend", &backend).field("settings", settings).finish()
+    }
+}
+
+/// Why the engine has no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The playouts could not be asked for.
+    #[error(transparent)]
+    Batch(#[from] BatchError),
+    /// The backend did not play them.
+    #[error(transparent)]
+    Backend(#[from] BackendError),
+}

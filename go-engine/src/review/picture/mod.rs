@@ -1,0 +1,8 @@
+//! A review's pictures, as SVG.
+
+mod board;
+mod graph;
+mod svg;
+
+pub use board::board;
+pub use graph::graph;

@@ -1,0 +1,85 @@
+//! A game as a task's position. It has the whole history, for superko and for keeping a tree.
+//!
+//! The text has eight lines: the size, the komi, and the side to search for; then the start, as the
+//! side to move, the ko point, Black's stones and White's; and then the moves, each with its colour.
+
+use ggp_merge::SearchError;
+use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Size};
+
+use crate::search::Request;
+
+pub(super) fn write(&Request { game, color, komi, .. }: &Request<'_>) -> String {
+    let start = game.start();
+    let stones = |color| {
+        String::from_iter(start.board().stones(color).iter().map(|point| format!("{point} ")))
+    };
+    let ko = start.ko().map_or(String::new(), |point| point.to_string());
+    let moves = String::from_iter(game.moves().map(|(color, play)| format!("{color} {play} ")));
+    let (size, first, [black, white]) =
+        (game.size().get(), start.to_move(), Color::BOTH.map(stones));
+    format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}")
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<(Game, Color, Komi), SearchError> {
+    let lines: Vec<_> = str::from_utf8(bytes)?.split('\n').collect();
+    let [size, komi, color, first, ko, black, white, moves] = lines[..] else {
+        return Err("the position is not a game of Go".into());
+    };
+    let size: Size = size.parse()?;
+    let points = |line: &str| -> Result<PointSet, SearchError> {
+        let points = line.split_whitespace().map(str::parse).collect::<Result<Vec<Point>, _>>()?;
+        match points.iter().find(|&&point| !size.contains(point)) {
+            Some(point) => Err(format!("{point} is off the board").into()),
+            None => Ok(PointSet::from_points(size, points)),
+        }
+    };
+    let start =
+        Position::from_board(Board::from_stones(points(black)?, points(white)?)?, first.parse()?);
+    let mut game = Game::from_position(points(ko)?.iter().try_fold(start, Position::with_ko)?);
+    let mut words = moves.split_whitespace();
+    while let Some(color) = words.next() {
+        game.play_allowing_repetition(color.parse()?, words.next().unwrap_or("").parse::<Move>()?)?;
+    }
+    Ok((game, color.parse()?, komi.parse()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use go_oracle::arbitrary::{for_all, position};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn any_game_reads_back_and_a_damaged_one_never_panics() {
+        let start = (2..=19_usize).prop_flat_map(|side| position(Size::new(side).unwrap()));
+        let moves = proptest::collection::vec(any::<(bool, usize)>(), 0..30);
+        for_all(
+            6,
+            200,
+            (start, moves, -8000..=8000, any::<(usize, u8)>()),
+            |(start, moves, komi, (place, byte))| {
+                let mut game = Game::from_position(start);
+                for (is_white, pick) in moves {
+                    let points = game.size().points().map(Move::Play);
+                    let play =
+                        points.chain([Move::Pass]).nth(pick % (game.size().area() + 1)).unwrap();
+                    let _ = game.play_allowing_repetition(Color::BOTH[usize::from(is_white)], play);
+                }
+                let (color, komi) = (Color::White, Komi::new(f64::from(komi) / 8.0).unwrap());
+                let request = Request::new(&game, color, komi, crate::search::Purpose::Move);
+                let mut bytes = write(&request).into_bytes();
+                let (copy, copied_color, copied_komi) = read(&bytes).unwrap();
+                assert!(copy.moves().eq(game.moves()) && copy.board() == game.board());
+                assert_eq!(
+                    (copy.position().ko(), copied_color, copied_komi),
+                    (game.position().ko(), color, komi)
+                );
+
+                let place = place % bytes.len();
+                bytes[place] = byte % 128;
+                let _ = read(&bytes);
+            },
+        );
+    }
+}

@@ -8,7 +8,7 @@ use go_oracle::conformance::{check_backends, check_runners};
 use go_simd::{Isa, MissingIsa, Simd, Threaded};
 
 fn every_simd() -> Vec<Simd> {
-    Isa::available().map(|isa| Simd::new(isa).unwrap()).collect()
+    isas_of_this_cpu().into_iter().map(|isa| Simd::new(isa).unwrap()).collect()
 }
 
 #[test]
@@ -40,14 +40,43 @@ fn any_number_of_threads_gives_the_scalar_totals() {
     }
 }
 
+/// The instruction sets that this CPU has, read from CPUID and XCR0 by the bit numbers in Intel's
+/// manual. It shares no code with `Isa::is_available`, nor with the `std` macro that it calls.
+#[cfg(target_arch = "x86_64")]
+fn isas_of_this_cpu() -> Vec<Isa> {
+    use std::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv};
+
+    let has = |register: u32, bit: u32| register >> bit & 1 == 1;
+    let basic = __cpuid(1).ecx;
+    let extended = if __cpuid(0).eax >= 7 { __cpuid_count(7, 0).ebx } else { 0 };
+    let (popcnt, osxsave) = (has(basic, 23), has(basic, 27));
+    let (avx2, avx512f, avx512bw) = (has(extended, 5), has(extended, 16), has(extended, 30));
+    // SAFETY: OSXSAVE says that the instruction may be used.
+    #[allow(unsafe_code)]
+    let saved_state = if osxsave { unsafe { _xgetbv(0) } } else { 0 };
+    // The system must also save the wide registers when it switches threads.
+    let (saves_ymm, saves_zmm) = (saved_state & 0x06 == 0x06, saved_state & 0xe6 == 0xe6);
+
+    let mut isas = vec![Isa::Portable];
+    isas.extend((popcnt && avx2 && saves_ymm).then_some(Isa::Avx2));
+    isas.extend((popcnt && avx512f && avx512bw && saves_zmm).then_some(Isa::Avx512));
+    isas
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn isas_of_this_cpu() -> Vec<Isa> {
+    vec![Isa::Portable]
+}
+
 #[test]
 fn only_what_the_cpu_has_can_be_chosen() {
+    let present = isas_of_this_cpu();
     for &isa in Isa::ALL {
-        let expected = if isa.is_available() { Ok(isa) } else { Err(MissingIsa(isa)) };
+        let expected = if present.contains(&isa) { Ok(isa) } else { Err(MissingIsa(isa)) };
         assert_eq!(Simd::new(isa).map(|simd| simd.isa()), expected);
     }
-    #[cfg(target_arch = "x86_64")]
-    assert_eq!(Isa::widest() == Isa::Avx512, is_x86_feature_detected!("avx512bw"));
+    assert_eq!(Some(&Simd::widest().isa()), present.last());
+    assert_eq!(Vec::from_iter(Isa::available()), present);
 }
 
 #[test]

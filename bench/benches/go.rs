@@ -1,10 +1,11 @@
-//! Criterion benchmarks of a fill, a move and a playout.
+//! Criterion benchmarks of a flood fill, a move, a game's history and a playout.
 
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use go_core::{
-    Backend, Batch, Color, Generator, Job, LabelGrid, Move, Policy, Position, Scalar, Size,
+    Backend, Batch, Color, Game, Generator, Job, LabelGrid, Move, PointSet, Policy, Position,
+    Scalar, Size,
 };
 use go_simd::{Isa, Simd};
 
@@ -54,6 +55,61 @@ fn moves(criterion: &mut Criterion) {
     }
 }
 
+/// A random game of 19x19 under superko, after `moves` moves.
+fn game_after(moves: usize) -> Game {
+    let (mut game, mut random) = (Game::new(Size::NINETEEN), Generator::new(0, 0));
+    for _ in 0..moves {
+        let color = game.position().to_move();
+        let point = random.choose(game.legal_points(color) - game.board().eyes(color));
+        game.play(color, point.map_or(Move::Pass, Move::Play)).expect("a legal move");
+    }
+    game
+}
+
+/// What superko adds to the legal moves. Each case is 50 successive positions of one game, since the
+/// cost depends on the last few moves.
+fn legal_points(criterion: &mut Criterion) {
+    const STAGE: usize = 50;
+    let mut group = criterion.benchmark_group("legal_points");
+    group.throughput(Throughput::Elements(STAGE as u64));
+    for first in [0, 100, 200, 300, 400] {
+        let games = Vec::from_iter((first..first + STAGE).map(game_after));
+        macro_rules! case {
+            ($name:literal, |$game:ident, $color:pat_param| $points:expr) => {
+                group.bench_function(BenchmarkId::new($name, first), |bencher| {
+                    bencher.iter(|| {
+                        for $game in black_box(&games) {
+                            let $color = $game.position().to_move();
+                            black_box($points);
+                        }
+                    });
+                });
+            };
+        }
+        case!("position", |game, _| game.position().legal_points());
+        case!("game", |game, color| game.legal_points(color));
+        case!("every-point", |game, color| {
+            let empty = game.board().empty_points().iter();
+            PointSet::from_points(game.size(), empty.filter(|&p| game.after(color, p).is_ok()))
+        });
+    }
+}
+
+/// What a tree search does to a game for each leaf, 250 moves into a game of 19x19.
+fn history(criterion: &mut Criterion) {
+    let mut game = game_after(251);
+    let (color, next) = game.undo().expect("a move");
+    let mut group = criterion.benchmark_group("history");
+    group.bench_function("position-after", |bencher| {
+        bencher.iter(|| black_box(game.position()).after(next));
+    });
+    group.bench_function("play-and-undo", |bencher| {
+        bencher.iter(|| (game.play(color, black_box(next)), game.undo()));
+    });
+    group.bench_function("clone", |bencher| bencher.iter(|| black_box(&game).clone()));
+    group.bench_function("key", |bencher| bencher.iter(|| black_box(game.position()).key()));
+}
+
 fn playouts(criterion: &mut Criterion) {
     const COUNT: u64 = 1000;
     let simds = Isa::available().flat_map(Simd::new).map(|simd| Box::new(simd) as Box<dyn Backend>);
@@ -75,6 +131,8 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     fill(&mut criterion);
     moves(&mut criterion);
+    legal_points(&mut criterion);
+    history(&mut criterion);
     playouts(&mut criterion);
     criterion.final_summary();
 }

@@ -1,11 +1,15 @@
-//! Arbitrary moves and undos give the same game on `go-core` and on the oracle.
+//! Under every ko and suicide rule, arbitrary moves and undos give the same game and the same counts on
+//! `go-core` and on the oracle.
 
 #![no_main]
 
-use go_core::Size;
+use go_core::{Position, Size};
+use go_oracle::arbitrary::ko_and_suicide_rules;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let [side, actions @ ..] = input else { return };
+    let [side, rules, actions @ ..] = input else { return };
     let Ok(size) = Size::new(usize::from(side % 20)) else { return };
-    go_oracle::check_actions(size, actions.as_chunks().0);
+    let choices = ko_and_suicide_rules();
+    let rules = choices[usize::from(*rules) % choices.len()];
+    go_oracle::check_game(Position::new(size), rules, actions.as_chunks().0);
 });

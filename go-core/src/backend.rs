@@ -2,9 +2,10 @@
 
 use core::{fmt, iter, num::NonZeroUsize, ops::Range};
 
+use crate::contract::{WRONG_COUNT, check_summary, checksum, require};
 use crate::{Batch, Color, Job, Playout, PointSet, PointTotals, Summary, Totals, lanes};
 
-/// Anything that plays a [`Batch`]. All backends give equal totals for equal batches.
+/// Anything that plays a [`Batch`]. This project's backends give equal totals for equal batches.
 ///
 /// ```
 /// use go_core::{Backend, Batch, Job, Position, Scalar, Size};
@@ -14,6 +15,20 @@ use crate::{Batch, Color, Job, Playout, PointSet, PointTotals, Summary, Totals, 
 /// assert_eq!(totals.playouts, 100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Implementing it
+///
+/// For playouts with other moves, use [`CustomPolicy`](crate::CustomPolicy) instead. This trait is for
+/// another device, or for a wrapper around a backend. An implementation must:
+///
+/// - play each job exactly `count` times;
+/// - add every playout to `points` too, unless that is empty. Dead stones are judged from it;
+/// - record first plays if the batch [asks](Batch::records_first_plays). RAVE learns from them.
+///
+/// [`Playout::add_to`] does the adding, and a [`PackedEnding`](lanes::PackedEnding) makes a `Playout`
+/// from a final board. The provided methods return [`BackendError::Contract`] when they see one of
+/// these rules broken. After a direct call of `run_with_points`, [`BackendError::check_results`]
+/// makes the same checks.
 pub trait Backend {
     /// A short name for logs, such as `scalar` or `simd-avx2`.
     fn name(&self) -> &str;
@@ -27,22 +42,28 @@ pub trait Backend {
         points: &mut [PointTotals],
     ) -> Result<(), BackendError>;
 
-    /// Plays the batch, and adds each job's results to the same place in `totals`.
+    /// Plays the batch, and adds each job's results to the same place in `totals`. After
+    /// [`BackendError::Contract`], `totals` holds whatever the faulty backend added.
     fn run(&mut self, batch: &Batch<'_>, totals: &mut [Totals]) -> Result<(), BackendError> {
-        self.run_with_points(batch, totals, &mut [])
+        let played = |totals: &[Totals]| checksum(totals.iter().map(|totals| totals.playouts));
+        let expected =
+            played(totals).wrapping_add(checksum(batch.jobs().iter().map(|job| job.count)));
+        self.run_with_points(batch, totals, &mut [])?;
+        require(played(totals) == expected, WRONG_COUNT)
     }
 
     /// Plays a batch of one job, and returns its results.
     fn run_one(&mut self, batch: &Batch<'_>) -> Result<Totals, BackendError> {
         let mut totals = [Totals::default()];
         self.run(batch, &mut totals)?;
+        BackendError::check_results(batch, &totals, &[])?;
         Ok(totals[0])
     }
 
-    /// Plays the batch, and shows each playout's summary once, in no fixed order, with its place in the
-    /// batch. After an error it may have shown some of them.
+    /// Plays the batch, and calls `visit` once for each playout, with its place in the batch and its
+    /// summary. The order is not fixed. After an error, some playouts may have been visited.
     ///
-    /// The default plays one game at a time, so a backend that is to serve a tree search replaces it.
+    /// The default plays one game at a time, which is slow. Override it to serve a tree search well.
     fn summarize(
         &mut self,
         batch: &Batch<'_>,
@@ -52,7 +73,9 @@ pub trait Backend {
         for (place, start) in (0..).zip(starts) {
             let (mut totals, mut points) = ([Totals::default()], [PointTotals::default()]);
             let job = Job::new(start, 1);
-            self.run_with_points(&batch.single(&job, place), &mut totals, &mut points)?;
+            let single = batch.single(&job, place);
+            self.run_with_points(&single, &mut totals, &mut points)?;
+            BackendError::check_results(&single, &totals, &points)?;
             let first_plays = Color::BOTH.map(|color| {
                 let is_first = |&point: &_| points[0].first_plays(color, point) > 0;
                 PointSet::from_points(start.size(), start.size().points().filter(is_first))
@@ -62,7 +85,7 @@ pub trait Backend {
         Ok(())
     }
 
-    /// The threads on which this backend plays, if a search may run them itself.
+    /// The runner and the number of threads behind this backend, if a search may start the threads itself.
     fn team(&self) -> Option<Team<'_>> {
         None
     }
@@ -89,7 +112,7 @@ impl fmt::Debug for Team<'_> {
     }
 }
 
-/// A backend that plays on the calling thread, and can show each playout as it ends. Every runner
+/// A backend that plays on the calling thread, and can hand over each playout as it ends. Every runner
 /// is a [`Backend`].
 ///
 /// ```
@@ -119,6 +142,28 @@ pub trait Runner {
     fn for_each(&self, batch: &Batch<'_>, visit: &mut dyn FnMut(&Playout<'_>)) {
         self.for_each_in(batch, &mut iter::once(0..batch.playouts()), visit);
     }
+
+    /// Plays the whole batch, and calls `visit` with each playout's place in it and its summary. It is
+    /// [`Backend::summarize`] for threads that share one runner.
+    ///
+    /// It returns [`BackendError::Contract`] if the runner plays too many or too few playouts, or
+    /// leaves out first plays that the batch asks for.
+    fn for_each_summary(
+        &self,
+        batch: &Batch<'_>,
+        visit: &mut dyn FnMut(u64, &Summary),
+    ) -> Result<(), BackendError> {
+        let (mut played, mut outcome) = (0, Ok(()));
+        self.for_each(batch, &mut |playout| {
+            let (place, summary) = (batch.place_of(playout), playout.summary());
+            played += 1;
+            match check_summary(batch, place, &summary) {
+                Ok(()) => visit(place, &summary),
+                Err(error) => outcome = Err(error),
+            }
+        });
+        outcome.and(require(played == batch.playouts(), WRONG_COUNT))
+    }
 }
 
 impl<R: Runner> Backend for R {
@@ -142,8 +187,7 @@ impl<R: Runner> Backend for R {
         batch: &Batch<'_>,
         visit: &mut dyn FnMut(u64, &Summary),
     ) -> Result<(), BackendError> {
-        self.for_each(batch, &mut |playout| visit(batch.place_of(playout), &playout.summary()));
-        Ok(())
+        self.for_each_summary(batch, visit)
     }
 }
 
@@ -181,10 +225,13 @@ pub enum BackendError {
     Unsupported(&'static str),
     /// The backend's device failed, for the reason given. Another backend may do better.
     Failed(&'static str),
+    /// The backend did not do [what every backend must](Backend#implementing-it), as the text says.
+    Contract(&'static str),
 }
 
 impl BackendError {
-    /// The check with which [`Backend::run_with_points`] begins.
+    /// Checks that `totals`, and `points` unless it is empty, have one place for each job. An
+    /// implementation of [`Backend::run_with_points`] calls it first.
     pub fn check_lengths(
         jobs: &[Job],
         totals: &[Totals],
@@ -205,7 +252,9 @@ impl fmt::Display for BackendError {
             Self::Length { jobs, places } => {
                 write!(f, "the batch has {jobs} jobs, but there is room for {places} results")
             }
-            Self::Unsupported(reason) | Self::Failed(reason) => f.write_str(reason),
+            Self::Unsupported(reason) | Self::Failed(reason) | Self::Contract(reason) => {
+                f.write_str(reason)
+            }
         }
     }
 }

@@ -148,7 +148,7 @@ impl<'a> Batch<'a> {
         playout.index().wrapping_sub(self.first_index)
     }
 
-    /// Just the playout at `place`, given as a `job` with a count of 1.
+    /// A batch of only the playout at `place`. `job` holds its position, with a count of 1.
     pub(crate) const fn single(self, job: &'a Job, place: u64) -> Self {
         let first_index = self.first_index.wrapping_add(place);
         Self { jobs: core::slice::from_ref(job), playouts: 1, first_index, ..self }

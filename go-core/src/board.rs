@@ -41,9 +41,9 @@ impl Board {
             return Err(SetupError::BothColors(point));
         }
         let board = Self::from_legal_stones([black, white]);
-        let breathing = board.empty_points().neighbors();
-        let smothered = (black | white) - breathing.fill(black) - breathing.fill(white);
-        smothered.iter().next().map_or(Ok(board), |point| Err(SetupError::NoLiberty(point)))
+        let beside_empty = board.empty_points().neighbors();
+        let no_liberty = (black | white) - beside_empty.fill(black) - beside_empty.fill(white);
+        no_liberty.iter().next().map_or(Ok(board), |point| Err(SetupError::NoLiberty(point)))
     }
 
     pub(crate) const fn from_legal_stones(stones: [PointSet; 2]) -> Self {

@@ -9,6 +9,7 @@ mod backend;
 mod batch;
 mod board;
 mod color;
+mod contract;
 mod diagram;
 #[cfg(feature = "alloc")]
 mod game;
@@ -40,7 +41,7 @@ pub use diagram::DiagramError;
 pub use game::Game;
 pub use labels::LabelGrid;
 pub use pass_alive::PassAlive;
-pub use playout::Playout;
+pub use playout::{CustomPolicy, Playout};
 pub use point::{Move, ParsePointError, Point};
 pub use point_set::{PointSet, Points};
 pub use policy::{ParsePolicyError, Policy};

@@ -11,7 +11,8 @@ use core::{fmt, str::FromStr};
 /// # Candidates and draws
 ///
 /// Every backend plays the same game from the same [`Generator`](crate::Generator), because all
-/// follow one procedure: this one, or that of [`Pattern`](Self::Pattern). It holds within a release; a later one may change it.
+/// follow one procedure: the one below, or that of [`Pattern`](Self::Pattern). A later release may
+/// change the procedure. For a policy of your own, use [`CustomPolicy`](crate::CustomPolicy).
 ///
 /// The *candidates* are a cheap superset of the allowed moves. They are the empty points, less:
 ///
@@ -34,7 +35,7 @@ pub enum Policy {
     /// Any legal move that has an empty neighbour, or captures, or leaves its group with at least
     /// two liberties. These are the "good moves" of Zachary Clifford's GPU player.
     Liberty,
-    /// Answers the last move if it can, and gives no stones away for nothing.
+    /// Answers the last move if it can, and avoids self-atari unless it may kill.
     ///
     /// Its candidates are the legal moves outside the mover's own eyes. For each try the mover draws a
     /// *roll* below 100, and then one candidate from the first of these tiers that has any:
@@ -45,15 +46,15 @@ pub enum Policy {
     /// | 95 | The middle of an empty region beside the last move, if all its two or more other points are beside the middle |
     /// | 95 | Those of the eight points around the last move that fit a [shape](crate::shapes) |
     /// | 90 | Captures anywhere |
-    /// | | All candidates that have not been put off |
-    /// | | Those that have |
+    /// | | All candidates that have not been deferred |
+    /// | | The deferred candidates |
     ///
     /// The second draw is made even if there is no candidate, and the mover then passes.
     ///
     /// A *self-atari* captures nothing and leaves its group with one liberty. It is a *sacrifice* if the
     /// group has at most two stones, or if every enemy stone beside it is then in atari and taking it
     /// would leave room for just one eye. A sacrifice is played if it comes from the last tier, or from
-    /// the one before with a roll of 50 or more. Otherwise it is *put off* for this turn, and left out of
+    /// the one before with a roll of 50 or more. Otherwise it is *deferred* for this turn, and left out of
     /// every tier but the last. Any other self-atari stops being a candidate for this turn. After either,
     /// the next try follows.
     Pattern,

@@ -1,12 +1,13 @@
 //! Random numbers that depend only on a seed, a playout's index and a count of draws.
 
 use crate::lanes::Lanes;
+use crate::{Point, PointSet};
 
-/// 2^64 and 2^32 divided by the golden ratio: steps that visit every value, evenly spread.
+/// `2^64 / φ` and `2^32 / φ`, for the golden ratio φ. A counter with such a step visits every value.
 const GOLDEN_64: u64 = 0x9e37_79b9_7f4a_7c15;
 const GOLDEN_32: u32 = 0x9e37_79b9;
 
-/// The bits of a draw. Times a bound of up to 512, they still fit in 32.
+/// A draw is `(bits * bound) >> 23` for 23 random bits. With `bound <= 512` the product fits a `u32`.
 const DRAW_BITS: u32 = 23;
 
 /// The random numbers of one playout.
@@ -35,8 +36,8 @@ impl Generator {
         Self(Streams { counter: bits as u32, key: (bits >> 32) as u32 })
     }
 
-    /// Draws a number below `bound`, or 0 if `bound` is 0. The chance of each differs from the even
-    /// one by less than 2^-23.
+    /// Draws a number below `bound`, or 0 if `bound` is 0. The chance of each is within `2^-23` of
+    /// `1 / bound`.
     ///
     /// # Panics
     ///
@@ -47,6 +48,21 @@ impl Generator {
         let draw = self.0.peek_below(bound);
         self.0.advance(u32::MAX);
         draw
+    }
+
+    /// Draws one of `points`, each with the same chance. An empty set gives `None`, and uses no draw.
+    ///
+    /// ```
+    /// use go_core::{Generator, Position, Size};
+    ///
+    /// let legal = Position::new(Size::NINE).legal_points();
+    /// assert!(Generator::new(7, 0).choose(legal).is_some_and(|point| legal.contains(point)));
+    /// ```
+    pub fn choose(&mut self, points: PointSet) -> Option<Point> {
+        match points.len() {
+            0 => None,
+            count => points.iter().nth(self.below(count as u32) as usize),
+        }
     }
 }
 
@@ -75,7 +91,8 @@ impl<V: Lanes> Streams<V> {
     }
 }
 
-/// SplitMix64's finaliser: a bijection in which each input bit moves every output bit.
+/// SplitMix64's finaliser: a bijection in which every output bit depends on every input bit.
+/// [`Board::key`](crate::Board::key) is defined by it, so it must never change.
 #[inline]
 pub(crate) const fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,4 +1,4 @@
-//! Sums over playouts. All are integers, so the order of adding never shows.
+//! Sums over playouts. All are integers, so the order of adding does not matter.
 
 use core::{fmt, iter::Sum, ops::AddAssign};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use go_core::{Batch, Color, Job, Komi, Policy, Position, Size};
+use go_core::{Batch, Color, Job, KoRule, Komi, Policy, Position, Ruleset, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -43,7 +43,7 @@ pub fn position(size: Size) -> impl Strategy<Value = Position> {
         let cells = cells.iter().map(stone).collect();
         let mut naive = NaivePosition { size, cells, to_move: color(black_moves), ko: None };
         for point in size.points() {
-            naive.remove_if_smothered(point);
+            naive.remove_if_no_liberty(point);
         }
         let position = Position::from_board(naive.board(), naive.to_move);
         let mut replies = size.points().filter_map(|point| position.after(point).ok());
@@ -54,7 +54,17 @@ pub fn position(size: Size) -> impl Strategy<Value = Position> {
     })
 }
 
-/// All that a [`Batch`] is made of.
+/// The default rules with each ko rule, without suicide and with it: the six ways that legality varies.
+pub fn ko_and_suicide_rules() -> [Ruleset; 6] {
+    std::array::from_fn(|number| {
+        let mut rules = Ruleset::default();
+        rules.ko = [KoRule::Positional, KoRule::Situational, KoRule::Simple][number % 3];
+        rules.suicide = number >= 3;
+        rules
+    })
+}
+
+/// The owned parts of a [`Batch`], which itself only borrows its jobs.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The jobs.

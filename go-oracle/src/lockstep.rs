@@ -1,62 +1,77 @@
 //! Arbitrary moves, played on `go-core` and on the oracle side by side.
 
-use go_core::{Color, Game, IllegalMove, LabelGrid, Move, Point, PointSet, Position, Size};
+use go_core::{Color, Game, KoRule, LabelGrid, Move, Point, PointSet, Position, Ruleset, Size};
 
-use crate::NaivePosition;
+use crate::{NaiveGame, NaivePosition};
 
-/// Reads each pair of bytes as a move, legal or not, or as an undo. After each, panics unless
-/// `go-core` and the oracle agree on all that can be asked. Returns the last position.
+/// Up to this size, where repetitions are common, all legal points are compared after every action.
+/// That would be slow on larger boards, which have them compared at the end.
+const MAX_SIDE_CHECKED_ALWAYS: usize = 4;
+
+/// Runs [`check_game`] from an empty board under the default rules, and returns the last position.
 pub fn check_actions(size: Size, actions: &[[u8; 2]]) -> Position {
-    let mut game = Game::new(size);
-    let mut history = vec![NaivePosition::new(game.position())];
+    *check_game(Position::new(size), Ruleset::default(), actions).position()
+}
+
+/// Reads each pair of bytes as a move, legal or not, an undo, or a change of turn, and returns the game
+/// that they make. It panics unless `go-core` and the oracle agree after each, and on the final count.
+pub fn check_game(start: Position, rules: Ruleset, actions: &[[u8; 2]]) -> Game {
+    let size = start.size();
+    let mut game = Game::from_position(start).with_rules(rules);
+    let mut naive = NaiveGame::new(&start, rules);
     for &[first, second] in actions {
         // The top bits of the first byte say what to do, and the rest of both say where.
         let (kind, place) = (first >> 4, usize::from(first & 15) << 8 | usize::from(second));
         let lines = if kind == 15 { Size::MAX.get() } else { size.get() };
         let point = Point::new(place % lines, place / lines % lines).expect("within 19x19");
-        let to_move = game.position().to_move();
+        let (to_move, stone) = (game.position().to_move(), Move::Play(point));
+        let mut play = |color, next| {
+            let expected = naive.play(color, next, rules.ko);
+            assert_eq!(game.play(color, next), expected, "{color} {next}");
+        };
         match kind {
-            11 => play(&mut game, &mut history, to_move, point.into(), false),
-            12 => play(&mut game, &mut history, !to_move, point.into(), true),
-            13 => play(&mut game, &mut history, to_move, Move::Pass, true),
-            14 => {
-                assert_eq!(game.undo().is_some(), history.len() > 1);
-                history.truncate(game.move_count() + 1);
+            10 if second < 64 => {
+                game.set_to_move(!to_move);
+                naive.set_to_move(!to_move);
             }
-            _ => play(&mut game, &mut history, to_move, point.into(), true),
+            11 => assert_eq!(
+                game.play_allowing_repetition(to_move, stone),
+                naive.play(to_move, stone, KoRule::Simple)
+            ),
+            12 => play(!to_move, stone),
+            13 => play(to_move, Move::Pass),
+            14 => assert_eq!(game.undo(), naive.undo()),
+            _ => play(to_move, stone),
         }
-        let naive = history.last().expect("the start stays");
-        assert_eq!(&NaivePosition::new(game.position()), naive);
-        check_point(game.position(), naive, point);
+        assert_eq!(&NaivePosition::new(game.position()), naive.position());
+        check_point(game.position(), naive.position(), point);
+        if size.get() <= MAX_SIDE_CHECKED_ALWAYS {
+            check_legal_points_and_prisoners(&game, &naive);
+        }
     }
+    check_legal_points_and_prisoners(&game, &naive);
+    assert_eq!(Vec::from_iter(game.positions().map(NaivePosition::new)), naive.positions);
     check_position(game.position());
-    *game.position()
+    // Any points will do as dead stones and seki, so two earlier boards supply them.
+    let earlier = |moves: usize, color| naive.positions[moves / 2].board().stones(color);
+    let moves = game.move_count();
+    check_counts(&game, &naive, earlier(moves, Color::Black), earlier(moves / 2, Color::White));
+    check_counts(&game, &naive, earlier(moves, Color::White), !earlier(moves, Color::Black));
+    game
 }
 
-fn play(
-    game: &mut Game,
-    history: &mut Vec<NaivePosition>,
-    color: Color,
-    next: Move,
-    superko: bool,
-) {
-    let mut before = history.last().expect("the start stays").clone();
-    if color != before.to_move {
-        (before.to_move, before.ko) = (color, None);
+fn check_legal_points_and_prisoners(game: &Game, naive: &NaiveGame) {
+    for color in Color::BOTH {
+        assert_eq!(game.legal_points(color), naive.legal_points(color), "legal for {color}");
+        assert_eq!(game.captures(color), naive.captures(color), "prisoners of {color}");
     }
-    let expected = before.after(next).and_then(|(after, captured)| {
-        let repeats = next != Move::Pass && history.iter().any(|past| past.cells == after.cells);
-        if superko && repeats {
-            return Err(IllegalMove::Superko);
-        }
-        history.push(after);
-        Ok(PointSet::from_points(game.size(), captured))
-    });
-    let prisoners = game.captures(color) + expected.map_or(0, |captured| captured.len());
-    let played =
-        if superko { game.play(color, next) } else { game.play_allowing_repetition(color, next) };
-    assert_eq!(played, expected, "{color} {next} in {before:?}");
-    assert_eq!(game.captures(color), prisoners);
+}
+
+fn check_counts(game: &Game, naive: &NaiveGame, dead: PointSet, seki: PointSet) {
+    assert_eq!(game.area_balance(dead), naive.position().without(dead).balance());
+    assert_eq!(game.territory_balance(dead, seki), naive.territory_balance(dead, seki));
+    let [black, white] = Color::BOTH.map(|color| naive.stones_placed(color) as i32);
+    assert_eq!(game.stone_surplus(), black - white);
 }
 
 fn check_point(position: &Position, naive: &NaivePosition, point: Point) {

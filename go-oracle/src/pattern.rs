@@ -4,8 +4,8 @@ use go_core::{Color, Generator, Move, Point, shapes};
 
 use crate::NaivePosition;
 
-/// The move after `last`. Points are counted in `order`.
-pub(crate) fn choose(
+/// The `Pattern` policy's move after `last`. Points are counted in `order`.
+pub fn pattern_move(
     position: &NaivePosition,
     last: Option<Point>,
     order: &[Point],
@@ -17,21 +17,21 @@ pub(crate) fn choose(
             && (position.neighbors(point).any(|next| position.stone(next).is_none())
                 || position.after(Move::Play(point)).is_ok())
     };
-    let mut fresh: Vec<_> = order.iter().copied().filter(is_candidate).collect();
-    let mut put_off = Vec::new();
-    let fight = last.map(|last| fight_around(position, last)).unwrap_or_default();
-    let is_prey =
+    let mut candidates: Vec<_> = order.iter().copied().filter(is_candidate).collect();
+    let mut deferred = Vec::new();
+    let local_atari = last.map(|last| atari_around(position, last)).unwrap_or_default();
+    let is_capturable =
         |point| position.stone(point) == Some(!position.to_move) && is_in_atari(position, point);
     let tiers: [(u32, &dyn Fn(Point) -> bool); 4] = [
-        (75, &|point| position.neighbors(point).any(|stone| fight.contains(&stone))),
+        (75, &|point| position.neighbors(point).any(|stone| local_atari.contains(&stone))),
         (95, &|point| last.is_some_and(|last| is_vital_beside(position, point, last))),
         (95, &|point| last.is_some_and(|last| touch(point, last)) && fits_shape(position, point)),
-        (90, &|point| position.neighbors(point).any(is_prey)),
+        (90, &|point| position.neighbors(point).any(is_capturable)),
     ];
     loop {
         let roll = generator.below(100);
         let members = |has: &dyn Fn(Point) -> bool| {
-            Vec::from_iter(fresh.iter().copied().filter(|&point| has(point)))
+            Vec::from_iter(candidates.iter().copied().filter(|&point| has(point)))
         };
         let urgent = tiers
             .iter()
@@ -40,8 +40,10 @@ pub(crate) fn choose(
             .find(|tier| !tier.is_empty());
         let (tier, may_sacrifice) = match urgent {
             Some(tier) => (tier, false),
-            None if !fresh.is_empty() => (fresh.clone(), roll >= 50),
-            None => (order.iter().copied().filter(|point| put_off.contains(point)).collect(), true),
+            None if !candidates.is_empty() => (candidates.clone(), roll >= 50),
+            None => {
+                (order.iter().copied().filter(|point| deferred.contains(point)).collect(), true)
+            }
         };
         let Some(&point) = tier.get(generator.below(tier.len() as u32) as usize) else {
             return Move::Pass;
@@ -52,10 +54,10 @@ pub(crate) fn choose(
         }
         match is_sacrifice(&after, point) {
             true if may_sacrifice => return Move::Play(point),
-            true => put_off.push(point),
+            true => deferred.push(point),
             false => {}
         }
-        fresh.retain(|&other| other != point);
+        candidates.retain(|&other| other != point);
     }
 }
 
@@ -88,31 +90,32 @@ pub fn fits_shape(position: &NaivePosition, point: Point) -> bool {
             }
         })
     };
-    let ways = || (0..8).map(|way| (way >= 4, way % 2 * 2 - 1, way / 2 % 2 * 2 - 1));
-    shapes::PICTURES
-        .iter()
-        .any(|picture| Color::BOTH.iter().any(|&x| ways().any(|way| fits(picture, x, way))))
+    let symmetries =
+        || (0..8).map(|symmetry| (symmetry >= 4, symmetry % 2 * 2 - 1, symmetry / 2 % 2 * 2 - 1));
+    shapes::PICTURES.iter().any(|picture| {
+        Color::BOTH.iter().any(|&x| symmetries().any(|symmetry| fits(picture, x, symmetry)))
+    })
 }
 
 fn is_in_atari(position: &NaivePosition, point: Point) -> bool {
     position.stone(point).is_some() && !position.has_two_liberties(point)
 }
 
-/// Side by side, or corner to corner.
+/// Whether two points are adjacent, diagonals included.
 fn touch(one: Point, other: Point) -> bool {
     one.row().abs_diff(other.row()) <= 1 && one.column().abs_diff(other.column()) <= 1
 }
 
-fn fight_around(position: &NaivePosition, last: Point) -> Vec<Point> {
-    let (mut fight, mut stack) =
+fn atari_around(position: &NaivePosition, last: Point) -> Vec<Point> {
+    let (mut local_atari, mut stack) =
         (Vec::new(), Vec::from_iter(position.neighbors(last).chain([last])));
     while let Some(point) = stack.pop() {
-        if !fight.contains(&point) && is_in_atari(position, point) {
-            fight.push(point);
+        if !local_atari.contains(&point) && is_in_atari(position, point) {
+            local_atari.push(point);
             stack.extend(position.neighbors(point));
         }
     }
-    fight
+    local_atari
 }
 
 fn is_vital_beside(position: &NaivePosition, point: Point, last: Point) -> bool {
@@ -123,7 +126,7 @@ fn is_vital_beside(position: &NaivePosition, point: Point, last: Point) -> bool 
         && position.region(point).count() == 1 + empty_beside(point).count()
 }
 
-/// Of the self-atari that has just been made on `point`.
+/// Whether the self-atari that has just been made on `point` is a sacrifice.
 fn is_sacrifice(after: &NaivePosition, point: Point) -> bool {
     let group: Vec<_> = after.region(point).collect();
     let are_joined = |one: Point, other: Point| after.neighbors(one).any(|next| next == other);

@@ -29,7 +29,7 @@ pub fn play_out(start: &Position, policy: Policy, mut generator: Generator) -> N
     let (mut enemy_eyes, mut last) = (Vec::new(), start.last_move().and_then(Move::point));
     while passes < 2 && moves < 3 * order.len() as u32 {
         let chosen = match policy {
-            Policy::Pattern => pattern::choose(&position, last, &order, &mut generator),
+            Policy::Pattern => pattern::pattern_move(&position, last, &order, &mut generator),
             _ => choose_evenly(&position, policy, &mut enemy_eyes, &order, &mut generator),
         };
         last = chosen.point();

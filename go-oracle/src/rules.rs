@@ -84,7 +84,7 @@ impl NaivePosition {
     }
 
     /// Takes the group on `point` off the board if it has no liberty, and returns what it took.
-    pub fn remove_if_smothered(&mut self, point: Point) -> Vec<Point> {
+    pub fn remove_if_no_liberty(&mut self, point: Point) -> Vec<Point> {
         if self.stone(point).is_none() || self.liberties(point).next().is_some() {
             return Vec::new();
         }
@@ -95,8 +95,35 @@ impl NaivePosition {
         group
     }
 
-    /// The position after a move, with the stones captured.
+    /// The position with `color` to move. A ko binds only the side that was to move.
+    pub fn with_to_move(&self, color: Color) -> Self {
+        Self { to_move: color, ko: self.ko.filter(|_| color == self.to_move), ..self.clone() }
+    }
+
+    /// The position with no stones on `points`.
+    pub fn without(&self, points: PointSet) -> Self {
+        let mut rest = self.clone();
+        points.iter().for_each(|point| rest.put(point, None));
+        rest
+    }
+
+    /// The number of `color`'s stones.
+    pub fn stone_count(&self, color: Color) -> usize {
+        self.cells.iter().filter(|&&cell| cell == Some(color)).count()
+    }
+
+    /// The position after a move that may not be suicide, with the stones captured.
     pub fn after(&self, next: Move) -> Result<(Self, Vec<Point>), IllegalMove> {
+        self.after_with_suicide(next, false)
+    }
+
+    /// The position after a move, with the stones removed. If `allows_suicide`, those may be two or more
+    /// of the mover's own.
+    pub fn after_with_suicide(
+        &self,
+        next: Move,
+        allows_suicide: bool,
+    ) -> Result<(Self, Vec<Point>), IllegalMove> {
         let mut after = Self { to_move: !self.to_move, ko: None, ..self.clone() };
         let mut captured = Vec::new();
         let Move::Play(point) = next else { return Ok((after, captured)) };
@@ -110,11 +137,13 @@ impl NaivePosition {
         after.put(point, Some(self.to_move));
         for neighbor in self.neighbors(point) {
             if self.stone(neighbor) == Some(!self.to_move) {
-                captured.extend(after.remove_if_smothered(neighbor));
+                captured.extend(after.remove_if_no_liberty(neighbor));
             }
         }
-        if after.liberties(point).next().is_none() {
-            return Err(IllegalMove::Suicide);
+        match after.remove_if_no_liberty(point) {
+            own if own.is_empty() => {}
+            own if allows_suicide && own.len() > 1 => return Ok((after, own)),
+            _ => return Err(IllegalMove::Suicide),
         }
         if captured.len() == 1
             && after.region(point).count() == 1

@@ -15,7 +15,7 @@ pub enum Isa {
     Avx512,
 }
 
-/// Without `std` there is no asking the CPU, so only what the build was told to assume counts.
+/// Detection at run time needs `std`. Without it, only the build's `target-feature`s count.
 #[cfg(target_arch = "x86_64")]
 macro_rules! cpu_has {
     ($($feature:tt),+) => {{

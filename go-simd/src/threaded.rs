@@ -10,11 +10,11 @@ use go_core::{Backend, BackendError, Batch, PointTotals, Runner, Summary, Team, 
 use crate::Simd;
 
 /// The playouts that a thread takes at a time: few enough that threads finish together, and enough
-/// that they seldom meet at the counter.
-const PART: u64 = 64;
+/// that they seldom contend for the counter.
+const CHUNK: u64 = 64;
 
 /// With fewer playouts than this for each, a thread costs more to start than it saves.
-const LEAST_SHARE: u64 = 4 * PART;
+const MIN_PLAYOUTS_PER_THREAD: u64 = 4 * CHUNK;
 
 /// Runs a [`Runner`] on several threads. The totals do not depend on how many.
 ///
@@ -74,8 +74,8 @@ impl<R: Runner + Sync> Backend for Threaded<R> {
         let taken = AtomicU64::new(0);
         let work = |totals: &mut [Totals], points: &mut [PointTotals]| {
             let mut parts = iter::from_fn(|| {
-                let start = taken.fetch_add(PART, Ordering::Relaxed);
-                (start < batch.playouts()).then_some(start..start + PART)
+                let start = taken.fetch_add(CHUNK, Ordering::Relaxed);
+                (start < batch.playouts()).then_some(start..start + CHUNK)
             });
             self.runner
                 .for_each_in(batch, &mut parts, &mut |playout| playout.add_to(totals, points));
@@ -88,7 +88,7 @@ impl<R: Runner + Sync> Backend for Threaded<R> {
             (totals, points)
         };
 
-        let threads = (batch.playouts() / LEAST_SHARE).min(self.threads.get() as u64);
+        let threads = (batch.playouts() / MIN_PLAYOUTS_PER_THREAD).min(self.threads.get() as u64);
         thread::scope(|scope| {
             // If the system refuses a thread, the others take its share.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
@@ -103,7 +103,8 @@ impl<R: Runner + Sync> Backend for Threaded<R> {
         Ok(())
     }
 
-    /// On the calling thread alone. A search that wants more takes the [team](Backend::team).
+    /// Plays on the calling thread alone. A search that wants all the threads uses
+    /// [`team`](Backend::team).
     fn summarize(
         &mut self,
         batch: &Batch<'_>,

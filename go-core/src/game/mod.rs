@@ -1,5 +1,7 @@
-//! A position with its history: superko, undo and prisoners.
+//! A position with its history and rules: playing, undo and prisoners.
 
+mod count;
+mod legal;
 mod superko;
 
 use alloc::vec::Vec;
@@ -164,30 +166,6 @@ impl Game {
             if first.color != second.color && [first.played, second.played] == [Move::Pass; 2])
     }
 
-    /// The position that a move would lead to, or why [`play`](Self::play) would refuse it.
-    pub fn after(&self, color: Color, next: impl Into<Move>) -> Result<Position, IllegalMove> {
-        self.resolve_under_ko_rule(color, next.into()).map(|(after, _)| after)
-    }
-
-    /// Every point where [`play`](Self::play) would take a stone of `color`.
-    pub fn legal_points(&self, color: Color) -> PointSet {
-        let mut legal = if color == self.position.to_move() {
-            self.position.legal_points()
-        } else {
-            self.position.with_to_move(color).legal_points()
-        };
-        let is_legal = |point: &Point| self.after(color, *point).is_ok();
-        if self.rules.suicide {
-            let beside_own = self.board().stones(color).neighbors();
-            let suicides = (self.board().empty_points() - legal) & beside_own;
-            suicides.iter().filter(is_legal).for_each(|point| legal.insert(point));
-        }
-        for candidate in self.superko_candidates(color) {
-            (candidate & legal).iter().filter(|p| !is_legal(p)).for_each(|p| legal.remove(p));
-        }
-        legal
-    }
-
     /// Plays a move, and returns the stones that leave the board. After a suicide those are the
     /// mover's own, with the new stone among them. A refused move changes nothing.
     pub fn play(&mut self, color: Color, next: impl Into<Move>) -> Result<PointSet, IllegalMove> {
@@ -227,28 +205,6 @@ impl Game {
             self.ever_occupied[turn.color.index()].remove(point);
         }
         Some((turn.color, turn.played))
-    }
-
-    /// The position after a move under simple ko, and the stones that the move removes.
-    #[inline]
-    fn resolve(&self, color: Color, next: Move) -> Result<(Position, PointSet), IllegalMove> {
-        let mut after = self.position.with_to_move(color);
-        let removed =
-            if self.rules.suicide { after.play_allowing_suicide(next) } else { after.play(next) }?;
-        Ok((after, removed))
-    }
-
-    #[inline]
-    fn resolve_under_ko_rule(
-        &self,
-        color: Color,
-        next: Move,
-    ) -> Result<(Position, PointSet), IllegalMove> {
-        let (after, removed) = self.resolve(color, next)?;
-        if next != Move::Pass && self.repeats(color, after.board()) {
-            return Err(IllegalMove::Superko);
-        }
-        Ok((after, removed))
     }
 
     fn record(&mut self, color: Color, played: Move, after: Position, removed: &PointSet) {

@@ -6,45 +6,67 @@
 //! Whole boards are compared, so no collision of hashes can forbid a legal move.
 
 use super::{Game, Turn};
-use crate::{Board, Color, KoRule, PointSet};
+use crate::{Board, Color, KoRule, Move, PointSet};
 
 impl Game {
     /// Whether the ko rule forbids `color` to leave `board` behind.
     pub(super) fn repeats(&self, color: Color, board: &Board) -> bool {
-        let holds = |turn: &Turn| {
-            turn.novel_stone().is_some_and(|point| board.stone(point) == Some(turn.color))
-        };
-        self.forbidden_boards(color, holds).any(|earlier| earlier == board)
+        (self.turns_under_superko())
+            .take_while(|turn| !turn.has_novel_stone_on(board))
+            .any(|turn| self.forbids_return_to(turn, color) && turn.before.board() == board)
     }
 
-    /// The points where a stone of `color` that stays on the board might repeat an earlier board.
-    /// That board must hold all of `color`'s present stones, and exactly one more.
+    /// Takes out of `legal` the points where a stone of `color` would stand and repeat an earlier board.
+    ///
+    /// Such a board holds all of `color`'s present stones and exactly one more, which is the move. So
+    /// boards with any other number of its stones are passed over without being read.
     #[inline]
-    pub(super) fn superko_candidates(&self, color: Color) -> impl Iterator<Item = PointSet> {
-        let holds = move |turn: &Turn| {
-            let still_stands = |point| self.board().stones(color).contains(point);
-            turn.color == color && turn.novel_stone().is_some_and(still_stands)
-        };
-        self.forbidden_boards(color, holds).filter_map(move |earlier| {
-            let (now, then) = (self.board().stones(color), earlier.stones(color));
-            let extra = then - now;
-            (!extra.is_empty() && (now - then).is_empty() && extra.len() == 1).then_some(extra)
-        })
+    pub(super) fn remove_repetitions(&self, color: Color, legal: &mut PointSet) {
+        // How many more stones `color` had before `turn` than it has now.
+        let mut extra_stones = 0;
+        for turn in self.turns_under_superko() {
+            // The opponent's novel stones do not end the search, since the move may capture them.
+            if turn.color == color && turn.has_novel_stone_on(self.board()) {
+                return;
+            }
+            extra_stones += i32::from(turn.prisoners[(!color).index()]);
+            extra_stones -= i32::from(turn.color == color && turn.played != Move::Pass);
+            if extra_stones == 1 && self.forbids_return_to(turn, color) {
+                self.remove_return_to(turn.before.board(), color, legal);
+            }
+        }
     }
 
-    /// The earlier boards that `color` may not recreate, latest first. They end at the first turn
-    /// whose novel stone the new board `holds`.
+    /// Takes out of `legal` the move of `color`'s that recreates `earlier`, if there is one.
+    fn remove_return_to(&self, earlier: &Board, color: Color, legal: &mut PointSet) {
+        let mut missing = (earlier.stones(color) - self.board().stones(color)).iter();
+        if let (Some(point), None) = (missing.next(), missing.next())
+            && legal.contains(point)
+        {
+            let mut after = *self.board();
+            if after.place(color, point).is_ok() && after == *earlier {
+                legal.remove(point);
+            }
+        }
+    }
+
+    /// The turns that the ko rule looks back on, latest first.
     #[inline]
-    fn forbidden_boards(
-        &self,
-        color: Color,
-        holds: impl Fn(&Turn) -> bool,
-    ) -> impl Iterator<Item = &Board> {
-        let rule = self.rules.ko;
-        let turns = if rule == KoRule::Simple { &[] } else { &self.history[..] };
-        (turns.iter().rev())
-            .take_while(move |turn| !holds(turn))
-            .filter(move |turn| rule == KoRule::Positional || turn.color != color)
-            .map(|turn| turn.before.board())
+    fn turns_under_superko(&self) -> impl Iterator<Item = &Turn> {
+        let turns = if self.rules.ko == KoRule::Simple { &[] } else { &self.history[..] };
+        turns.iter().rev()
+    }
+
+    /// Whether `color` may not recreate the board that `turn` was played on.
+    #[inline]
+    fn forbids_return_to(&self, turn: &Turn, color: Color) -> bool {
+        self.rules.ko == KoRule::Positional || turn.color != color
+    }
+}
+
+impl Turn {
+    #[inline]
+    fn has_novel_stone_on(&self, board: &Board) -> bool {
+        self.novel_stone().is_some_and(|point| board.stones(self.color).contains(point))
     }
 }

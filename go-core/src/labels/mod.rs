@@ -1,4 +1,4 @@
-//! The label grid: groups found by passing the least label from stone to stone.
+//! The label grid: groups found by connected-component labelling.
 //!
 //! [`LabelGrid`] labels a whole board. A backend with a thread for each point keeps its own
 //! [`Labels`], and asks each point's [`Site`] what the rules say there.
@@ -53,10 +53,10 @@ impl LabelGrid {
                 grid.cells[site.index()] = site.first_label(color);
             }
         }
-        while grid.take_lower_labels() {}
+        while grid.propagate_labels() {}
         let mut liberties = grid.liberties;
         for point in board.empty_points() {
-            Site::new(size, point).for_each_group_served(&grid, |group| liberties[group] += 1);
+            Site::new(size, point).for_each_adjacent_group(&grid, |group| liberties[group] += 1);
         }
         Self { liberties, ..grid }
     }
@@ -87,7 +87,7 @@ impl LabelGrid {
     }
 
     /// Gives each stone the least label beside it, and says whether any changed.
-    fn take_lower_labels(&mut self) -> bool {
+    fn propagate_labels(&mut self) -> bool {
         let (size, mut changed) = (self.size, false);
         for site in size.points().map(|point| Site::new(size, point)) {
             let least = site.least_label(self);

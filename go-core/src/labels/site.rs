@@ -77,33 +77,45 @@ impl Site {
     pub fn least_label(self, grid: &impl Labels) -> i16 {
         let own = self.label(grid);
         let sign = i32::from(own.signum());
-        // Less one and unsigned, empty points and enemy stones come after every friendly label.
+        // As a `u32`, `label * sign - 1` wraps for empty points and enemy stones, so they rank last.
         let rank = |site: Self| (i32::from(site.label(grid)) * sign - 1) as u32;
         let [a, b, c, d] = around!(self, |site| rank(site));
         ((rank(self).min(a).min(b).min(c).min(d) as i32 + 1) * sign) as i16
     }
 
+    /// The name of [`for_each_adjacent_group`](Self::for_each_adjacent_group) in earlier releases.
+    #[inline]
+    pub fn for_each_group_served(self, grid: &impl Labels, visit: impl FnMut(usize)) {
+        self.for_each_adjacent_group(grid, visit);
+    }
+
     /// Visits each group that has a liberty here, once however many of its stones the point touches.
     #[inline]
-    pub fn for_each_group_served(self, grid: &impl Labels, mut visit: impl FnMut(usize)) {
+    pub fn for_each_adjacent_group(self, grid: &impl Labels, mut visit: impl FnMut(usize)) {
         if self.label(grid) != 0 {
             return;
         }
         let [a, b, c, d] = around!(self, |site| site.label(grid));
-        let mut serve = |label: i16, is_new: bool| {
+        let mut visit_once = |label: i16, is_new: bool| {
             if label != 0 && is_new {
                 visit(label.unsigned_abs().into());
             }
         };
-        serve(a, true);
-        serve(b, b != a);
-        serve(c, c != a && c != b);
-        serve(d, d != a && d != b && d != c);
+        visit_once(a, true);
+        visit_once(b, b != a);
+        visit_once(c, c != a && c != b);
+        visit_once(d, d != a && d != b && d != c);
+    }
+
+    /// The name of [`is_captured`](Self::is_captured) in earlier releases.
+    #[inline]
+    pub fn is_smothered(self, grid: &impl Labels, color: Color) -> bool {
+        self.is_captured(grid, color)
     }
 
     /// Whether it holds a stone of `color` whose group has no liberty.
     #[inline]
-    pub fn is_smothered(self, grid: &impl Labels, color: Color) -> bool {
+    pub fn is_captured(self, grid: &impl Labels, color: Color) -> bool {
         self.holds(grid, color) && self.liberties(grid) == 0
     }
 
@@ -149,8 +161,8 @@ impl Site {
             && !(was_enemy_eye && count(around!(self, |stone| shows_other_liberty(stone))) > 0)
     }
 
-    /// Whether `policy` lets `mover` play here, ko aside. Labels do not show all that `Pattern` asks, so
-    /// here and in [`is_candidate`](Self::is_candidate) it counts as `Uniform`.
+    /// Whether `policy` lets `mover` play here, ko aside. `Pattern` needs more than labels, so this
+    /// and [`is_candidate`](Self::is_candidate) treat it as `Uniform`.
     #[inline]
     pub fn allows(self, grid: &impl Labels, mover: Color, policy: Policy) -> bool {
         let any = |tests| count(tests) > 0;
@@ -173,16 +185,18 @@ impl Site {
             && !(policy != Policy::Liberty && self.is_eye(grid, mover))
     }
 
-    /// Whether groups that each have one other liberty have different ones. Their counts cannot tell,
-    /// so the board is searched, which is rarely needed.
+    /// Whether a stone here would join groups that have two liberties each into one that still has two.
+    /// Counts cannot tell whether their other liberties are the same point, so this rare case scans the
+    /// board.
     fn joins_two_liberties(self, grid: &impl Labels, mover: Color) -> bool {
-        let is_short = |site: Self| site.holds(grid, mover) && site.liberties(grid) == 2;
-        let [a, b, c, d] = around!(self, |site| if is_short(site) { site.label(grid) } else { 0 });
+        let has_two_liberties = |site: Self| site.holds(grid, mover) && site.liberties(grid) == 2;
+        let [a, b, c, d] =
+            around!(self, |site| if has_two_liberties(site) { site.label(grid) } else { 0 });
         let most = a.abs().max(b.abs()).max(c.abs()).max(d.abs()) * sign(mover);
         if count([a, b, c, d].map(|label| label != 0 && label != most)) == 0 {
             return false;
         }
-        let is_joined = |label| label != 0 && count([a, b, c, d].map(|short| short == label)) > 0;
+        let is_joined = |label| label != 0 && count([a, b, c, d].map(|joined| joined == label)) > 0;
         let is_liberty = |&site: &Self| {
             site != self
                 && site.is_empty_point(grid)
@@ -234,7 +248,7 @@ fn count(tests: [bool; 4]) -> u32 {
 /// Makes a turn's [draws](Policy#candidates-and-draws) where the allowed moves are already known.
 ///
 /// Bit `i % 32` of word `i / 32` stands for the `i`-th point in [draw order](crate::lanes::draw_order).
-/// Candidates that are drawn and not allowed are struck off. It returns the `i` of the move, or
+/// Candidates that are drawn and not allowed are removed from `candidates`. It returns the `i` of the move, or
 /// `None` for a pass.
 pub fn draw_among(
     candidates: &[Cell<u32>],

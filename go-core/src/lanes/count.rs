@@ -2,7 +2,7 @@
 
 use super::{Lanes, word_bits};
 
-/// The ones in each field of 1, 2, 4… 64 bits, in the low bits of that field.
+/// Entry `k` holds the population count of each field of `2^k` bits, in that field's low bits.
 #[inline(always)]
 fn ones_in_fields<V: Lanes>(word: V) -> [V; 7] {
     let twos = word.minus(word.shift_right(1) & V::splat(0x5555_5555_5555_5555));
@@ -20,7 +20,7 @@ pub(super) fn ones<V: Lanes>(word: V) -> V {
     ones_in_fields(word)[6] & V::splat(0xff)
 }
 
-/// Halves the field that holds the wanted one until it is a single bit.
+/// A binary search: it halves the field that holds the wanted bit until only that bit is left.
 #[inline(always)]
 pub(super) fn nth_one<V: Lanes>(word: V, mut rank: V) -> V {
     let mut counts = ones_in_fields(word);

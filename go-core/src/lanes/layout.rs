@@ -10,9 +10,9 @@ pub(crate) type Words = [u64; MAX_WORDS];
 
 /// A packing of rows into words.
 ///
-/// Rows are dealt to the words in turn, like cards. The row above is then the same bits of the next
+/// Rows are interleaved: row `r` lies in word `r % words`. The row above is then the same bits of the next
 /// word, and only the last word needs a shift to find it. This is 9x9, with two spare bits between rows
-/// so that none has a neighbour in both:
+/// so that no bit is adjacent to two rows:
 ///
 /// ```text
 ///          bits 0-8    bits 11-19   bits 22-30

@@ -4,7 +4,7 @@
 //! packs a set of points into a few such vectors, gives each lane a game of its own, and
 //! [plays](play) them all with the same instructions. `u32` and `u64` are the backend with one lane.
 //!
-//! A backend that brings its own threads, as a GPU does, gives each a [`Solo`] instead.
+//! A backend that brings its own threads, as a GPU does, gives each a [`SingleLane`] instead.
 
 mod count;
 mod layout;
@@ -13,7 +13,10 @@ mod scalar;
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub use crate::playout::{PackedEnding, PackedPosition, SizeClass, Solo, play};
+// `Solo` is the name that earlier releases have.
+pub use crate::playout::{
+    PackedEnding, PackedPosition, SingleLane, SingleLane as Solo, SizeClass, play,
+};
 pub use layout::draw_order;
 pub(crate) use layout::{Layout, Words};
 pub(crate) use planes::{Planes, each_word, planes};
@@ -39,13 +42,13 @@ pub trait Lanes:
         work();
     }
 
-    /// As much of `word` as fits, in every lane.
+    /// `word` in every lane, truncated to a lane's width.
     fn splat(word: u64) -> Self;
 
     /// The word in lane `index`, which is below [`COUNT`](Self::COUNT).
     fn lane(&self, index: usize) -> u64;
 
-    /// Puts as much of `word` as fits in lane `index`, which is below [`COUNT`](Self::COUNT).
+    /// Puts `word`, truncated to a lane's width, in lane `index`, which is below [`COUNT`](Self::COUNT).
     fn set_lane(&mut self, index: usize, word: u64);
 
     /// The sum.
@@ -78,7 +81,7 @@ pub trait Lanes:
         clear ^ (self & (set ^ clear))
     }
 
-    /// As [`shift_left`](Self::shift_left), by another number of bits in each lane.
+    /// Each lane shifted towards the high bits by its lane of `bits`, which is less than the width.
     #[inline(always)]
     fn shift_left_by(mut self, bits: Self) -> Self {
         for level in 0..word_bits::<Self>().ilog2() {
@@ -88,7 +91,7 @@ pub trait Lanes:
         self
     }
 
-    /// As [`shift_right`](Self::shift_right), by another number of bits in each lane.
+    /// Each lane shifted towards the low bits by its lane of `bits`, which is less than the width.
     #[inline(always)]
     fn shift_right_by(mut self, bits: Self) -> Self {
         for level in 0..word_bits::<Self>().ilog2() {
@@ -98,14 +101,14 @@ pub trait Lanes:
         self
     }
 
-    /// The number of ones.
+    /// The population count: the number of set bits.
     #[inline(always)]
     fn ones(self) -> Self {
         count::ones(self)
     }
 
-    /// The `rank`-th one, counting from 0 at the low end, alone in its word. `rank` is less than
-    /// the number of ones, except that a word of 0 with a rank of 0 gives 0.
+    /// Only the `rank`-th set bit, counting from 0 at the low end. `rank` is less than the number
+    /// of set bits, except that a word of 0 with a rank of 0 gives 0.
     #[inline(always)]
     fn nth_one(self, rank: Self) -> Self {
         count::nth_one(self, rank)

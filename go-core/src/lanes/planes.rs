@@ -21,8 +21,8 @@ macro_rules! each_word {
     }};
 }
 
-/// Builds a set from a formula for each word. A whole formula at once, not an operator at a time,
-/// keeps its steps in registers when a set is too large for them.
+/// Builds a set from a formula for each word. Evaluating the whole formula word by word keeps its
+/// intermediate values in registers, where whole sets would not fit.
 macro_rules! planes {
     (|$word:ident| $formula:expr) => {{
         let mut set = Planes::<V, W>::empty();
@@ -151,7 +151,7 @@ impl<V: Lanes, const W: usize> Planes<V, W> {
         (twice | (once & once.minus(V::splat(1)))).is_zero()
     }
 
-    /// The number of points before each word, and the number in all.
+    /// For each word, the number of points in the words before it; and the total.
     #[inline(always)]
     pub(crate) fn ranks(&self) -> (Self, V) {
         let mut count = V::splat(0);

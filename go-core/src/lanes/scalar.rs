@@ -83,7 +83,7 @@ macro_rules! one_lane {
                 core::hint::select_unpredictable(self != 0, set, clear)
             }
 
-            /// Halves the field that holds the wanted one until it is a single bit.
+            /// A binary search: it halves the field that holds the wanted bit until only that bit is left.
             #[inline(always)]
             fn nth_one(self, rank: Self) -> Self {
                 // Shifting left by `above` leaves the bits below the field.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::finished::Playout;
 use super::grid::Grid;
-use super::queue::{Queue, Ticket};
+use super::queue::{PlayoutId, Queue};
 use super::step::Games;
 use crate::lanes::{Lanes, Layout};
 use crate::{Batch, Generator, Policy, Size};
@@ -13,16 +13,16 @@ use crate::{Batch, Generator, Policy, Size};
 const MAX_SLOTS: usize = u32::BITS as usize;
 
 /// Plays on the lanes of `Narrow`, which has 32-bit words, or for large boards on those of `Wide`,
-/// which has 64-bit words. This is all of [`Runner::for_each_in`](crate::Runner::for_each_in), and
-/// it allocates nothing.
+/// which has 64-bit words. A backend's [`Runner::for_each_in`](crate::Runner::for_each_in) need only
+/// call this. It allocates nothing.
 pub fn play<Narrow: Lanes<Word = u32>, Wide: Lanes<Word = u64>>(
     batch: &Batch<'_>,
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     let Some(size) = batch.size() else { return };
-    // A step on a small board is mostly one chain of dependent instructions, so two teams of lanes
-    // take turns and fill each other's gaps. Larger boards keep the CPU busy with one.
+    // A step on a small board is mostly one chain of dependent instructions, so two vectors of games
+    // are interleaved to hide its latency. Larger boards keep the CPU busy with one.
     let play = match Layout::of(size) {
         Layout::SMALL => play_packed::<Narrow, { Layout::SMALL.words }, 2>,
         Layout::MEDIUM => play_packed::<Narrow, { Layout::MEDIUM.words }, 1>,
@@ -31,8 +31,8 @@ pub fn play<Narrow: Lanes<Word = u32>, Wide: Lanes<Word = u64>>(
     play(batch, size, parts, visit);
 }
 
-/// Each policy gets a function of its own, with no test of the policy left in it.
-fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
+/// Compiles the loop once for each policy, so that a step never branches on the policy.
+fn play_packed<V: Lanes, const W: usize, const VECTORS: usize>(
     batch: &Batch<'_>,
     size: Size,
     parts: &mut dyn Iterator<Item = Range<u64>>,
@@ -40,7 +40,7 @@ fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
 ) {
     let records = batch.records_first_plays();
     macro_rules! drive_with {
-        (|$teams:ident, $grid:ident| $step:expr) => {
+        (|$vectors:ident, $grid:ident| $step:expr) => {
             V::enter(
                 #[inline(always)]
                 || {
@@ -50,7 +50,7 @@ fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
                         parts,
                         visit,
                         #[inline(always)]
-                        |$teams, $grid: &Grid<V, W>| $step,
+                        |$vectors, $grid: &Grid<V, W>| $step,
                     );
                 },
             )
@@ -58,41 +58,51 @@ fn play_packed<V: Lanes, const W: usize, const TEAMS: usize>(
     }
     match batch.policy() {
         Policy::Uniform => {
-            drive_with!(|teams, grid| step::<V, W, TEAMS>(teams, grid, Policy::Uniform, records))
+            drive_with!(|vectors, grid| step::<V, W, VECTORS>(
+                vectors,
+                grid,
+                Policy::Uniform,
+                records
+            ))
         }
         Policy::Liberty => {
-            drive_with!(|teams, grid| step::<V, W, TEAMS>(teams, grid, Policy::Liberty, records))
+            drive_with!(|vectors, grid| step::<V, W, VECTORS>(
+                vectors,
+                grid,
+                Policy::Liberty,
+                records
+            ))
         }
-        // Its step has loops, across which a second team could fill no gaps.
-        Policy::Pattern => drive_with!(|teams, grid| pattern_step(teams, grid, records)),
+        // This step has loops, which a second vector could not be interleaved with.
+        Policy::Pattern => drive_with!(|vectors, grid| pattern_step(vectors, grid, records)),
     }
 }
 
 /// `step` takes one step in every lane, and returns the slots whose games ended.
 #[inline(always)]
-fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
+fn drive<V: Lanes, const W: usize, const VECTORS: usize>(
     batch: &Batch<'_>,
     size: Size,
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
-    step: impl Fn(&mut [Games<V, W>; TEAMS], &Grid<V, W>) -> u32,
+    step: impl Fn(&mut [Games<V, W>; VECTORS], &Grid<V, W>) -> u32,
 ) {
-    const { assert!(V::COUNT >= 1 && V::COUNT * TEAMS <= MAX_SLOTS) };
-    // The caller's batch may share a cache line with totals that another thread keeps writing.
+    const { assert!(V::COUNT >= 1 && V::COUNT * VECTORS <= MAX_SLOTS) };
+    // A local copy avoids false sharing: the caller's batch may lie beside totals that a thread writes.
     let batch = &{ *batch };
     let grid = Grid::<V, W>::new(size);
     let mut queue = Queue::new(batch, parts);
-    let mut teams = [Games::<V, W>::new(); TEAMS];
-    let mut tickets = [Ticket::default(); MAX_SLOTS];
+    let mut vectors = [Games::<V, W>::new(); VECTORS];
+    let mut ids = [PlayoutId::default(); MAX_SLOTS];
     let mut busy = 0;
-    let mut free = u32::MAX >> (MAX_SLOTS - V::COUNT * TEAMS);
+    let mut free = u32::MAX >> (MAX_SLOTS - V::COUNT * VECTORS);
     loop {
         for slot in slots_in(free) {
             // A lane that gets no playout goes on with its old game, which nobody looks at.
-            let Some((ticket, start)) = queue.next() else { break };
-            let generator = Generator::new(batch.seed(), ticket.index);
-            teams[slot / V::COUNT % TEAMS].start(slot % V::COUNT, start, &generator);
-            tickets[slot] = ticket;
+            let Some((id, start)) = queue.next() else { break };
+            let generator = Generator::new(batch.seed(), id.index);
+            vectors[slot / V::COUNT % VECTORS].start(slot % V::COUNT, start, &generator);
+            ids[slot] = id;
             busy |= 1 << slot;
         }
         if busy == 0 {
@@ -100,12 +110,13 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
         }
         free = 0;
         while free == 0 {
-            free = busy & step(&mut teams, &grid);
+            free = busy & step(&mut vectors, &grid);
         }
         busy &= !free;
         for slot in slots_in(free) {
-            let Ticket { white_starts, job, index } = tickets[slot];
-            let ending = teams[slot / V::COUNT % TEAMS].ending(slot % V::COUNT, size, white_starts);
+            let PlayoutId { white_starts, job, index } = ids[slot];
+            let ending =
+                vectors[slot / V::COUNT % VECTORS].ending(slot % V::COUNT, size, white_starts);
             visit(&Playout::new::<V::Word, W>(&ending, size, batch.komi(), job, index));
         }
     }
@@ -113,29 +124,30 @@ fn drive<V: Lanes, const W: usize, const TEAMS: usize>(
 
 #[inline(always)]
 fn pattern_step<V: Lanes, const W: usize>(
-    [team]: &mut [Games<V, W>; 1],
+    [games]: &mut [Games<V, W>; 1],
     grid: &Grid<V, W>,
     records_first_plays: bool,
 ) -> u32 {
-    team.pattern_step(grid, records_first_plays).to_bits()
+    games.pattern_step(grid, records_first_plays).to_bits()
 }
 
-/// The step of one or two teams under `Uniform` or `Liberty`.
+/// The step of one or two vectors of games under `Uniform` or `Liberty`.
 #[inline(always)]
-fn step<V: Lanes, const W: usize, const TEAMS: usize>(
-    teams: &mut [Games<V, W>; TEAMS],
+fn step<V: Lanes, const W: usize, const VECTORS: usize>(
+    vectors: &mut [Games<V, W>; VECTORS],
     grid: &Grid<V, W>,
     policy: Policy,
     records_first_plays: bool,
 ) -> u32 {
-    let first = teams[0].draw(grid, policy);
-    if const { TEAMS == 1 } {
-        teams[0].play(&first, grid, policy, records_first_plays).to_bits()
+    let first = vectors[0].draw(grid, policy);
+    if const { VECTORS == 1 } {
+        vectors[0].play(&first, grid, policy, records_first_plays).to_bits()
     } else {
-        let last = teams[TEAMS - 1].draw(grid, policy);
-        let ended = teams[0].play(&first, grid, policy, records_first_plays).to_bits();
+        let last = vectors[VECTORS - 1].draw(grid, policy);
+        let ended = vectors[0].play(&first, grid, policy, records_first_plays).to_bits();
         ended
-            | teams[TEAMS - 1].play(&last, grid, policy, records_first_plays).to_bits() << V::COUNT
+            | vectors[VECTORS - 1].play(&last, grid, policy, records_first_plays).to_bits()
+                << V::COUNT
     }
 }
 

@@ -7,7 +7,7 @@ use crate::lanes::{Lanes, Layout, Planes, each_word, planes};
 use crate::random::mix;
 use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Summary, Totals};
 
-/// One finished playout, as a [`Runner`](crate::Runner) shows it.
+/// One finished playout, as a [`Runner`](crate::Runner) hands it over.
 #[derive(Clone, Copy)]
 pub struct Playout<'a> {
     /// Still packed, since most callers never ask for the board.
@@ -31,7 +31,7 @@ impl<'a> Playout<'a> {
         index: u64,
     ) -> Self {
         let [black, white] = &ending.stones;
-        // Two chains, so that the CPU can work on both at once.
+        // Two independent hashes, so that the CPU can work on both at once.
         let (mut of_black, mut of_white) = (mix(index), u64::MAX);
         each_word!(|i| (of_black, of_white) = (mix(of_black ^ black[i]), mix(of_white ^ white[i])));
         let digest = mix(of_black.wrapping_add(of_white));
@@ -92,14 +92,14 @@ impl<'a> Playout<'a> {
         Layout::unpack(self.size, &self.ending.first_plays[color.index()])
     }
 
-    /// What a tree search keeps of it.
+    /// Its result and first plays, which are all that a tree search keeps.
     pub fn summary(&self) -> Summary {
         let mut totals = Totals::default();
         totals.record(self);
         Summary { totals, first_plays: Color::BOTH.map(|color| self.first_plays(color)) }
     }
 
-    /// Adds the playout at its job's place in each of the two slices that has such a place.
+    /// Adds the playout to `totals[job]` and `points[job]`. A slice too short for that is left alone.
     #[inline]
     pub fn add_to(&self, totals: &mut [Totals], points: &mut [PointTotals]) {
         if let Some(totals) = totals.get_mut(self.job()) {

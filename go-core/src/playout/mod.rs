@@ -1,21 +1,23 @@
 //! The playout, written once for any number of lanes.
 //!
-//! Read [`step`] first: it draws one candidate in every lane and plays it. [`survey`] finds the
-//! candidates, [`breath`] finds captures and suicide, and [`driver`] keeps the lanes full.
-//! [`pattern`] is the step of the policy of that name.
+//! Read [`step`] first: it draws one candidate move in every lane and plays it. [`neighborhood`] finds
+//! the candidates, [`fill`] finds captures and suicide, and [`driver`] keeps the lanes busy.
+//! [`pattern`] is the step of the `Pattern` policy, and [`custom`] plays a closure's moves.
 
-mod breath;
+mod custom;
 mod driver;
+mod fill;
 mod finished;
 mod grid;
+mod neighborhood;
 mod packed;
 mod pattern;
 mod queue;
-mod solo;
+mod single_lane;
 mod step;
-mod survey;
 
+pub use custom::CustomPolicy;
 pub use driver::play;
 pub use finished::Playout;
 pub use packed::{PackedEnding, PackedPosition};
-pub use solo::{SizeClass, Solo};
+pub use single_lane::{SingleLane, SizeClass};

@@ -1,4 +1,4 @@
-//! The two ends of a playout as plain words, which can be copied to and from a device.
+//! The start and the end of a playout as plain words, which can be copied to and from a device.
 
 use super::finished::Playout;
 use super::grid::Grid;
@@ -27,17 +27,17 @@ impl PackedPosition {
     pub fn new(position: &Position) -> Self {
         let (board, mover) = (position.board(), position.to_move());
         let [own, enemy] = [mover, !mover].map(|color| Layout::pack(&board.stones(color)));
-        let survey = match Layout::of(board.size()) {
-            Layout::SMALL => survey::<u32, { Layout::SMALL.words }>,
-            Layout::MEDIUM => survey::<u32, { Layout::MEDIUM.words }>,
-            _ => survey::<u64, { Layout::LARGE.words }>,
+        let find_atari = match Layout::of(board.size()) {
+            Layout::SMALL => find_atari::<u32, { Layout::SMALL.words }>,
+            Layout::MEDIUM => find_atari::<u32, { Layout::MEDIUM.words }>,
+            _ => find_atari::<u64, { Layout::LARGE.words }>,
         };
         Self {
             own,
             enemy,
             ko: Layout::pack_point(board.size(), position.ko()),
             last: Layout::pack_point(board.size(), position.last_move().and_then(Move::point)),
-            atari: survey(board.size(), &own, &enemy),
+            atari: find_atari(board.size(), &own, &enemy),
             move_limit: board.size().move_limit(),
             white_to_move: (mover == Color::White).into(),
         }
@@ -66,12 +66,13 @@ impl PackedPosition {
 }
 
 /// The stones in atari.
-fn survey<V: Lanes, const W: usize>(size: Size, own: &Words, enemy: &Words) -> Words {
+fn find_atari<V: Lanes, const W: usize>(size: Size, own: &Words, enemy: &Words) -> Words {
     let [own, enemy] = [own, enemy].map(Planes::<V, W>::splat);
     stones_in_atari(&Grid::new(size), &own, &enemy).lane(0)
 }
 
-/// The end of a playout, packed. Its bytes are as plain as a [`PackedPosition`]'s.
+/// The end of a playout, packed. It holds only integers and has no padding, so it can be copied from a
+/// device as bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct PackedEnding {

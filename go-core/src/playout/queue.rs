@@ -7,7 +7,7 @@ use crate::Batch;
 
 /// Which playout a lane holds.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ticket {
+pub(super) struct PlayoutId {
     pub(super) white_starts: bool,
     pub(super) job: usize,
     pub(super) index: u64,
@@ -35,7 +35,7 @@ impl<'a> Queue<'a> {
     }
 
     #[inline]
-    pub(super) fn next(&mut self) -> Option<(Ticket, &PackedPosition)> {
+    pub(super) fn next(&mut self) -> Option<(PlayoutId, &PackedPosition)> {
         while self.part.is_empty() {
             let part = self.parts.next()?;
             self.part = part.start..part.end.min(self.batch.playouts());
@@ -46,7 +46,7 @@ impl<'a> Queue<'a> {
         }
         let index = self.batch.first_index().wrapping_add(number);
         Some((
-            Ticket { white_starts: self.start.white_to_move(), job: self.job, index },
+            PlayoutId { white_starts: self.start.white_to_move(), job: self.job, index },
             &self.start,
         ))
     }

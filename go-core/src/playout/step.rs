@@ -1,10 +1,10 @@
-//! One step of a playout in every lane: draw a candidate, then play it or strike it off.
+//! One step of a playout in every lane: draw a candidate, then play it or reject it.
 
-use super::breath::Links;
+use super::fill::Links;
 use super::grid::Grid;
+use super::neighborhood::{self, Liberties};
 use super::packed::{PackedEnding, PackedPosition};
-use super::pattern::Tactics;
-use super::survey::{self, Liberties};
+use super::pattern::PatternState;
 use crate::lanes::{Lanes, Planes, Words, each_word, planes};
 use crate::random::Streams;
 use crate::{Generator, Policy, Size};
@@ -14,16 +14,16 @@ use crate::{Generator, Policy, Size};
 pub(super) struct Games<V, const W: usize> {
     pub(super) own: Planes<V, W>,
     pub(super) enemy: Planes<V, W>,
-    /// The ko point, and the candidates struck off in this turn.
-    pub(super) refused: Planes<V, W>,
-    /// The opponent's eyes at the start of its last turn. Its move cannot have spoiled them.
+    /// The ko point, and the candidates rejected in this turn.
+    pub(super) rejected: Planes<V, W>,
+    /// The opponent's eyes at the start of its last turn. Any that is still empty is still an eye.
     enemy_eyes: Planes<V, W>,
-    /// How far an unfinished fill has come.
-    breath: Planes<V, W>,
+    /// The points that an unfinished fill has shown to reach a liberty.
+    has_liberty: Planes<V, W>,
     /// Every point played on, and those of them that the side to move played first.
     played: Planes<V, W>,
     own_first: Planes<V, W>,
-    pub(super) tactics: Tactics<V, W>,
+    pub(super) pattern: PatternState<V, W>,
     pub(super) random: Streams<V>,
     moves_left: V,
     /// The mask of lanes whose last move was a pass.
@@ -37,12 +37,12 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         Self {
             own: none,
             enemy: none,
-            refused: none,
+            rejected: none,
             enemy_eyes: none,
-            breath: none,
+            has_liberty: none,
             played: none,
             own_first: none,
-            tactics: Tactics::new(),
+            pattern: PatternState::new(),
             random: Streams { counter: zero, key: zero },
             moves_left: zero,
             passed: zero,
@@ -55,12 +55,12 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let none = Words::default();
         self.own.set_lane(lane, &start.own);
         self.enemy.set_lane(lane, &start.enemy);
-        self.refused.set_lane(lane, &start.ko);
+        self.rejected.set_lane(lane, &start.ko);
         self.enemy_eyes.set_lane(lane, &none);
-        self.breath.set_lane(lane, &none);
+        self.has_liberty.set_lane(lane, &none);
         self.played.set_lane(lane, &none);
         self.own_first.set_lane(lane, &none);
-        self.tactics.start(lane, start);
+        self.pattern.start(lane, start);
         self.random.counter.set_lane(lane, generator.0.counter.into());
         self.random.key.set_lane(lane, generator.0.key.into());
         self.moves_left.set_lane(lane, start.move_limit.into());
@@ -86,14 +86,14 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     #[inline(always)]
     pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {
         let empty = self.empty_points(grid);
-        let open = survey::outside_eyes(grid, &self.own, &self.enemy, &empty);
+        let open = neighborhood::outside_eyes(grid, &self.own, &self.enemy, &empty);
         let eyes = planes!(|i| empty[i] ^ open[i]);
         let liberties = Liberties::new(&self.enemy, &empty);
         let suicide = planes!(|i| self.enemy_eyes[i] & liberties.two.beside(i));
         let candidates = planes!(|i| match policy {
-            // Here eyes are never filled, so both sets lie within the open points, and apart.
-            Policy::Uniform => open[i] ^ self.refused[i] ^ suicide[i],
-            _ => empty[i] & !(self.refused[i] | suicide[i]),
+            // `rejected` and `suicide` are disjoint subsets of `open` here, so `^` subtracts them.
+            Policy::Uniform => open[i] ^ self.rejected[i] ^ suicide[i],
+            _ => empty[i] & !(self.rejected[i] | suicide[i]),
         });
         let (before, count) = candidates.ranks();
         let stone = candidates.nth(&before, self.random.peek_below(count));
@@ -102,10 +102,9 @@ impl<V: Lanes, const W: usize> Games<V, W> {
 
     /// The second half of a step. Returns the mask of lanes whose game has just ended.
     ///
-    /// Each lane *moves*, *refuses* its candidate, or stays *unsettled* because the fill has not
-    /// come far enough to tell. Such a lane keeps its breath and its draw, and so goes on where it
-    /// stopped in the next step. No lane waits for another's fill, and there is no loop whose end
-    /// the CPU must guess.
+    /// Each lane plays its candidate, rejects it, or stays undecided because the flood fill has not
+    /// come far enough to tell. An undecided lane keeps its fill and draws the same candidate in the
+    /// next step. So no lane waits for another's fill, and there is no loop to mispredict.
     #[inline(always)]
     pub(super) fn play(
         &mut self,
@@ -116,30 +115,32 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     ) -> V {
         let Draw { stone, passes, eyes, liberties } = draw;
         let near = planes!(|i| stone.beside(i));
-        let joined = planes!(|i| self.own[i] | stone[i]);
-        let links = Links::new(grid, &joined);
-        // The points near the stone have lost the liberty that put them in `one`.
-        let mut breath =
-            planes!(|i| self.breath[i] | liberties.two[i] | (liberties.one[i] ^ near[i]));
-        links.spread(&mut breath);
+        let own_after = planes!(|i| self.own[i] | stone[i]);
+        let links = Links::new(grid, &own_after);
+        // Every neighbour of the new stone is in `one`, perhaps only because of that point. So `^` takes
+        // them out, and the fill decides.
+        let mut has_liberty =
+            planes!(|i| self.has_liberty[i] | liberties.two[i] | (liberties.one[i] ^ near[i]));
+        links.spread(&mut has_liberty);
 
         // Only the groups around the new stone can have lost their last liberty.
-        let smothered = planes!(|i| self.enemy[i] & !breath[i]);
-        let spares = planes!(|i| smothered[i] & near[i]).is_empty();
-        let breathes = planes!(|i| stone[i] & !breath[i]).is_empty();
-        let filled = links.are_filled(&breath);
-        let settled = filled | (spares & breathes);
-        let mut refuses = filled & spares & !breathes;
+        let no_liberty = planes!(|i| self.enemy[i] & !has_liberty[i]);
+        let captures_nothing = planes!(|i| no_liberty[i] & near[i]).is_empty();
+        let stone_has_liberty = planes!(|i| stone[i] & !has_liberty[i]).is_empty();
+        let fill_is_complete = links.is_complete(&has_liberty);
+        let decided = fill_is_complete | (captures_nothing & stone_has_liberty);
+        let mut rejects = fill_is_complete & captures_nothing & !stone_has_liberty;
         if policy == Policy::Liberty {
             let enclosed = planes!(|i| stone[i] & liberties.one[i]).is_empty();
-            let doubtful = enclosed & spares & breathes & !*passes;
-            refuses = refuses | self_atari(stone, &joined, &self.empty_points(grid), doubtful);
+            let may_be_self_atari = enclosed & captures_nothing & stone_has_liberty & !*passes;
+            rejects = rejects
+                | self_atari(stone, &own_after, &self.empty_points(grid), may_be_self_atari);
         }
-        let moves = settled & !refuses;
-        let captured = planes!(|i| smothered[i] & filled);
-        // A stone with no liberty and no friend beside it makes a ko if it captures just one. Among
-        // many lanes one nearly always has such a stone, so only a single lane gains by asking first.
-        let mut ko = moves & !breathes;
+        let moves = decided & !rejects;
+        let captured = planes!(|i| no_liberty[i] & fill_is_complete);
+        // A stone with no liberty and no friendly neighbour makes a ko if it captures exactly one stone.
+        // Skipping the test pays only with one lane: among many, some lane nearly always needs it.
+        let mut ko = moves & !stone_has_liberty;
         if V::COUNT > 1 || ko.to_bits() != 0 {
             ko = ko & planes!(|i| near[i] & self.own[i]).is_empty() & captured.is_at_most_one();
         }
@@ -149,17 +150,18 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         }
         each_word!(|i| {
             self.own[i] = moves.select(self.enemy[i] ^ captured[i], self.own[i]);
-            self.enemy[i] = moves.select(joined[i], self.enemy[i]);
-            self.refused[i] =
-                moves.select(captured[i] & ko, self.refused[i] | (stone[i] & refuses));
+            self.enemy[i] = moves.select(own_after[i], self.enemy[i]);
+            self.rejected[i] =
+                moves.select(captured[i] & ko, self.rejected[i] | (stone[i] & rejects));
             self.enemy_eyes[i] = moves.select(eyes[i], self.enemy_eyes[i]);
-            self.breath[i] = breath[i] & !settled;
+            self.has_liberty[i] = has_liberty[i] & !decided;
         });
-        self.random.advance(settled & !*passes);
+        self.random.advance(decided & !*passes);
         self.count_move(moves, *passes)
     }
 
-    /// Notes `stone` in the lanes of `moves`, and turns their record to the other side.
+    /// Records `stone` as played in the lanes of `moves`. There `own_first` becomes the opponent's first
+    /// plays, since the opponent moves next.
     #[inline(always)]
     pub(super) fn record_first_play(&mut self, stone: &Planes<V, W>, moves: V) {
         each_word!(|i| {
@@ -172,7 +174,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     /// Counts a move in the lanes of `moves`, and returns the mask of lanes whose game has just ended.
     #[inline(always)]
     pub(super) fn count_move(&mut self, moves: V, passes: V) -> V {
-        // A set mask is -1.
+        // A set mask is -1, so adding it counts down.
         self.moves_left = self.moves_left.plus(moves);
         let ended = (passes & self.passed) | self.moves_left.is_zero();
         self.passed = moves.select(passes, self.passed);
@@ -185,7 +187,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     }
 }
 
-/// A candidate in each lane, with what was learned in finding it.
+/// A candidate in each lane, with the eyes and liberties that were found on the way.
 pub(super) struct Draw<V, const W: usize> {
     /// One point, or none in the lanes that pass.
     stone: Planes<V, W>,
@@ -198,16 +200,16 @@ pub(super) struct Draw<V, const W: usize> {
 #[inline(always)]
 fn self_atari<V: Lanes, const W: usize>(
     stone: &Planes<V, W>,
-    joined: &Planes<V, W>,
+    own_after: &Planes<V, W>,
     empty: &Planes<V, W>,
     asked: V,
 ) -> V {
-    let (mut group, mut short) = (*stone, asked);
+    let (mut group, mut in_atari) = (*stone, asked);
     let mut growing = asked;
     while growing.to_bits() != 0 {
-        let whole = group.grow(joined);
-        short = short & planes!(|i| group.beside(i) & (empty[i] ^ stone[i])).is_at_most_one();
-        growing = short & !whole;
+        let whole = group.grow(own_after);
+        in_atari = in_atari & planes!(|i| group.beside(i) & (empty[i] ^ stone[i])).is_at_most_one();
+        growing = in_atari & !whole;
     }
-    short
+    in_atari
 }

@@ -1,9 +1,9 @@
-//! Neighbours and flood fills, compiled for three shapes of board so that their words stay in registers.
+//! Neighbours and flood fills, compiled for three ranges of size so that their words stay in registers.
 
 use super::PointSet;
 
 /// Calls a function of this module with the stride and the most words that a board of `$size` uses.
-macro_rules! by_shape {
+macro_rules! by_size {
     ($size:expr, $function:ident($($argument:expr),*)) => {
         match $size.get() {
             ..=12 => flood::$function::<16, 3>($($argument),*),
@@ -13,7 +13,7 @@ macro_rules! by_shape {
     };
 }
 
-pub(super) use by_shape;
+pub(super) use by_size;
 
 #[inline]
 pub(super) fn neighbors<const STRIDE: usize, const USED: usize>(set: &PointSet) -> PointSet {

@@ -8,7 +8,7 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign};
 use core::ops::{Not, Sub, SubAssign};
 
 use crate::{Point, Size};
-use flood::by_shape;
+use flood::by_size;
 
 const WORDS: usize = (Size::MAX.get() * Size::MAX.stride()).div_ceil(64);
 
@@ -155,7 +155,7 @@ impl PointSet {
     /// Every point that has a member beside, above or below it.
     #[inline]
     pub fn neighbors(&self) -> Self {
-        by_shape!(self.size, neighbors(self))
+        by_size!(self.size, neighbors(self))
     }
 
     /// Flood fill: the points of `within` that are joined, through `within`, to a member.
@@ -171,16 +171,15 @@ impl PointSet {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn fill(&self, within: Self) -> Self {
-        by_shape!(self.size, fill(&(*self & within), &within))
+        by_size!(self.size, fill(&(*self & within), &within))
     }
 
-    /// Whether a flood fill through `within` would come to a point beside `goal`. It stops as soon
-    /// as it does.
+    /// Whether a flood fill through `within` reaches a neighbour of `goal`. The fill stops at the first.
     pub(crate) fn reaches(&self, within: &Self, goal: &Self) -> bool {
-        by_shape!(self.size, reaches(self, within, goal))
+        by_size!(self.size, reaches(self, within, goal))
     }
 
-    /// The members whose bits `keep` sets, given the place of each word.
+    /// The set with each word `i` masked by `keep(i)`.
     pub(crate) fn keep_words(mut self, mut keep: impl FnMut(usize) -> u64) -> Self {
         (0..self.used_words()).for_each(|word| self.words[word] &= keep(word));
         self

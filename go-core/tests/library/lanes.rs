@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use go_core::lanes::{Lanes, PackedEnding, PackedPosition, Solo};
+use go_core::lanes::{Lanes, PackedEnding, PackedPosition, SingleLane};
 use go_core::{
     Batch, Color, Generator, Job, Komi, PointSet, Policy, Position, Runner, Scalar, Size,
 };
@@ -85,7 +85,11 @@ fn the_default_methods_and_the_integers_own_count_and_shift_rightly() {
     });
 }
 
-fn check_solo<V: Lanes, const W: usize>(mut lane: Solo<V, W>, start: Position, policy: Policy) {
+fn check_single_lane<V: Lanes, const W: usize>(
+    mut lane: SingleLane<V, W>,
+    start: Position,
+    policy: Policy,
+) {
     let jobs = [Job::new(start, 1)];
     let batch = Batch::new(&jobs).unwrap().with_policy(policy).with_first_plays();
     lane.start(&PackedPosition::new(&start), &Generator::new(0, 0));
@@ -99,9 +103,9 @@ fn check_solo<V: Lanes, const W: usize>(mut lane: Solo<V, W>, start: Position, p
 fn a_lone_lane_takes_its_own_sizes_and_plays_the_oracles_game() {
     for size in Size::all() {
         let takes = [
-            Solo::small(size).is_some(),
-            Solo::medium(size).is_some(),
-            Solo::large(size).is_some(),
+            SingleLane::small(size).is_some(),
+            SingleLane::medium(size).is_some(),
+            SingleLane::large(size).is_some(),
         ];
         assert_eq!(takes, [2..=9, 10..=14, 15..=19].map(|sides| sides.contains(&size.get())));
     }
@@ -109,7 +113,7 @@ fn a_lone_lane_takes_its_own_sizes_and_plays_the_oracles_game() {
     for_all(2, 8, position(size), |start| {
         Policy::ALL
             .iter()
-            .for_each(|&policy| check_solo(Solo::small(size).unwrap(), start, policy));
+            .for_each(|&policy| check_single_lane(SingleLane::small(size).unwrap(), start, policy));
     });
 }
 

@@ -1,12 +1,18 @@
 //! The rules, the playout and their text.
 
 mod batches;
+mod contract;
+mod counts;
+mod custom;
+mod keys;
 mod lanes;
 mod oracle;
 mod pass_alive;
 mod rules;
+mod rulesets;
 mod sets;
 mod sites;
+mod symmetries;
 mod text;
 
 use go_core::Size;

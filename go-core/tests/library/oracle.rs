@@ -1,8 +1,12 @@
 //! The board and the scalar playout equal the naive oracle.
 
-use go_core::{Batch, Color, Job, Policy, Position, Scalar, Size, lanes};
+use std::cell::Cell;
+
+use go_core::{
+    Batch, Color, Game, IllegalMove, Job, KoRule, Policy, Position, Scalar, Size, lanes,
+};
 use go_oracle::arbitrary::{self, for_all, for_all_batches};
-use go_oracle::{NaivePosition, check_actions, check_position, conformance};
+use go_oracle::{NaivePosition, check_actions, check_game, check_position, conformance};
 use proptest::{collection::vec, prelude::*};
 
 #[test]
@@ -12,6 +16,34 @@ fn arbitrary_moves_and_undos_agree() {
         for_all(1, 2000 / size.area() as u32, actions, |actions| {
             check_actions(size, &actions);
         });
+    }
+}
+
+/// Boards this small repeat all the time. The counts show that the rules were put to the test.
+#[test]
+fn games_agree_under_every_ko_and_suicide_rule() {
+    for rules in arbitrary::ko_and_suicide_rules() {
+        let (superkos, suicides) = (Cell::new(0), Cell::new(0));
+        for (side, cases) in [(2, 40), (3, 20), (4, 5), (7, 2)] {
+            let start = arbitrary::position(Size::new(side).unwrap());
+            for_all(6, cases, (start, vec(any::<[u8; 2]>(), 0..200)), |(start, actions)| {
+                let game = check_game(start, rules, &actions);
+                let mut replay = Game::from_position(start).with_rules(rules);
+                for ((color, next), before) in game.moves().zip(game.positions()) {
+                    // A change of turn may have lifted a ko.
+                    if before.ko().is_none() {
+                        replay.set_to_move(!color);
+                    }
+                    let is_superko = replay.after(color, next) == Err(IllegalMove::Superko);
+                    let removed = replay.play_allowing_repetition(color, next);
+                    let is_suicide = next.point().is_some_and(|p| removed.unwrap().contains(p));
+                    superkos.set(superkos.get() + u32::from(is_superko));
+                    suicides.set(suicides.get() + u32::from(is_suicide));
+                }
+            });
+        }
+        assert_eq!(superkos.get() > 0, rules.ko != KoRule::Simple, "{rules}");
+        assert_eq!(suicides.get() > 0, rules.suicide, "{rules}");
     }
 }
 
@@ -42,7 +74,7 @@ fn draw_order_is_as_documented() {
 
 #[test]
 fn arbitrary_positions_include_kos() {
-    let kos = std::cell::Cell::new(0);
+    let kos = Cell::new(0);
     for_all(3, 300, arbitrary::position(Size::NINETEEN), |position| {
         kos.set(kos.get() + u32::from(position.ko().is_some()));
     });
@@ -69,7 +101,7 @@ fn a_liberty_does_not_leak_between_packed_rows() {
 
 #[test]
 fn shapes_fit_where_their_pictures_do() {
-    let fitting = std::cell::Cell::new(0);
+    let fitting = Cell::new(0);
     for size in Size::all() {
         for_all(4, 20, arbitrary::position(size), |position| {
             let naive = go_oracle::NaivePosition::new(&position);

@@ -64,8 +64,8 @@ fn sites_see_eyes_and_surroundings_as_the_board_does() {
                 assert_eq!(grid.cells()[site.index()], grid.label(point));
                 assert_eq!(site.is_eye(grid, color), board.eyes(color).contains(point));
                 assert_eq!(site.is_surrounded_by(grid, color), point.neighbors(size).all(holds));
-                assert_eq!(site.is_smothered(&Airless(grid), color), holds(point));
-                assert!(!site.is_smothered(grid, color));
+                assert_eq!(site.is_smothered(&NoLiberties(grid), color), holds(point));
+                assert!(!site.is_captured(grid, color));
                 assert_eq!(grid.label(point).signum() == sign(color), holds(point));
             }
         });
@@ -93,9 +93,9 @@ fn a_site_allows_just_the_good_moves() {
 }
 
 /// The same stones, as if none had a liberty.
-struct Airless<'a>(&'a LabelGrid);
+struct NoLiberties<'a>(&'a LabelGrid);
 
-impl Labels for Airless<'_> {
+impl Labels for NoLiberties<'_> {
     fn label_at(&self, index: usize) -> i16 {
         self.0.label_at(index)
     }

@@ -10,7 +10,7 @@ use core::cell::Cell;
 use core::slice;
 
 use go_core::Policy;
-use go_core::lanes::{PackedEnding, Solo};
+use go_core::lanes::{PackedEnding, SingleLane};
 use go_cuda::device::{GameResult, JobSums, Launch, LaunchJob, Work, block, reduce, thread};
 
 use intrinsics::shared::dynamic_shared_mem;
@@ -47,15 +47,15 @@ macro_rules! playing_kernels {
 }
 
 playing_kernels! {
-    thread_small_uniform: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Uniform);
-    thread_small_liberty: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Liberty);
-    thread_small_pattern: |work| thread::play(&Gpu, work, Solo::small(work.launch.size).unwrap(), Policy::Pattern);
-    thread_medium_uniform: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Uniform);
-    thread_medium_liberty: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Liberty);
-    thread_medium_pattern: |work| thread::play(&Gpu, work, Solo::medium(work.launch.size).unwrap(), Policy::Pattern);
-    thread_large_uniform: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Uniform);
-    thread_large_liberty: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Liberty);
-    thread_large_pattern: |work| thread::play(&Gpu, work, Solo::large(work.launch.size).unwrap(), Policy::Pattern);
+    thread_small_uniform: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Uniform);
+    thread_small_liberty: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Liberty);
+    thread_small_pattern: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Pattern);
+    thread_medium_uniform: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Uniform);
+    thread_medium_liberty: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Liberty);
+    thread_medium_pattern: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Pattern);
+    thread_large_uniform: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Uniform);
+    thread_large_liberty: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Liberty);
+    thread_large_pattern: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Pattern);
     block_uniform: |work| block::play(&Gpu, block_memory(), work, Policy::Uniform);
     block_liberty: |work| block::play(&Gpu, block_memory(), work, Policy::Liberty);
 }

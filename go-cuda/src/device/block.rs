@@ -156,7 +156,8 @@ impl<T: Threads> Block<'_, T> {
         self.shared.was_surrounded.set(1);
     }
 
-    /// Each stone takes the least label beside it, until none changes.
+    /// Connected-component labelling: each stone takes the least label among its neighbours, until none
+    /// changes.
     #[inline(always)]
     fn label_groups(&self) {
         while self.any_point(|site, state| {
@@ -167,19 +168,19 @@ impl<T: Threads> Block<'_, T> {
         }
     }
 
-    /// Each empty point adds one to each group beside it.
+    /// Each empty point adds one liberty to each adjacent group.
     #[inline(always)]
     fn count_liberties(&self) {
         let liberties = &self.shared.liberties;
         self.each_point(|site, _| liberties[site.index() % CELLS].set(0));
         self.each_point(|site, _| {
-            site.for_each_group_served(self.shared, |group| {
+            site.for_each_adjacent_group(self.shared, |group| {
                 self.threads.atomic_add_32(&liberties[group % CELLS], 1);
             });
         });
     }
 
-    /// Finds all the candidates and all the good moves at once.
+    /// Finds all the candidates, and all the moves that the policy allows, at once.
     #[inline(always)]
     fn find_moves(&self, mover: Color) {
         let Self { shared, policy, .. } = *self;
@@ -222,7 +223,7 @@ impl<T: Threads> Block<'_, T> {
     #[inline(always)]
     fn remove_captured(&self, color: Color) -> bool {
         self.any_point(|site, state| {
-            let is_captured = site.is_smothered(self.shared, color);
+            let is_captured = site.is_captured(self.shared, color);
             if is_captured {
                 self.label(site).set(0);
                 state.was_captured.set(1);

@@ -1,4 +1,4 @@
-//! What the host and the kernels hand each other. Both compile this file, so its layouts are C's.
+//! What the host and the kernels hand each other. Two targets compile it, so its types are `repr(C)`.
 
 use core::cell::Cell;
 

@@ -64,7 +64,8 @@ pub fn reduce(
     });
 }
 
-/// The balance takes the top bits, where its sign can spread.
+/// From the top bit down: balance, moves, White's win, Black's win. The balance is signed, so it goes
+/// first, where a borrow cannot reach another field.
 #[inline(always)]
 fn pack(game: &GameResult, komi: Komi) -> [u64; 2] {
     let winner = Score::new(game.balance.into(), komi).winner();

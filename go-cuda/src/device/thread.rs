@@ -1,29 +1,29 @@
 //! The `thread` kernel: a game for each thread, on `go-core`'s own playout.
 
 use go_core::Policy;
-use go_core::lanes::{Lanes, Solo};
+use go_core::lanes::{Lanes, SingleLane};
 
 use super::{Threads, Work};
 
 /// The threads in a block. They share nothing, so any multiple of a warp would do.
 pub const BLOCK_THREADS: u32 = 128;
 
-/// Changing games costs a warp most of a step, however few of its threads do it. So a thread whose game
-/// has ended waits a few steps, and changes together with others.
-const STEPS_BETWEEN_CHANGES: u32 = 12;
+/// Scoring a game and starting the next costs a warp most of a step, however few of its threads do it.
+/// So a thread whose game has ended waits for up to this many steps, and restarts together with others.
+const STEPS_BETWEEN_RESTARTS: u32 = 12;
 
 /// One thread's part: plays games until none is left.
 #[inline(always)]
 pub fn play<V: Lanes, const W: usize>(
     threads: &impl Threads,
     work: &Work<'_>,
-    mut lane: Solo<V, W>,
+    mut lane: SingleLane<V, W>,
     policy: Policy,
 ) {
     let (mut game, mut job) = (0, 0);
     let mut is_playing = false;
-    // The vote holds the warp together. Without it the compiler may make a loop of each game, at whose
-    // end a thread would wait for the longest game of its warp.
+    // The vote keeps the warp converged. Without it the compiler may give each game an inner loop, and
+    // every thread would then wait for the longest game of its warp.
     loop {
         if !is_playing {
             game = work.take_game(threads);
@@ -36,7 +36,7 @@ pub fn play<V: Lanes, const W: usize>(
         if !threads.any_in_warp(is_playing) {
             return;
         }
-        // A loop for each case keeps the test out of the steps.
+        // The loop is compiled for each value of the flag, so that a step does not test it.
         let has_ended = is_playing
             && match work.launch.records_first_plays {
                 true => take_steps(&mut lane, policy, true),
@@ -54,11 +54,11 @@ pub fn play<V: Lanes, const W: usize>(
 /// Returns whether the game has ended.
 #[inline(always)]
 fn take_steps<V: Lanes, const W: usize>(
-    lane: &mut Solo<V, W>,
+    lane: &mut SingleLane<V, W>,
     policy: Policy,
     records_first_plays: bool,
 ) -> bool {
-    let mut steps_left = STEPS_BETWEEN_CHANGES;
+    let mut steps_left = STEPS_BETWEEN_RESTARTS;
     // One way out of the loop costs fewer instructions than two.
     loop {
         let has_ended = lane.step(policy, records_first_plays);

@@ -42,7 +42,7 @@ impl Cuda {
         self.0.kernel
     }
 
-    /// Plays the batch, and shows each playout in the order of their indices. Every final board is
+    /// Plays the batch, and calls `visit` for each playout in the order of their indices. Every final board is
     /// copied from the device, so this is much slower than [`run`](Backend::run).
     pub fn for_each(
         &mut self,

@@ -22,9 +22,9 @@ pub enum CudaError {
     TooOld {
         /// The GPU's name.
         name: String,
-        /// Its compute capability, before the point.
+        /// The major number of its compute capability.
         major: i32,
-        /// And after it.
+        /// The minor number of its compute capability.
         minor: i32,
     },
     /// The driver refused.

@@ -21,7 +21,7 @@ use crate::device::{GameResult, JobSums, Launch, LaunchJob, block, reduce, threa
 const PTX: &str = include_str!("../../ptx/kernels.ptx");
 
 /// The compute capability that the PTX is built for.
-const OLDEST: (i32, i32) = (7, 5);
+const MIN_CAPABILITY: (i32, i32) = (7, 5);
 
 /// The fields drop in this order, so the context outlives all that belongs to it.
 pub(super) struct Gpu {
@@ -48,8 +48,8 @@ struct Slot {
     endings: Option<Mirror<PackedEnding>>,
 }
 
-/// A playing kernel, and how its blocks are shaped.
-struct Shape<'a> {
+/// A playout kernel, and the size and number of its blocks.
+struct LaunchConfig<'a> {
     function: Function<'a>,
     threads: u32,
     shared_bytes: usize,
@@ -73,7 +73,7 @@ impl Gpu {
         let name = device.name()?;
         let major = device.get_attribute(DeviceAttribute::ComputeCapabilityMajor)?;
         let minor = device.get_attribute(DeviceAttribute::ComputeCapabilityMinor)?;
-        if (major, minor) < OLDEST {
+        if (major, minor) < MIN_CAPABILITY {
             return Ok(Err(CudaError::TooOld { name, major, minor }));
         }
         let multiprocessors = device.get_attribute(DeviceAttribute::MultiprocessorCount)? as u32;
@@ -92,8 +92,13 @@ impl Gpu {
         jobs: &[LaunchJob],
     ) -> CudaResult<()> {
         CurrentContext::set_current(&self.context)?;
-        let shape =
-            Shape::new(&self.module, self.kernel, self.multiprocessors, launch.size, policy)?;
+        let config = LaunchConfig::new(
+            &self.module,
+            self.kernel,
+            self.multiprocessors,
+            launch.size,
+            policy,
+        )?;
         let reduction = self.module.get_function("sum_results")?;
         let Slot { stream, started, ended, jobs: job_memory, results, sums, endings } =
             &mut self.slots[slot];
@@ -115,7 +120,7 @@ impl Gpu {
         let playing = [argument(&launch), first, second, third, fourth];
         let sums_address = sums.device.address(0);
         let summing = [argument(&launch), argument(&results), argument(&sums_address)];
-        let blocks = launch.games.div_ceil(shape.games_in_block).min(shape.resident_blocks);
+        let blocks = launch.games.div_ceil(config.games_in_block).min(config.resident_blocks);
         let (tile, tile_bytes) = (reduce::TILE as u32, size_of::<reduce::Shared>() as u32);
 
         // SAFETY: the arguments, blocks and shared memory are as the entry points in `kernels/` ask,
@@ -124,13 +129,13 @@ impl Gpu {
         unsafe {
             job_memory.upload(stream)?;
             sums.upload(stream)?;
-            hand_over(stream, &self.kernels)?;
+            order_streams(stream, &self.kernels)?;
             started.record(&self.kernels)?;
             self.kernels.launch(
-                &shape.function,
+                &config.function,
                 blocks,
-                shape.threads,
-                shape.shared_bytes as u32,
+                config.threads,
+                config.shared_bytes as u32,
                 &playing,
             )?;
             ended.record(&self.kernels)?;
@@ -141,7 +146,7 @@ impl Gpu {
                 tile_bytes,
                 &summing,
             )?;
-            hand_over(&self.kernels, stream)?;
+            order_streams(&self.kernels, stream)?;
             sums.download(stream)?;
             if launch.keeps_endings {
                 endings.download(stream)?;
@@ -165,8 +170,9 @@ impl Gpu {
 impl Device for Gpu {
     fn games_at_once(&mut self, size: Size, policy: Policy) -> Result<u32, BackendError> {
         CurrentContext::set_current(&self.context).map_err(failure)?;
-        let shape = Shape::new(&self.module, self.kernel, self.multiprocessors, size, policy);
-        shape.map(|shape| shape.resident_blocks * shape.games_in_block).map_err(failure)
+        let config =
+            LaunchConfig::new(&self.module, self.kernel, self.multiprocessors, size, policy);
+        config.map(|config| config.resident_blocks * config.games_in_block).map_err(failure)
     }
 
     fn submit(
@@ -198,8 +204,8 @@ impl Drop for Gpu {
     }
 }
 
-/// What is put on `next` from now on waits for what is already on `first`.
-fn hand_over(first: &Stream, next: &Stream) -> CudaResult<()> {
+/// Makes later work on the stream `next` wait for the work already on `first`.
+fn order_streams(first: &Stream, next: &Stream) -> CudaResult<()> {
     let event = Event::new(EventFlags::DISABLE_TIMING)?;
     event.record(first)?;
     // This destroys the event, which the driver keeps until it has happened.
@@ -220,7 +226,7 @@ impl Slot {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> LaunchConfig<'a> {
     fn new(
         module: &'a Module,
         kernel: Kernel,

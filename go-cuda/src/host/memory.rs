@@ -69,7 +69,7 @@ impl<T: Copy + Default> Mirror<T> {
 
     /// # Safety
     ///
-    /// The mirror is left alone until `stream` has been waited for.
+    /// Nothing may use or drop the mirror until `stream` has been synchronised.
     pub(super) unsafe fn upload(&mut self, stream: &Stream) -> CudaResult<()> {
         // SAFETY: the caller's promise.
         unsafe { self.on_device().async_copy_from(&self.host[..self.len], stream) }
@@ -77,7 +77,7 @@ impl<T: Copy + Default> Mirror<T> {
 
     /// # Safety
     ///
-    /// The mirror is left alone until `stream` has been waited for.
+    /// Nothing may use or drop the mirror until `stream` has been synchronised.
     pub(super) unsafe fn download(&mut self, stream: &Stream) -> CudaResult<()> {
         // SAFETY: the caller's promise.
         unsafe { self.on_device().async_copy_to(&mut self.host[..self.len], stream) }

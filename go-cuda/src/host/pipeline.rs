@@ -18,7 +18,7 @@ const LAUNCH_TIME: Duration = Duration::from_millis(100);
 
 /// Threads idle while a launch's last games end, so each gets at least the work of this many uniform
 /// games on 9x9.
-const LEAST_GAMES_IN_TURN: usize = 16;
+const MIN_GAMES_PER_THREAD: usize = 16;
 
 /// These keep each of a slot's buffers to at most 64 MiB.
 const MAX_GAMES: u32 = 1 << 22;
@@ -53,20 +53,20 @@ pub(super) type Visitor<'a> = Option<&'a mut dyn FnMut(&Playout<'_>)>;
 pub(super) struct Pipeline<D> {
     pub(super) device: D,
     pub(super) kernel: Kernel,
-    /// Overrides the pace.
+    /// Overrides the measured size of a launch.
     pub(super) games_per_launch: Option<NonZeroU32>,
-    pace: Option<Pace>,
+    launch_size: Option<LaunchSize>,
 }
 
-/// The games that fill [`LAUNCH_TIME`], as last measured.
-struct Pace {
-    of: (Size, Policy),
-    least: u32,
+/// The number of games that a launch plays in [`LAUNCH_TIME`], as last measured.
+struct LaunchSize {
+    measured_for: (Size, Policy),
+    min_games: u32,
     games: u32,
 }
 
-/// A launch's part of its batch.
-struct Part {
+/// A launch in flight, and the part of its batch that it plays.
+struct InFlight {
     slot: usize,
     first_index: u64,
     first_job: usize,
@@ -76,10 +76,10 @@ struct Part {
 
 impl<D: Device> Pipeline<D> {
     pub(super) fn new(device: D, kernel: Kernel) -> Self {
-        Self { device, kernel, games_per_launch: None, pace: None }
+        Self { device, kernel, games_per_launch: None, launch_size: None }
     }
 
-    /// All of [`go_core::Backend::run_with_points`].
+    /// The body of [`go_core::Backend::run_with_points`].
     pub(super) fn run(
         &mut self,
         batch: &Batch<'_>,
@@ -106,14 +106,15 @@ impl<D: Device> Pipeline<D> {
         let mut totals = vec![Totals::default(); batch.jobs().len()];
         let Some(size) = batch.size() else { return Ok(totals) };
         self.kernel.check(size, batch.policy())?;
-        let mut pace = self.take_pace(size, batch.policy())?;
+        let mut launch_size = self.take_launch_size(size, batch.policy())?;
         let most = if visit.is_some() { MAX_GAMES_WITH_ENDINGS } else { MAX_GAMES };
 
         let (mut cursor, mut in_flight) = (Cursor::default(), VecDeque::new());
         let mut slots = (0..SLOTS).cycle();
         loop {
             while in_flight.len() < SLOTS && cursor.next < batch.playouts() {
-                let wanted = self.games_per_launch.map_or(pace.games, NonZeroU32::get).min(most);
+                let wanted =
+                    self.games_per_launch.map_or(launch_size.games, NonZeroU32::get).min(most);
                 let (first_index, first_job) =
                     (batch.first_index().wrapping_add(cursor.next), cursor.job);
                 let (jobs, counts) = cursor.take(batch, wanted);
@@ -129,49 +130,53 @@ impl<D: Device> Pipeline<D> {
                 };
                 let slot = slots.next().unwrap_or(0);
                 self.device.submit(slot, launch, batch.policy(), &jobs)?;
-                in_flight.push_back(Part { slot, first_index, first_job, counts });
+                in_flight.push_back(InFlight { slot, first_index, first_job, counts });
             }
             let Some(part) = in_flight.pop_front() else { break };
             let collected = self.device.collect(part.slot)?;
-            pace.learn(part.counts.iter().sum(), collected.elapsed);
+            launch_size.adapt(part.counts.iter().sum(), collected.elapsed);
             part.add(&collected, &mut totals);
             if let Some(visit) = &mut visit {
-                part.show(collected.endings, batch, size, visit);
+                part.visit_playouts(collected.endings, batch, size, visit);
             }
         }
-        self.pace = Some(pace);
+        self.launch_size = Some(launch_size);
         Ok(totals)
     }
 
-    fn take_pace(&mut self, size: Size, policy: Policy) -> Result<Pace, BackendError> {
-        if let Some(pace) = self.pace.take().filter(|pace| pace.of == (size, policy)) {
-            return Ok(pace);
+    fn take_launch_size(&mut self, size: Size, policy: Policy) -> Result<LaunchSize, BackendError> {
+        if let Some(launch_size) =
+            self.launch_size.take().filter(|launch_size| launch_size.measured_for == (size, policy))
+        {
+            return Ok(launch_size);
         }
-        let least =
-            self.device.games_at_once(size, policy)?.saturating_mul(games_in_turn(size, policy));
-        Ok(Pace { of: (size, policy), least, games: least })
+        let min_games =
+            self.device.games_at_once(size, policy)?.saturating_mul(games_per_thread(size, policy));
+        Ok(LaunchSize { measured_for: (size, policy), min_games, games: min_games })
     }
 }
 
-/// A game's cost grows with both its moves and its board, and the other policies need a second fill.
-fn games_in_turn(size: Size, policy: Policy) -> u32 {
+/// `16 / cost`, and at least 1. A game's cost, with a uniform one on 9x9 as 1, is `(points / 81)^2`: both
+/// its length and the work of a move grow with the points. It is 4 times that under the other policies,
+/// which need a second flood fill.
+fn games_per_thread(size: Size, policy: Policy) -> u32 {
     let cost = size.max(Size::NINE).area().pow(2) * if policy == Policy::Uniform { 1 } else { 4 };
-    (LEAST_GAMES_IN_TURN * Size::NINE.area().pow(2) / cost).max(1) as u32
+    (MIN_GAMES_PER_THREAD * Size::NINE.area().pow(2) / cost).max(1) as u32
 }
 
-impl Pace {
+impl LaunchSize {
     /// A launch too small to fill the device says nothing of its speed. Growth is gradual, because
     /// games from a nearly full board are much shorter than the next batch's may be.
-    fn learn(&mut self, games: u32, elapsed: Duration) {
-        if games >= self.least {
+    fn adapt(&mut self, games: u32, elapsed: Duration) {
+        if games >= self.min_games {
             let growth = LAUNCH_TIME.div_duration_f64(elapsed).min(2.0);
-            let most = self.least.saturating_mul(4);
-            self.games = ((f64::from(games) * growth) as u32).clamp(self.least, most);
+            let most = self.min_games.saturating_mul(4);
+            self.games = ((f64::from(games) * growth) as u32).clamp(self.min_games, most);
         }
     }
 }
 
-impl Part {
+impl InFlight {
     fn add(&self, collected: &Collected<'_>, totals: &mut [Totals]) {
         let jobs = self.counts.iter().zip(collected.sums).zip(&mut totals[self.first_job..]);
         for ((&count, &[black_wins, white_wins, moves, balance, digest]), sum) in jobs {
@@ -183,7 +188,7 @@ impl Part {
         }
     }
 
-    fn show(
+    fn visit_playouts(
         &self,
         endings: &[PackedEnding],
         batch: &Batch<'_>,
@@ -237,16 +242,20 @@ mod tests {
     #[test]
     fn costly_games_make_short_launches() {
         let sizes = [Size::MIN, Size::NINE, Size::THIRTEEN, Size::NINETEEN];
-        assert_eq!(sizes.map(|size| games_in_turn(size, Policy::Uniform)), [16, 16, 3, 1]);
-        assert_eq!(sizes.map(|size| games_in_turn(size, Policy::Liberty)), [4, 4, 1, 1]);
+        assert_eq!(sizes.map(|size| games_per_thread(size, Policy::Uniform)), [16, 16, 3, 1]);
+        assert_eq!(sizes.map(|size| games_per_thread(size, Policy::Liberty)), [4, 4, 1, 1]);
     }
 
     #[test]
     fn launches_grow_towards_their_time_and_shrink_at_once() {
-        let mut pace = Pace { of: (Size::NINE, Policy::Uniform), least: 1000, games: 1000 };
+        let mut launch_size = LaunchSize {
+            measured_for: (Size::NINE, Policy::Uniform),
+            min_games: 1000,
+            games: 1000,
+        };
         let mut after = |games, millis| {
-            pace.learn(games, Duration::from_millis(millis));
-            pace.games
+            launch_size.adapt(games, Duration::from_millis(millis));
+            launch_size.games
         };
         assert_eq!(
             [after(1000, 0), after(2000, 80), after(10, 900), after(2500, 1)],

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use go_core::lanes::{Lanes, PackedEnding, SizeClass, Solo};
+use go_core::lanes::{Lanes, PackedEnding, SingleLane, SizeClass};
 use go_core::{Backend, BackendError, Batch, Job, PointTotals, Policy, Position, Size, Totals};
 use go_oracle::arbitrary::{self, for_all, for_all_batches};
 use go_oracle::conformance::{Expected, check_backends};
@@ -77,9 +77,9 @@ impl HostDevice {
         let threads = self.block_of(block::threads_for(size) as usize);
         match (self.kernel, SizeClass::of(size)) {
             (Kernel::Block, _) => block::play(&threads, &self.shared, work, policy),
-            (_, SizeClass::Small) => play_alone(&threads, work, Solo::small(size), policy),
-            (_, SizeClass::Medium) => play_alone(&threads, work, Solo::medium(size), policy),
-            (_, SizeClass::Large) => play_alone(&threads, work, Solo::large(size), policy),
+            (_, SizeClass::Small) => play_alone(&threads, work, SingleLane::small(size), policy),
+            (_, SizeClass::Medium) => play_alone(&threads, work, SingleLane::medium(size), policy),
+            (_, SizeClass::Large) => play_alone(&threads, work, SingleLane::large(size), policy),
         }
     }
 }
@@ -87,7 +87,7 @@ impl HostDevice {
 fn play_alone<V: Lanes, const W: usize>(
     threads: &Loop,
     work: &Work<'_>,
-    lane: Option<Solo<V, W>>,
+    lane: Option<SingleLane<V, W>>,
     policy: Policy,
 ) {
     thread::play(threads, work, lane.unwrap(), policy);

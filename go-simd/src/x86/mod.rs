@@ -82,7 +82,8 @@ trait Register: Copy {
     fn shuffle_8(self, indices: Self) -> Self;
     /// The bytes of `set` where the top bit is set, and of `clear` elsewhere.
     fn select_8(self, set: Self, clear: Self) -> Self;
-    /// The same, where every bit of a byte equals its top bit.
+    /// The bits of `set` where `self` is set, and of `clear` elsewhere. Each byte of `self` is all ones
+    /// or all zeros.
     fn select_masked(self, set: Self, clear: Self) -> Self;
 }
 

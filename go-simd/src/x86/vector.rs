@@ -11,7 +11,8 @@ use super::Register;
 #[derive(Clone, Copy)]
 pub(super) struct Vector<R, Word>(R, PhantomData<Word>);
 
-/// For each nibble, what is left after dropping its `dropped` lowest ones, or the lowest one of that.
+/// A lookup table: each nibble with its `dropped` lowest set bits cleared. With `lowest_only`, just the
+/// lowest of the set bits that remain.
 const fn nibble_table(dropped: u32, lowest_only: bool) -> [u8; 16] {
     let mut table = [0; 16];
     let mut nibble = 0;
@@ -187,8 +188,8 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
         )
     }
 
-    /// Every byte searches as if it held the wanted one, and only the byte that does keeps its
-    /// answer. For the one of rank 3, with bit 0 on the left:
+    /// Every byte searches as if it held the wanted bit, and only the byte that does keeps its
+    /// answer. For the set bit of rank 3, with bit 0 on the left:
     ///
     /// ```text
     /// word                   0110 0000    1001 0100

@@ -1,37 +1,37 @@
 //! Finds which groups are in atari.
 
 use crate::lanes::{Lanes, Planes, each_word, planes};
-use crate::playout::breath::Links;
+use crate::playout::fill::Links;
 use crate::playout::grid::Grid;
-use crate::playout::survey::Liberties;
+use crate::playout::neighborhood::Liberties;
 
-/// Stones whose groups are sure to have two liberties. It finds most of them, for little.
+/// Stones whose groups are sure to have two liberties. The test is cheap, and misses some.
 #[inline(always)]
-pub(super) fn plainly_safe<V: Lanes, const W: usize>(
+pub(super) fn with_two_liberties<V: Lanes, const W: usize>(
     own: &Planes<V, W>,
     enemy: &Planes<V, W>,
     empty: &Planes<V, W>,
 ) -> Planes<V, W> {
     let Liberties { one, two } = Liberties::new(enemy, empty);
-    let breathing = planes!(|i| own[i] & one[i]);
-    let mut safe = planes!(|i| (two[i] & !empty[i]) | (breathing[i] & breathing.beside(i)));
+    let with_liberty = planes!(|i| own[i] & one[i]);
+    let mut safe = planes!(|i| (two[i] & !empty[i]) | (with_liberty[i] & with_liberty.beside(i)));
     Links::within_groups(own, enemy).spread(&mut safe);
     safe
 }
 
-/// The groups that have just one liberty, of those among `others` that have a stone in `suspects`, and
-/// that among `own` of `stone`, which is one point or none.
+/// The stones in atari among these groups: the group of `own` that holds `stone`, which is one point or
+/// none, and each group of `others` that has a stone in `suspects`.
 ///
 /// Each lane grows one group until it is whole or shows a second liberty, and then takes its next
-/// suspect without waiting for the other lanes. Both colours share the loop, since the CPU cannot guess
-/// where it ends.
+/// suspect without waiting for the other lanes. Both colours share one loop, since each loop's exit
+/// costs a mispredicted branch.
 #[inline(always)]
-pub(super) fn short_of_liberties<V: Lanes, const W: usize>(
+pub(super) fn groups_in_atari<V: Lanes, const W: usize>(
     (stone, own): (&Planes<V, W>, &Planes<V, W>),
     (suspects, others): (&Planes<V, W>, &Planes<V, W>),
     empty: &Planes<V, W>,
 ) -> Planes<V, W> {
-    let mut short = Planes::<V, W>::empty();
+    let mut in_atari = Planes::<V, W>::empty();
     let (first, skips_own) = (suspects.first(), stone.is_empty());
     let mut group = planes!(|i| skips_own.select(first[i], stone[i]));
     let mut stones = planes!(|i| skips_own.select(others[i], own[i]));
@@ -43,37 +43,38 @@ pub(super) fn short_of_liberties<V: Lanes, const W: usize>(
             let new = around & stones[i] & !group[i];
             (liberties[i], group[i], added) = (around & empty[i], group[i] | new, added | new);
         });
-        let (is_short, is_whole) = (liberties.is_at_most_one(), added.is_zero());
-        let is_done = is_whole | !is_short;
+        let (is_in_atari, is_whole) = (liberties.is_at_most_one(), added.is_zero());
+        let is_done = is_whole | !is_in_atari;
         each_word!(|i| {
-            short[i] = short[i] | (group[i] & is_whole & is_short);
+            in_atari[i] = in_atari[i] | (group[i] & is_whole & is_in_atari);
             suspects[i] = suspects[i] & !(group[i] & is_done);
         });
         let next = suspects.first();
         group = planes!(|i| is_done.select(next[i], group[i]));
         stones = planes!(|i| is_done.select(others[i], stones[i]));
     }
-    short
+    in_atari
 }
 
 /// Every stone in atari.
-pub(in crate::playout) fn survey<V: Lanes, const W: usize>(
+pub(in crate::playout) fn stones_in_atari<V: Lanes, const W: usize>(
     grid: &Grid<V, W>,
     own: &Planes<V, W>,
     enemy: &Planes<V, W>,
 ) -> Planes<V, W> {
     let empty = planes!(|i| grid.points[i] ^ own[i] ^ enemy[i]);
-    let safe = plainly_safe(own, enemy, &empty);
+    let safe = with_two_liberties(own, enemy, &empty);
     let [own, enemy] = [own, enemy].map(|stones| {
         let suspects = planes!(|i| stones[i] & !safe[i] & empty.beside(i));
-        short_of_liberties((&Planes::empty(), stones), (&suspects, stones), &empty)
+        groups_in_atari((&Planes::empty(), stones), (&suspects, stones), &empty)
     });
     planes!(|i| own[i] | enemy[i])
 }
 
-/// The mask of lanes where giving `group` away may kill: it is a throw-in of one or two stones, or it
-/// touches no `unhurt` stone and leaves room for just one eye. A group of that shape has a vital point
-/// `V`, beside all its other stones but for at most one that completes a square with it.
+/// The mask of lanes where the self-atari of `group` may kill. It is either a throw-in of one or two
+/// stones, or a nakade: a shape that touches none of `safe_enemies`, and leaves one eye when captured.
+/// A nakade has a vital point `V`. All its other stones are adjacent to `V`, except at most one that
+/// completes a 2x2 square.
 ///
 /// ```text
 ///            x        x x       x        x x
@@ -83,7 +84,7 @@ pub(in crate::playout) fn survey<V: Lanes, const W: usize>(
 #[inline(always)]
 pub(super) fn is_sacrifice<V: Lanes, const W: usize>(
     group: &Planes<V, W>,
-    unhurt: &Planes<V, W>,
+    safe_enemies: &Planes<V, W>,
 ) -> V {
     let (mut three, mut four, mut square) = (V::splat(0), V::splat(0), V::splat(0));
     each_word!(|i| {
@@ -93,8 +94,10 @@ pub(super) fn is_sacrifice<V: Lanes, const W: usize>(
         four = four | (left & right & above & below);
         square = square | (right & above & above.shift_right(1));
     });
-    // Three stones always have a vital point. Each of these is a mask of -1 that allows one more.
+    // A nakade has at most 3 + three + four + square stones, where each term is 0 or 1: whether a stone
+    // has three neighbours in the group, whether one has four, and whether there is a square.
+    // A set mask is -1, so `more` is minus their sum.
     let more = (!three.is_zero()).plus(!four.is_zero()).plus(!square.is_zero());
-    let is_inside = planes!(|i| group.beside(i) & unhurt[i]).is_empty();
+    let is_inside = planes!(|i| group.beside(i) & safe_enemies[i]).is_empty();
     group.ranks().1.less_than(is_inside.select(V::splat(4).minus(more), V::splat(3)))
 }

@@ -7,9 +7,9 @@ const SIDE: u32 = 5;
 
 /// Where one stone lies in each lane.
 pub(super) struct Window<V, const W: usize> {
-    /// The mask of lanes where it is in each word.
+    /// For each word, the mask of lanes whose stone lies in that word.
     is_in: Planes<V, W>,
-    /// Shifting a row left by `lead`, then right by `skip`, brings the window's side to bit 0.
+    /// `(row << lead) >> skip` brings the window's left column to bit 0.
     lead: V,
     skip: V,
 }
@@ -37,7 +37,7 @@ impl<V: Lanes, const W: usize> Window<V, W> {
         enemy: &Planes<V, W>,
         empty: &Planes<V, W>,
     ) -> Planes<V, W> {
-        let (own, enemy, empty) = (self.cut(own), self.cut(enemy), self.cut(empty));
+        let (own, enemy, empty) = (self.extract(own), self.extract(enemy), self.extract(empty));
         // The low half of a word has the mover as X, and the high half has it as O.
         let fits = Surroundings {
             x: surroundings(own, enemy),
@@ -45,12 +45,12 @@ impl<V: Lanes, const W: usize> Window<V, W> {
             empty: surroundings(empty, empty),
         }
         .fit(V::splat(0xffff));
-        self.paste(fits | fits.shift_right(16))
+        self.insert(fits | fits.shift_right(16))
     }
 
     /// The window's 25 points, row by row.
     #[inline(always)]
-    fn cut(&self, set: &Planes<V, W>) -> V {
+    fn extract(&self, set: &Planes<V, W>) -> V {
         let mut window = V::splat(0);
         macro_rules! each_row {
             ($($row:literal)*) => {$(
@@ -66,7 +66,7 @@ impl<V: Lanes, const W: usize> Window<V, W> {
 
     /// Puts the window's inner 3x3 points, which start at bit 0 of `inner`, back on the board.
     #[inline(always)]
-    fn paste(&self, inner: V) -> Planes<V, W> {
+    fn insert(&self, inner: V) -> Planes<V, W> {
         let mut set = Planes::<V, W>::empty();
         macro_rules! each_row {
             ($($row:literal)*) => {$(
@@ -81,7 +81,8 @@ impl<V: Lanes, const W: usize> Window<V, W> {
     }
 }
 
-/// What the inner points see in each of their nine cells, of two windows side by side in a word.
+/// Packs two windows into the low and high halves of a word, and shifts them nine ways. Entry `k` has, at
+/// each of the inner 3x3 points, the bit of cell `k` of that point's neighbourhood.
 #[inline(always)]
 fn surroundings<V: Lanes>(low: V, high: V) -> [V; 9] {
     let three_rows = V::splat((1 << (3 * SIDE)) - 1);

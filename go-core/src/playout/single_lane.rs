@@ -9,14 +9,14 @@ use super::step::Games;
 use crate::lanes::{Lanes, Layout};
 use crate::{Generator, Komi, Policy, Size};
 
-/// The sizes that share compiled code.
+/// A range of board sizes that share one packing, and so one compiled playout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SizeClass {
-    /// Played by [`Solo::small`].
+    /// Up to 9x9, played by [`SingleLane::small`].
     Small,
-    /// Played by [`Solo::medium`].
+    /// 10x10 to 14x14, played by [`SingleLane::medium`].
     Medium,
-    /// Played by [`Solo::large`].
+    /// From 15x15, played by [`SingleLane::large`].
     Large,
 }
 
@@ -36,22 +36,22 @@ impl SizeClass {
 /// Its type parameters are the packing, which may change: leave them to be inferred.
 ///
 /// ```
-/// use go_core::lanes::{PackedPosition, Solo};
+/// use go_core::lanes::{PackedPosition, SingleLane};
 /// use go_core::{Generator, Komi, Policy, Position, Size};
 ///
-/// let mut lane = Solo::small(Size::NINE).unwrap();
+/// let mut lane = SingleLane::small(Size::NINE).unwrap();
 /// lane.start(&PackedPosition::new(&Position::new(Size::NINE)), &Generator::new(7, 0));
 /// while !lane.step(Policy::Uniform, false) {}
 /// assert!(lane.playout(&lane.ending(), Komi::default(), 0, 0).moves() > 50);
 /// ```
-pub struct Solo<V, const W: usize> {
+pub struct SingleLane<V, const W: usize> {
     size: Size,
     grid: Grid<V, W>,
     game: Games<V, W>,
     white_started: bool,
 }
 
-impl Solo<u32, { Layout::SMALL.words }> {
+impl SingleLane<u32, { Layout::SMALL.words }> {
     /// A lane for `size`, if its [class](SizeClass) is `Small`.
     #[inline(always)]
     pub fn small(size: Size) -> Option<Self> {
@@ -59,7 +59,7 @@ impl Solo<u32, { Layout::SMALL.words }> {
     }
 }
 
-impl Solo<u32, { Layout::MEDIUM.words }> {
+impl SingleLane<u32, { Layout::MEDIUM.words }> {
     /// A lane for `size`, if its [class](SizeClass) is `Medium`.
     #[inline(always)]
     pub fn medium(size: Size) -> Option<Self> {
@@ -67,7 +67,7 @@ impl Solo<u32, { Layout::MEDIUM.words }> {
     }
 }
 
-impl Solo<u64, { Layout::LARGE.words }> {
+impl SingleLane<u64, { Layout::LARGE.words }> {
     /// A lane for `size`, if its [class](SizeClass) is `Large`.
     #[inline(always)]
     pub fn large(size: Size) -> Option<Self> {
@@ -75,11 +75,11 @@ impl Solo<u64, { Layout::LARGE.words }> {
     }
 }
 
-impl<V: Lanes, const W: usize> Solo<V, W> {
+impl<V: Lanes, const W: usize> SingleLane<V, W> {
     #[inline(always)]
     fn new(size: Size, class: SizeClass) -> Option<Self> {
-        let solo = Self { size, grid: Grid::new(size), game: Games::new(), white_started: false };
-        (SizeClass::of(size) == class).then_some(solo)
+        let lane = Self { size, grid: Grid::new(size), game: Games::new(), white_started: false };
+        (SizeClass::of(size) == class).then_some(lane)
     }
 
     /// Starts a playout from a position of the lane's size.
@@ -107,7 +107,8 @@ impl<V: Lanes, const W: usize> Solo<V, W> {
         self.game.ending(0, self.size, self.white_started)
     }
 
-    /// As [`PackedEnding::playout`], with no code for other sizes.
+    /// Scores `ending` as playout `index` of `job`. Unlike [`PackedEnding::playout`], it compiles no code
+    /// for other classes of size.
     #[inline(always)]
     pub fn playout<'a>(
         &self,
@@ -120,8 +121,8 @@ impl<V: Lanes, const W: usize> Solo<V, W> {
     }
 }
 
-impl<V, const W: usize> fmt::Debug for Solo<V, W> {
+impl<V, const W: usize> fmt::Debug for SingleLane<V, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solo").field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("SingleLane").field("size", &self.size).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! What the stones' close surroundings show before a move: eyes, and who has liberties to spare.
+//! What a point's 3x3 neighbourhood shows without a flood fill: eyes, and stones with two liberties.
 
 use super::grid::Grid;
 use crate::lanes::{Lanes, Planes, each_word, planes};
@@ -13,9 +13,9 @@ pub(super) fn outside_eyes<V: Lanes, const W: usize>(
 ) -> Planes<V, W> {
     let gaps = planes!(|i| grid.points[i] ^ own[i]);
     planes!(|i| {
-        //  a . b    The diagonals of x are above and below its side neighbours. Enemies on a and c
-        //  . x .    spoil the eye just as a gap between them does, so the two share their shifts.
-        //  c . d    Otherwise it takes an enemy on each side, or on the edge just one.
+        //  a . b    x is no eye if a neighbour is a gap (not the mover's), or if two diagonals are
+        //  L x .    enemies. Enemies on both a and c count as a gap at L, so one shift tests both.
+        //  c . d    The other cases are an enemy on each side, or on the edge any one enemy.
         let (above, below) = (enemy.above(i), enemy.below(i));
         let (spoils, one) = (gaps[i] | (above & below), above | below);
         let (left, right) = (one.plus(one), one.shift_right(1));
@@ -43,8 +43,8 @@ impl<V: Lanes, const W: usize> Liberties<V, W> {
             one[i] = across | along;
             two[i] = (left & right) | (above & below) | (across & along);
         });
-        // Adjacent stones have no neighbour in common, so if each has a liberty, those are two.
-        let breathing = planes!(|i| enemy[i] & one[i]);
-        Self { one, two: planes!(|i| two[i] | (breathing[i] & breathing.beside(i))) }
+        // Adjacent stones share no neighbour, so if each has a liberty, their group has two.
+        let with_liberty = planes!(|i| enemy[i] & one[i]);
+        Self { one, two: planes!(|i| two[i] | (with_liberty[i] & with_liberty.beside(i))) }
     }
 }

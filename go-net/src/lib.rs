@@ -2,9 +2,11 @@
 
 mod evaluate;
 mod inputs;
+mod kernels;
 mod math;
 mod model;
 mod network;
+mod number;
 mod plain;
 mod prediction;
 mod query;
@@ -13,6 +15,8 @@ pub mod random;
 mod read;
 mod session;
 mod tensors;
+mod tuned;
+mod winograd;
 
 pub use go_core;
 pub use go_simd::{Isa, MissingIsa};

@@ -5,28 +5,52 @@
 
 use std::f32::consts::{LN_2, LOG2_E};
 
-/// Adding this rounds a small number to a whole one, and leaves that in the low bits.
-pub(crate) const ROUNDER: f32 = 12_582_912.0;
+use crate::{model::Activation, number::Number};
+
+/// Adding 1.5 * 2^23 rounds a small number to a whole one, and leaves that in the low bits. The 127 is
+/// the bias of an `f32`'s exponent.
+const ROUNDER: f32 = 12_582_912.0 + 127.0;
 /// What `LN_2` lacks of the true ln 2.
-pub(crate) const LN_2_REST: f32 = -1.904_654_2e-9;
+const LN_2_REST: f32 = -1.904_654_2e-9;
 /// Taylor's series of `exp`, from the 7th power down. Within ln 2 / 2 of zero its error is under 1e-8.
-pub(crate) const EXP_SERIES: [f32; 8] =
+const EXP_SERIES: [f32; 8] =
     [1.0 / 5040.0, 1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
 
 /// `e^x`, within two units of the last place. It is 0 below -87, and infinite above 88.
 pub(crate) fn exp(x: f32) -> f32 {
-    if x < -87.0 {
-        return 0.0;
+    match x {
+        ..-87.0 => 0.0,
+        _ if x > 88.0 => f32::INFINITY,
+        _ => exp_in_range(x),
     }
-    if x > 88.0 {
-        return f32::INFINITY;
+}
+
+/// `e^x` for `x` from -87 to 88, as `2^n * e^rest`.
+#[inline(always)]
+fn exp_in_range<N: Number>(x: N) -> N {
+    let rounded = x.constant(ROUNDER).plus(LOG2_E, x);
+    let n = rounded - x.constant(ROUNDER);
+    let rest = x.plus(-LN_2, n).plus(-LN_2_REST, n);
+    let mut series = x.constant(EXP_SERIES[0]);
+    for &term in &EXP_SERIES[1..] {
+        series = series.fma(rest, x.constant(term));
     }
-    // e^x = 2^n * e^rest
-    let rounded = x.mul_add(LOG2_E, ROUNDER);
-    let n = rounded - ROUNDER;
-    let rest = n.mul_add(-LN_2_REST, n.mul_add(-LN_2, x));
-    let series = EXP_SERIES[1..].iter().fold(EXP_SERIES[0], |sum, &term| sum.mul_add(rest, term));
-    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+    series * rounded.low_bits_as_exponent()
+}
+
+/// A NaN stays one, so that it reaches the outputs and is reported.
+#[inline(always)]
+pub(crate) fn activate<N: Number>(activation: Activation, x: N) -> N {
+    match activation {
+        Activation::Identity => x,
+        Activation::Relu => x.constant(0.0).greater(x),
+        Activation::Mish => {
+            // tanh(softplus(x)) = n / (n + 2), where n = e^x (e^x + 2). Beyond the bounds it rounds to 0 or 1.
+            let e = exp_in_range(x.greater(x.constant(-40.0)).lesser(x.constant(20.0)));
+            let n = e * (e + x.constant(2.0));
+            x * (n / (n + x.constant(2.0)))
+        }
+    }
 }
 
 /// The hyperbolic tangent, within 2e-7.
@@ -42,4 +66,42 @@ pub(crate) fn softplus(x: f32) -> f32 {
     let s = e / (2.0 + e);
     let series = (0..8).rev().fold(0.0_f32, |sum, k| sum.mul_add(s * s, 2.0 / (2 * k + 1) as f32));
     series.mul_add(s, if x > 0.0 { x } else { 0.0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_function_is_close_to_the_systems_in_double_precision() {
+        for step in -8700..=8700 {
+            let x = step as f32 * 0.009_999;
+            let wide = f64::from(x);
+            let true_softplus = wide.exp().ln_1p();
+            let error = |ours: f32, truth: f64| (f64::from(ours) - truth).abs();
+            assert!(error(exp(x), wide.exp()) < 2.4e-7 * wide.exp(), "exp({x})");
+            assert!(error(tanh(x), wide.tanh()) < 2e-7, "tanh({x})");
+            assert!(
+                error(softplus(x), true_softplus) < 5e-7 * true_softplus + 1e-37,
+                "softplus({x})"
+            );
+            let mish = wide * true_softplus.tanh();
+            assert!(
+                error(activate(Activation::Mish, x), mish) < 5e-7 * mish.abs() + 1e-15,
+                "mish({x})"
+            );
+        }
+    }
+
+    #[test]
+    fn extremes_saturate_and_a_nan_stays() {
+        assert_eq!([exp(-1e30), exp(1e30), exp(0.0)], [0.0, f32::INFINITY, 1.0]);
+        assert_eq!(
+            [tanh(-1e30), tanh(1e30), softplus(-1e30), softplus(1e30)],
+            [-1.0, 1.0, 0.0, 1e30]
+        );
+        let activated = [Activation::Relu, Activation::Mish].map(|kind| activate(kind, f32::NAN));
+        assert!([exp, tanh, softplus].iter().all(|function| function(f32::NAN).is_nan()));
+        assert!(activated.iter().all(|x| x.is_nan()));
+    }
 }

@@ -2,12 +2,13 @@
 
 use std::{fmt, fs::File, io::Read, path::Path, sync::Arc};
 
-use crate::{Multipliers, ReadError, model::Model, read};
+use crate::{Multipliers, ReadError, model::Model, read, tuned::Packed};
 
 /// A network's weights. Clones share them, and a [`Session`](crate::Session) runs them.
 #[derive(Clone)]
 pub struct Network {
     pub(crate) model: Arc<Model>,
+    pub(crate) packed: Arc<Packed>,
 }
 
 impl Network {
@@ -36,7 +37,8 @@ impl Network {
     }
 
     fn read(file: &mut dyn Read, limit: usize) -> Result<Self, ReadError> {
-        Ok(Self { model: Arc::new(read::model(file, limit)?) })
+        let model = read::model(file, limit)?;
+        Ok(Self { packed: Arc::new(Packed::new(&model, limit)), model: Arc::new(model) })
     }
 
     /// The name that the file gives, such as `b6c96-s175395328-d26788732`.

@@ -1,13 +1,18 @@
 //! The network in the plainest code: one position, one number at a time.
+//!
+//! It fixes the order of every sum, and the kernels give the same bits.
+
+use std::{array::from_fn, ops::Range, slice};
 
 use crate::{
     Features, RawOutput, math,
-    model::{Activation, Block, Conv, Middle, Model, Norm, PoolingBias, SizeFactors},
+    model::{Block, Conv, Middle, Model, Norm, PoolingBias, SizeFactors},
+    winograd::{self, Five, Three, Tile, Tiling},
 };
 
 /// Evaluates one position on a board of `side` points a side.
 pub(crate) fn evaluate(model: &Model, side: usize, input: &Features) -> RawOutput {
-    let mut trunk = conv(&model.spatial_input, side, &input.spatial);
+    let mut trunk = first_layer(&model.spatial_input, side, &input.spatial);
     add(&mut trunk, &conv(&model.global_input, 1, &input.global));
     blocks(&model.blocks, side, &mut trunk);
     let trunk = norm(&model.trunk_norm, &trunk);
@@ -78,34 +83,110 @@ fn add(sums: &mut [f32], terms: &[f32]) {
 fn norm(layer: &Norm, input: &[f32]) -> Vec<f32> {
     let channels = layer.scale.iter().zip(&layer.bias).cycle();
     let normalised = input.iter().zip(channels).map(|(x, (&scale, &bias))| x.mul_add(scale, bias));
-    let activate = |x: f32| match layer.activation {
-        Activation::Identity => x,
-        Activation::Relu => {
-            if x < 0.0 {
-                0.0
-            } else {
-                x
-            }
-        }
-        Activation::Mish => x * math::tanh(math::softplus(x)),
-    };
-    normalised.map(activate).collect()
+    normalised.map(|x| math::activate(layer.activation, x)).collect()
+}
+
+/// Feature 0 marks the board and is summed first, so that the kernels can keep that part.
+fn first_layer(layer: &Conv, side: usize, input: &[f32]) -> Vec<f32> {
+    direct(layer, side, input, &[0..1, 1..layer.inputs])
 }
 
 fn conv(layer: &Conv, side: usize, input: &[f32]) -> Vec<f32> {
+    match (layer.side, Tiling::new(side).outputs) {
+        (3, 3) => by_winograd::<Three, 3, 5>(layer, side, input),
+        (3, _) => by_winograd::<Five, 5, 7>(layer, side, input),
+        _ => direct(layer, side, input, slice::from_ref(&(0..layer.inputs))),
+    }
+}
+
+/// A convolution by its definition, which sums over one group of input channels after another.
+fn direct(layer: &Conv, side: usize, input: &[f32], groups: &[Range<usize>]) -> Vec<f32> {
     let mut output = vec![0.0; side * side * layer.outputs];
     for (point, sums) in output.chunks_mut(layer.outputs).enumerate() {
-        for (tap, weights) in layer.weights.chunks(layer.inputs * layer.outputs).enumerate() {
-            let y = (point / side + tap / layer.side).wrapping_sub(layer.side / 2);
-            let x = (point % side + tap % layer.side).wrapping_sub(layer.side / 2);
-            if y < side && x < side {
-                for (value, weights) in
-                    input[(y * side + x) * layer.inputs..].iter().zip(weights.chunks(layer.outputs))
-                {
-                    sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += value * weight);
+        for group in groups {
+            for tap in 0..layer.side * layer.side {
+                let y = (point / side + tap / layer.side).wrapping_sub(layer.side / 2);
+                let x = (point % side + tap % layer.side).wrapping_sub(layer.side / 2);
+                for channel in group.clone().filter(|_| y < side && x < side) {
+                    let value = input[(y * side + x) * layer.inputs + channel];
+                    let weights = &layer.weights[(tap * layer.inputs + channel) * layer.outputs..];
+                    for (sum, &weight) in sums.iter_mut().zip(weights) {
+                        *sum = value.mul_add(weight, *sum);
+                    }
                 }
             }
         }
     }
     output
+}
+
+/// A 3x3 convolution in tiles of `M` by `M` outputs, each from `A` by `A` inputs.
+fn by_winograd<T: Tile<M, A>, const M: usize, const A: usize>(
+    layer: &Conv,
+    side: usize,
+    input: &[f32],
+) -> Vec<f32> {
+    let (tiling, pairs) = (Tiling::new(side), layer.inputs * layer.outputs);
+    let transform = |pair: usize| {
+        let column = |x: usize| [0, 1, 2].map(|y| layer.weights[(3 * y + x) * pairs + pair]);
+        let rows = T::NODES.map(|i| [0, 1, 2].map(|x| winograd::weight(i, column(x))));
+        rows.map(|row| T::NODES.map(|j| winograd::weight(j, row)))
+    };
+    let weights: Vec<[[f32; A]; A]> = (0..pairs).map(transform).collect();
+
+    let mut output = vec![0.0; side * side * layer.outputs];
+    for tile in 0..tiling.tiles * tiling.tiles {
+        // The board's point at a place in this tile's inputs, which start one before its outputs.
+        let point = |y: usize, x: usize| {
+            let y = (tile / tiling.tiles * M + y).wrapping_sub(tiling.overhang + 1);
+            let x = (tile % tiling.tiles * M + x).wrapping_sub(tiling.overhang + 1);
+            (y < side && x < side).then(|| y * side + x)
+        };
+        let mut sums = vec![[[0.0_f32; A]; A]; layer.outputs];
+        for (channel, weights) in weights.chunks(layer.outputs).enumerate() {
+            let at = |y, x| point(y, x).map_or(0.0, |point| input[point * layer.inputs + channel]);
+            let rows = from_fn(|y| T::input(from_fn(|x| at(y, x))));
+            let values = transpose(transpose(rows).map(T::input));
+            for (sums, weights) in sums.iter_mut().zip(weights) {
+                for (i, j) in (0..A * A).map(|node| (node / A, node % A)) {
+                    sums[i][j] = values[i][j].mul_add(weights[i][j], sums[i][j]);
+                }
+            }
+        }
+        for (channel, sums) in sums.into_iter().enumerate() {
+            let values = transpose(transpose(sums).map(T::output)).map(T::output);
+            for (y, x) in (0..M * M).map(|place| (place / M, place % M)) {
+                if let Some(point) = point(y + 1, x + 1) {
+                    output[point * layer.outputs + channel] = values[y][x];
+                }
+            }
+        }
+    }
+    output
+}
+
+fn transpose<const R: usize, const C: usize>(matrix: [[f32; C]; R]) -> [[f32; R]; C] {
+    from_fn(|column| from_fn(|row| matrix[row][column]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn winograd_is_close_to_the_definition_on_every_board() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut random = |count| Vec::from_iter((0..count).map(|_| 2.0 * rng.f32() - 1.0));
+        for side in 2..=19 {
+            let layer = Conv { side: 3, inputs: 7, outputs: 3, weights: random(9 * 7 * 3) };
+            let input = random(side * side * 7);
+            let (fast, slow) =
+                (conv(&layer, side, &input), direct(&layer, side, &input, &[0..3, 3..7]));
+            // The outputs are about 2.6 in size.
+            assert!(
+                fast.iter().zip(&slow).all(|(fast, slow)| (fast - slow).abs() < 1e-4),
+                "{side}"
+            );
+        }
+    }
 }

@@ -1,9 +1,14 @@
 //! One thread's means to run a network.
 
+use std::fmt;
+
 use go_core::Size;
 
 use crate::evaluate::Staging;
-use crate::{Features, Isa, MissingIsa, Network, RawOutput, plain, tensors::all_finite};
+use crate::{
+    Features, Isa, MissingIsa, Network, RawOutput, kernels::Kernels, plain, tensors::all_finite,
+    tuned::Runner,
+};
 
 /// Why a batch could not be evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,29 +41,28 @@ pub enum RunError {
 }
 
 /// Runs a network on one thread. Make one for each thread: they share the weights.
-#[derive(Debug)]
 pub struct Session {
     network: Network,
-    isa: Option<Isa>,
+    /// `None` runs the plain code.
+    runner: Option<Runner>,
     pub(crate) staging: Staging,
 }
 
 impl Session {
     /// A session on the widest instruction set that this CPU has.
     pub fn new(network: &Network) -> Self {
-        Self { isa: Some(Isa::widest()), ..Self::plain(network) }
+        Self { runner: Some(Runner::new(Kernels::widest())), ..Self::plain(network) }
     }
 
     /// A session on the given instruction set. All of them give the same bits.
     pub fn with_isa(network: &Network, isa: Isa) -> Result<Self, MissingIsa> {
-        isa.is_available()
-            .then(|| Self { isa: Some(isa), ..Self::plain(network) })
-            .ok_or(MissingIsa(isa))
+        let kernels = Kernels::of(isa).ok_or(MissingIsa(isa))?;
+        Ok(Self { runner: Some(Runner::new(kernels)), ..Self::plain(network) })
     }
 
     /// A session on the slow, plain code that the kernels are checked against. It gives the same bits.
     pub fn plain(network: &Network) -> Self {
-        Self { network: network.clone(), isa: None, staging: Staging::default() }
+        Self { network: network.clone(), runner: None, staging: Staging::default() }
     }
 
     /// The network that this session runs.
@@ -68,7 +72,7 @@ impl Session {
 
     /// The instruction set in use, or `None` for the plain code.
     pub fn isa(&self) -> Option<Isa> {
-        self.isa
+        self.runner.as_ref().map(Runner::isa)
     }
 
     /// The smallest batch that gets nearly the full rate on this board.
@@ -97,12 +101,24 @@ impl Session {
                 return Err(RunError::InputNotFinite(index));
             }
         }
-        for (input, output) in inputs.iter().zip(&mut *outputs) {
-            *output = plain::evaluate(&self.network.model, size.get(), input);
+        match &mut self.runner {
+            Some(runner) => runner.run(&self.network.packed, size.get(), inputs, outputs),
+            None => {
+                for (input, output) in inputs.iter().zip(&mut *outputs) {
+                    *output = plain::evaluate(&self.network.model, size.get(), input);
+                }
+            }
         }
+        outputs.iter_mut().for_each(RawOutput::make_zeros_positive);
         outputs
             .iter()
             .position(|output| !output.is_finite())
             .map_or(Ok(()), |index| Err(RunError::OutputNotFinite(index)))
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("network", &self.network).field("isa", &self.isa()).finish()
     }
 }

@@ -31,6 +31,14 @@ pub struct RawOutput {
 }
 
 impl RawOutput {
+    /// The kernels skip some terms that are zero and add others, which can change a zero's sign.
+    pub(crate) fn make_zeros_positive(&mut self) {
+        for numbers in [&mut self.policy[..], &mut self.value, &mut self.misc, &mut self.ownership]
+        {
+            numbers.iter_mut().for_each(|number| *number += 0.0);
+        }
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         [&self.policy[..], &self.value, &self.misc, &self.ownership].into_iter().all(all_finite)
     }

@@ -11,8 +11,10 @@ use crate::{
 const VERSIONS: RangeInclusive<u32> = 8..=16;
 /// These bound a session's scratch memory, and the reader's stack.
 const MOST_CHANNELS: usize = 2048;
-const LARGEST_SIDE: usize = 9;
 const DEEPEST_NESTING: usize = 4;
+/// The sides that the first convolution may have, and those of the others.
+const FIRST_SIDES: &[usize] = &[1, 3, 5, 7];
+const SIDES: &[usize] = &[1, 3];
 /// The kernels pad channels to a multiple of this, so that is what a layer costs in memory.
 const CHANNEL_STEP: u64 = 16;
 
@@ -62,7 +64,7 @@ impl Layers<'_> {
             self.words.number::<i32>("a count of channels")?;
         }
         self.options(6, &["RMS normalisation"])?;
-        let spatial_input = self.conv(Features::SPATIAL, None, Some(width))?;
+        let spatial_input = self.conv(Features::SPATIAL, FIRST_SIDES, Some(width))?;
         let global_input = self.dense(Features::GLOBAL, Some(width))?;
         let blocks = self.blocks(count, width, 0)?;
         let trunk_norm = self.norm(width)?;
@@ -123,12 +125,12 @@ impl Layers<'_> {
         self.words.name()?;
         let (norm, middle) = match kind.as_str() {
             "ordinary_block" => {
-                (self.norm(width)?, Middle::Ordinary(self.conv(width, None, None)?))
+                (self.norm(width)?, Middle::Ordinary(self.conv(width, SIDES, None)?))
             }
             "gpool_block" => (self.norm(width)?, Middle::Pooling(self.pooling_bias(width)?)),
             "nested_bottleneck_block" => {
                 let count = self.words.number("a count of blocks")?;
-                let (norm, first) = (self.norm(width)?, self.conv(width, None, None)?);
+                let (norm, first) = (self.norm(width)?, self.conv(width, SIDES, None)?);
                 let blocks = self.blocks(count, first.outputs, depth + 1)?;
                 (norm, Middle::Nested(first, blocks))
             }
@@ -139,13 +141,13 @@ impl Layers<'_> {
         | Middle::Nested(first, _)
         | Middle::Pooling(PoolingBias { regular: first, .. })) = &middle;
         let (last_norm, last) =
-            (self.norm(first.outputs)?, self.conv(first.outputs, None, Some(width))?);
+            (self.norm(first.outputs)?, self.conv(first.outputs, SIDES, Some(width))?);
         Ok(Block { norm, middle, last_norm, last })
     }
 
     fn pooling_bias(&mut self, inputs: usize) -> Result<PoolingBias> {
-        let regular = self.conv(inputs, None, None)?;
-        let pooled = self.conv(inputs, Some(regular.side), None)?;
+        let regular = self.conv(inputs, SIDES, None)?;
+        let pooled = self.conv(inputs, &[regular.side], None)?;
         let norm = self.norm(pooled.outputs)?;
         let to_bias = self.dense(3 * pooled.outputs, Some(regular.outputs))?;
         Ok(PoolingBias { regular, pooled, norm, to_bias })
@@ -160,7 +162,7 @@ impl Layers<'_> {
         self.words.name()?;
         let first = self.pooling_bias(width)?;
         let norm = self.norm(first.regular.outputs)?;
-        let points = self.conv(first.regular.outputs, None, Some(policies))?;
+        let points = self.conv(first.regular.outputs, SIDES, Some(policies))?;
         let pooled = first.to_bias.inputs;
         let pass_hidden = if self.version >= 15 { Some(self.hidden(pooled)?) } else { None };
         let pass = self.dense(
@@ -172,12 +174,12 @@ impl Layers<'_> {
 
     fn value_head(&mut self, width: usize) -> Result<ValueHead> {
         self.words.name()?;
-        let first = self.conv(width, None, None)?;
+        let first = self.conv(width, SIDES, None)?;
         let norm = self.norm(first.outputs)?;
         let hidden = self.hidden(3 * first.outputs)?;
         let value = self.biased(hidden.0.outputs, Some(3))?;
         let misc = self.biased(hidden.0.outputs, Some(if self.version >= 9 { 6 } else { 4 }))?;
-        let ownership = self.conv(first.outputs, None, Some(1))?;
+        let ownership = self.conv(first.outputs, SIDES, Some(1))?;
         Ok(ValueHead { first, norm, hidden, value, misc, ownership })
     }
 
@@ -194,20 +196,12 @@ impl Layers<'_> {
         }
     }
 
-    fn conv(
-        &mut self,
-        inputs: usize,
-        expected_side: Option<usize>,
-        outputs: Option<usize>,
-    ) -> Result<Conv> {
-        self.words.name()?;
+    fn conv(&mut self, inputs: usize, sides: &[usize], outputs: Option<usize>) -> Result<Conv> {
+        let name = self.words.name()?.to_owned();
         let (height, side): (usize, usize) =
             (self.words.number("a height")?, self.words.number("a width")?);
-        if height != side || side % 2 == 0 || side > LARGEST_SIDE {
-            return unsupported(format!("a {height}x{side} convolution"));
-        }
-        if expected_side.is_some_and(|expected| expected != side) {
-            return unsupported("pooled and regular convolutions of different sizes");
+        if height != side || !sides.contains(&side) {
+            return unsupported(format!("a {height}x{side} convolution in the layer {name:?}"));
         }
         let (inputs, outputs) = (self.channels(Some(inputs))?, self.channels(outputs)?);
         if [self.words.number::<u32>("a dilation")?, self.words.number("a dilation")?] != [1, 1] {

@@ -1,0 +1,188 @@
+//! Winograd's transforms of one board's group of channels, with the norm before and the residual sum after.
+//!
+//! Each goes over the board a strip of tiles at a time. Whole rows are transformed along x, so that tiles
+//! which overlap share that work, and then each *column*, one node of one tile, is transformed along y.
+
+use super::{
+    pointwise::{GroupNorm, normalise},
+    vector::{Line, Simd},
+};
+use crate::winograd::{self, Five, NODES, Three, Tile, Tiling};
+
+/// Four tiles of F(5, 3) cover the largest board.
+const COLUMNS: usize = 4 * NODES;
+const RING: usize = NODES + 1;
+
+/// Room for a strip between its two transforms, small enough to stay in the first-level cache.
+pub(crate) struct Rows {
+    ring: [[Line; COLUMNS]; RING],
+    /// A row of the board, with the zeros around it.
+    padded: [Line; COLUMNS],
+}
+
+impl Rows {
+    pub(crate) const ZERO: Self = Self { ring: [ZERO_ROW; RING], padded: ZERO_ROW };
+}
+
+const ZERO_ROW: [Line; COLUMNS] = [Line::ZERO; COLUMNS];
+
+/// Where one board's transformed values lie.
+pub(crate) struct Tiles<'a> {
+    pub tiling: Tiling,
+    /// For each strip and each needed column, the line of each node along y.
+    pub places: &'a [[u32; NODES]],
+}
+
+#[inline(always)]
+pub(super) fn transform_weights<S: Simd>(
+    simd: S,
+    node: usize,
+    [a, b, c]: [&[Line]; 3],
+    output: &mut [Line],
+) {
+    for (((a, b), c), output) in a.iter().zip(b).zip(c).zip(output) {
+        for part in 0..S::PARTS {
+            let taps = [simd.load(a, part), simd.load(b, part), simd.load(c, part)];
+            simd.store(output, part, winograd::weight(node, taps));
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn transform_input<S: Simd>(
+    simd: S,
+    tiles: &Tiles,
+    norm: &GroupNorm,
+    board: &[Line],
+    nodes: &mut [Line],
+    rows: &mut Rows,
+) {
+    match tiles.tiling.outputs {
+        3 => input::<S, Three, 3, 5>(simd, tiles, norm, board, nodes, rows),
+        _ => input::<S, Five, 5, 7>(simd, tiles, norm, board, nodes, rows),
+    }
+}
+
+#[inline(always)]
+pub(super) fn transform_output<S: Simd>(
+    simd: S,
+    tiles: &Tiles,
+    adds: bool,
+    nodes: &[Line],
+    board: &mut [Line],
+    rows: &mut Rows,
+) {
+    match tiles.tiling.outputs {
+        3 => output::<S, Three, 3, 5>(simd, tiles, adds, nodes, board, rows),
+        _ => output::<S, Five, 5, 7>(simd, tiles, adds, nodes, board, rows),
+    }
+}
+
+#[inline(always)]
+fn input<S: Simd, T: Tile<M, A>, const M: usize, const A: usize>(
+    simd: S,
+    tiles: &Tiles,
+    norm: &GroupNorm,
+    board: &[Line],
+    nodes: &mut [Line],
+    Rows { ring, padded }: &mut Rows,
+) {
+    let Tiling { side, tiles: count, overhang, .. } = tiles.tiling;
+    let (margin, columns) = (overhang + 1, tiles.tiling.needed());
+    assert!(count * A <= COLUMNS && columns.end <= COLUMNS);
+    padded[..margin].fill(Line::ZERO);
+    padded[margin + side..count * M + 2].fill(Line::ZERO);
+    let mut next_row = 0;
+    for (strip, places) in tiles.places.chunks_exact(columns.len()).enumerate() {
+        while next_row < side.min(strip * M + A - margin) {
+            normalise(simd, norm, &board[next_row * side..][..side], &mut padded[margin..]);
+            for tile in 0..count {
+                let (from, to) =
+                    (&padded[tile * M..][..A], &mut ring[next_row % RING][tile * A..][..A]);
+                for part in 0..S::PARTS {
+                    let values = T::input(load(simd, from, part));
+                    for j in 0..A {
+                        simd.store(&mut to[j], part, values[j]);
+                    }
+                }
+            }
+            next_row += 1;
+        }
+        let mut rows = [&ZERO_ROW; A];
+        for i in 0..A {
+            let y = (strip * M + i).wrapping_sub(margin);
+            if y < side {
+                rows[i] = &ring[y % RING];
+            }
+        }
+        for (column, places) in columns.clone().zip(places) {
+            for part in 0..S::PARTS {
+                let mut values = [simd.splat(0.0); A];
+                for i in 0..A {
+                    values[i] = simd.load(&rows[i][column], part);
+                }
+                let values = T::input(values);
+                for i in 0..A {
+                    simd.store(&mut nodes[places[i] as usize], part, values[i]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn output<S: Simd, T: Tile<M, A>, const M: usize, const A: usize>(
+    simd: S,
+    tiles: &Tiles,
+    adds: bool,
+    nodes: &[Line],
+    board: &mut [Line],
+    Rows { ring, .. }: &mut Rows,
+) {
+    let Tiling { side, tiles: count, overhang, .. } = tiles.tiling;
+    let columns = tiles.tiling.needed();
+    assert!(count * A <= COLUMNS && columns.end <= COLUMNS);
+    // A node that is not needed holds any old value, which reaches only outputs off the board.
+    for (strip, places) in tiles.places.chunks_exact(columns.len()).enumerate() {
+        for (column, places) in columns.clone().zip(places) {
+            for part in 0..S::PARTS {
+                let mut values = [simd.splat(0.0); A];
+                for i in 0..A {
+                    values[i] = simd.load(&nodes[places[i] as usize], part);
+                }
+                let values = T::output(values);
+                for y in 0..M {
+                    simd.store(&mut ring[y][column], part, values[y]);
+                }
+            }
+        }
+        for (y, row) in ring[..M].iter().enumerate() {
+            let y = (strip * M + y).wrapping_sub(overhang);
+            if y >= side {
+                continue;
+            }
+            let points = &mut board[y * side..][..side];
+            for tile in 0..count {
+                for part in 0..S::PARTS {
+                    let values = T::output(load(simd, &row[tile * A..][..A], part));
+                    for x in 0..M {
+                        if let Some(point) = points.get_mut((tile * M + x).wrapping_sub(overhang)) {
+                            let value =
+                                if adds { simd.load(point, part) + values[x] } else { values[x] };
+                            simd.store(point, part, value);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd, const A: usize>(simd: S, lines: &[Line], part: usize) -> [S::Vector; A] {
+    let mut values = [simd.splat(0.0); A];
+    for index in 0..A {
+        values[index] = simd.load(&lines[index], part);
+    }
+    values
+}

@@ -16,6 +16,11 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # .ci/check-api needs the last release.
+          fetch-depth: 0
+      # In a container the checkout belongs to another user.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

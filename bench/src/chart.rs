@@ -1,4 +1,4 @@
-//! A chart of speed-ups. Both axes are in doublings, so perfect scaling is a straight line.
+//! A chart of speed-ups. Both axes are logarithmic, so perfect scaling is a straight line.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -19,7 +19,8 @@ pub(crate) struct Point {
     pub(crate) interval: Option<[f64; 2]>,
 }
 
-/// From 1 to `most` on both axes, and lower if a point is.
+/// Draws the series. Both axes run from 1 to `most`, and the vertical one goes lower if a point
+/// does.
 pub(crate) fn speed_ups(
     area: &DrawingArea<SVGBackend<'_>, Shift>,
     [title, x_name, y_name]: [&str; 3],

@@ -64,8 +64,9 @@ impl Gpu {
         report.compare(size, Clock::Wall, entrants, &[])
     }
 
-    /// A flat search of the empty board gives the CPU's results: in detail, and then as it is timed,
-    /// in three launches in which every thread takes several games.
+    /// Checks that a flat search of the empty board gives the CPU's results. It does so first with
+    /// per-point totals, and then as it will be timed: in three launches, in which every thread
+    /// plays several games.
     fn check_equal(&self, kernel: Kernel, size: Size, policy: Policy) -> anyhow::Result<()> {
         let mut gpu = Cuda::new(self.device, kernel)?;
         let in_launch = gpu.games_at_once(size, policy)?.saturating_mul(2);

@@ -45,7 +45,7 @@ impl Interruption {
     }
 }
 
-/// From sending `name` during an analysis to reading its reply, for each round.
+/// For each round, the milliseconds from sending `name` during an analysis to reading its reply.
 fn milliseconds(settings: Settings, rounds: u32) -> anyhow::Result<Vec<f64>> {
     let mut server = Server::new(Engine::new(Threaded::default(), settings));
     let ((commands, mut input), (replies, output)) = (io::pipe()?, io::pipe()?);
@@ -54,7 +54,7 @@ fn milliseconds(settings: Settings, rounds: u32) -> anyhow::Result<Vec<f64>> {
     let round = |round: u32| {
         writeln!(input, "lz-analyze 10")?;
         lines.find(|line| line.starts_with("info")).context("the engine stopped")?;
-        // So that the command meets every part of a search's round.
+        // Vary the delay, so that the command arrives at every phase of a search's round.
         thread::sleep(Duration::from_millis((7 * round % 50).into()));
         let sent = Instant::now();
         writeln!(input, "name")?;

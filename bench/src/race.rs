@@ -1,4 +1,4 @@
-//! Times entrants in turn, round after round, so that a noisy spell falls on all of them.
+//! Times entrants in interleaved rounds, so that noise on the machine affects all of them alike.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,8 @@ use go_core::{Backend, Batch, Job, Policy, Position, Size};
 /// About how long each entrant runs in a round.
 const TURN: Duration = Duration::from_millis(250);
 
-/// The turns that only find an entrant's pace, and the count of the first.
+/// How many untimed turns calibrate an entrant's count of playouts, and the count that they start
+/// from.
 const TRIALS: u32 = 3;
 const TRIAL_COUNT: u64 = 2000;
 
@@ -34,7 +35,8 @@ pub(crate) fn ours(
     ours_from(backend, Position::new(size), policy, clock)
 }
 
-/// The same from `start`. Each turn plays new games, so that the CPU cannot learn their branches.
+/// One of our backends, from `start`. Each turn plays new games, so that the branch predictor
+/// cannot learn them.
 pub(crate) fn ours_from(
     mut backend: impl Backend + 'static,
     start: Position,
@@ -69,7 +71,7 @@ impl Record {
         Spread::of(self.rates.iter().copied())
     }
 
-    /// Compares round by round.
+    /// The median and quartiles of `self's rate / other's rate`, taken round by round.
     pub(crate) fn ratio_to(&self, other: &Self) -> Spread {
         Spread::of(self.rates.iter().zip(&other.rates).map(|(own, other)| own / other))
     }
@@ -105,11 +107,13 @@ impl Spread {
 /// Something with a name that does its work once, and returns its rate a second.
 pub(crate) type Turn<'a> = (String, Box<dyn FnMut() -> anyhow::Result<f64> + 'a>);
 
-/// `rounds` is at least 1.
+/// Calibrates each entrant to take about one `TURN`, and then times them in `rounds` rounds, at
+/// least 1.
 pub(crate) fn race(entrants: Vec<Entrant>, rounds: u32) -> anyhow::Result<Vec<Record>> {
     let mut field: Vec<Turn<'_>> = Vec::new();
     for Entrant { name, mut run } in entrants {
-        // A GPU shows its pace only on a count that fills it, so the count is found in steps.
+        // A GPU reaches its full rate only on a count that fills it, so the count is refined in
+        // steps.
         let mut count = TRIAL_COUNT;
         for _ in 0..TRIALS {
             count = TRIAL_COUNT.max((run(count)? * TURN.as_secs_f64()) as u64);
@@ -119,7 +123,7 @@ pub(crate) fn race(entrants: Vec<Entrant>, rounds: u32) -> anyhow::Result<Vec<Re
     take_turns(field, rounds)
 }
 
-/// The same for entrants whose work is fixed.
+/// Times entrants that do a fixed amount of work, once each in every round.
 pub(crate) fn take_turns(field: Vec<Turn<'_>>, rounds: u32) -> anyhow::Result<Vec<Record>> {
     let start = |(name, run)| (run, Record { name, rates: Vec::new() });
     let mut field: Vec<_> = field.into_iter().map(start).collect();

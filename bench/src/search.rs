@@ -12,7 +12,7 @@ use crate::race::{Clock, Entrant, ours, ours_from};
 use crate::report::Report;
 use crate::{pachi, peer_path};
 
-/// The search for each move of the game that leads to the middle game.
+/// The playouts for each move of the self-play game that leads to the middle-game position.
 const OPENING_PLAYOUTS: u64 = 2000;
 
 #[derive(Args)]
@@ -50,7 +50,7 @@ impl Search {
     }
 }
 
-/// The engine's game against itself, after a move for every third point.
+/// The engine's game against itself, after `area / 3` moves.
 fn middle_game(size: Size) -> anyhow::Result<Game> {
     let mut settings = Settings::default();
     (settings.playouts, settings.resign_below) = (Some(OPENING_PLAYOUTS), 0.0);

@@ -110,8 +110,8 @@ impl Sgf {
     }
 }
 
-/// In megabytes a second. All the copies are held until the last is read, so that ten small files pay
-/// for as many fresh pages of memory as one large one does.
+/// Times `read`, in megabytes a second. All the copies are kept until the last is read, so that ten
+/// small files cause as many page faults as one large one does.
 fn timed<T: 'static>(file: &[u8], copies: usize, read: fn(&[u8]) -> anyhow::Result<T>) -> Turn<'_> {
     let run = move || {
         let started = Instant::now();

@@ -24,9 +24,9 @@ pub struct Board(u64);
 /// A tile that the game adds after a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Spawn {
-    /// Nine times in ten.
+    /// A 2, with probability 0.9.
     Two = 1,
-    /// Once in ten.
+    /// A 4, with probability 0.1.
     Four = 2,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Board, Direction, Spawn};
 
-/// A game in progress. The seed and the moves decide all of it, within a release.
+/// A game in progress. Within one release, the same seed and moves always give the same game.
 ///
 /// ```
 /// use game2048::Game;
@@ -70,7 +70,7 @@ impl Game {
             .expect("a slide leaves an empty cell");
     }
 
-    /// SplitMix64.
+    /// A random number below `bound`, from SplitMix64.
     fn draw_below(&mut self, bound: usize) -> usize {
         self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
         ((u128::from(mix(self.random)) * bound as u128) >> 64) as usize

@@ -1,26 +1,36 @@
-//! How good a board looks. The terms and their weights are those of nneonneo's 2048-ai.
+//! The static evaluation of a board. The terms and their weights are those of nneonneo's 2048-ai.
+//!
+//! A board is worth the sum over its four rows and four columns of:
+//!
+//! ```text
+//! 200000 + 270 * empty cells + 700 * tiles that could merge
+//!        - 47 * monotonicity - 11 * sum(rank^3.5)
+//! ```
+//!
+//! `monotonicity` is `min(rises, falls)`, where each adds up the differences of `rank^4` between
+//! neighbours. It is 0 for a line that is in order.
 
 use core::fmt;
 
 use crate::Board;
 use crate::line::{self, table};
 
-/// The steps of a [`Value`] in one unit. The weights are in steps.
+/// Values and weights are fixed-point numbers, in which this stands for 1.
 const UNIT: i32 = 32;
-pub(crate) const ALIVE: i32 = 200_000 * UNIT;
-const PER_EMPTY_CELL: i32 = 270 * UNIT;
-pub(crate) const PER_MERGING_TILE: i32 = 700 * UNIT;
-pub(crate) const PER_DISORDER: i32 = -47 * UNIT;
+pub(crate) const ALIVE_BONUS: i32 = 200_000 * UNIT;
+const EMPTY_WEIGHT: i32 = 270 * UNIT;
+pub(crate) const MERGE_WEIGHT: i32 = 700 * UNIT;
+pub(crate) const MONOTONICITY_WEIGHT: i32 = -47 * UNIT;
 
-/// For each rank, 11 units times the rank to the power 3.5, rounded. `core` has no `powf`.
+/// `round(11 * rank^3.5 * UNIT)` for each rank. It is written out because `core` has no `powf`.
 #[rustfmt::skip]
-const BULK: [i32; 16] = [
+const SUM_PENALTY: [i32; 16] = [
     0, 352, 3_982, 16_461, 45_056, 98_387, 186_240, 319_437, 509_750,
     769_824, 1_113_122, 1_553_879, 2_107_061, 2_788_331, 3_614_022, 4_601_104,
 ];
 
-/// No board is worth more.
-pub(crate) const MOST: i32 = 8 * (ALIVE + 4 * PER_MERGING_TILE);
+/// An upper bound on the value of any board.
+pub(crate) const MAX_VALUE: i32 = 8 * (ALIVE_BONUS + 4 * MERGE_WEIGHT);
 
 /// What a board or a move is worth, in the heuristic's units.
 ///
@@ -46,41 +56,47 @@ impl Board {
     /// The sum over rows and columns of a bonus for empty cells and for tiles that could merge,
     /// less a penalty for large tiles and for tiles out of order. It can be negative.
     pub fn heuristic(self) -> Value {
-        Value(rows_worth(self.bits()) + rows_worth(line::transpose(self.bits())))
+        Value(rows_value(self.bits()) + rows_value(line::transpose(self.bits())))
     }
 }
 
-/// Each line's part of the heuristic, in the steps of a [`Value`].
+/// Each row's or column's term of the heuristic, in fixed point.
 #[allow(long_running_const_eval)]
-pub(crate) static WORTH: [i32; 1 << 16] = table!(|line| worth(line::ranks(line)));
+pub(crate) static LINE_VALUES: [i32; 1 << 16] = table!(|line| value(line::ranks(line)));
 
 #[inline(always)]
-pub(crate) fn rows_worth(bits: u64) -> i32 {
+pub(crate) fn rows_value(bits: u64) -> i32 {
     let [a, b, c, d] = line::rows(bits);
-    WORTH[a as usize] + WORTH[b as usize] + WORTH[c as usize] + WORTH[d as usize]
+    LINE_VALUES[a as usize]
+        + LINE_VALUES[b as usize]
+        + LINE_VALUES[c as usize]
+        + LINE_VALUES[d as usize]
 }
 
-/// What disorder is measured in.
-pub(crate) const fn height(rank: u8) -> u16 {
+/// `rank^4`, in which monotonicity is measured.
+pub(crate) const fn fourth_power(rank: u8) -> u16 {
     (rank as u16).pow(4)
 }
 
-/// The part of a line's worth that does not depend on the order of its cells.
-pub(crate) const fn cells_worth([a, b, c, d]: [u8; 4]) -> i32 {
+/// The part of a line's value that does not depend on the order of its cells.
+pub(crate) const fn cells_value([a, b, c, d]: [u8; 4]) -> i32 {
     let empty_cells = (a == 0) as i32 + (b == 0) as i32 + (c == 0) as i32 + (d == 0) as i32;
-    let bulk = BULK[a as usize] + BULK[b as usize] + BULK[c as usize] + BULK[d as usize];
-    empty_cells * PER_EMPTY_CELL - bulk
+    let sum_penalty = SUM_PENALTY[a as usize]
+        + SUM_PENALTY[b as usize]
+        + SUM_PENALTY[c as usize]
+        + SUM_PENALTY[d as usize];
+    empty_cells * EMPTY_WEIGHT - sum_penalty
 }
 
-const fn worth(ranks: [u8; 4]) -> i32 {
-    // Compile-time calls are slow, so each height is found once.
-    const HEIGHTS: [i32; 16] = {
-        let (mut heights, mut rank) = ([0; 16], 0);
+const fn value(ranks: [u8; 4]) -> i32 {
+    // Compile-time calls are slow, so each power is computed once.
+    const POWERS: [i32; 16] = {
+        let (mut powers, mut rank) = ([0; 16], 0);
         while rank < 16 {
-            heights[rank] = height(rank as u8) as i32;
+            powers[rank] = fourth_power(rank as u8) as i32;
             rank += 1;
         }
-        heights
+        powers
     };
     let (mut merging, mut falls, mut rises) = (0, 0, 0);
     let (mut last_tile, mut run, mut cell) = (ranks[0], 1, 1);
@@ -88,11 +104,11 @@ const fn worth(ranks: [u8; 4]) -> i32 {
         let rank = ranks[cell];
         if rank != 0 {
             run = if rank == last_tile { run + 1 } else { 1 };
-            // A run counts from its second tile, which brings in the first.
+            // A lone tile cannot merge, so the second tile of a run counts for the first as well.
             merging += if run == 2 { 2 } else { (run > 2) as i32 };
             last_tile = rank;
         }
-        let rise = HEIGHTS[rank as usize] - HEIGHTS[ranks[cell - 1] as usize];
+        let rise = POWERS[rank as usize] - POWERS[ranks[cell - 1] as usize];
         if rise > 0 {
             rises += rise
         } else {
@@ -100,6 +116,6 @@ const fn worth(ranks: [u8; 4]) -> i32 {
         }
         cell += 1;
     }
-    let disorder = if falls < rises { falls } else { rises };
-    ALIVE + cells_worth(ranks) + merging * PER_MERGING_TILE + disorder * PER_DISORDER
+    let monotonicity = if falls < rises { falls } else { rises };
+    ALIVE_BONUS + cells_value(ranks) + merging * MERGE_WEIGHT + monotonicity * MONOTONICITY_WEIGHT
 }

@@ -3,7 +3,7 @@
 /// The rank of 32768. Four bits hold nothing larger, so two of these do not merge.
 pub(crate) const TOP_RANK: u8 = 15;
 
-/// The cells of a board's last column.
+/// A mask of the cells in a board's last column.
 pub(crate) const COLUMN: u64 = 0x000f_000f_000f_000f;
 
 /// A table with `$entry` for each `$line`.
@@ -29,7 +29,7 @@ pub(crate) use table;
 pub(crate) static SLID: [[u16; 2]; 1 << 16] =
     table!(|line| [slide(line), reverse(slide(reverse(line)))]);
 
-/// The first cell is in the highest bits.
+/// Unpacks a line. Its first cell is in the highest bits.
 pub(crate) const fn ranks(line: u16) -> [u8; 4] {
     [(line >> 12) as u8, (line >> 8) as u8 & 15, (line >> 4) as u8 & 15, line as u8 & 15]
 }
@@ -39,25 +39,25 @@ const fn reverse(line: u16) -> u16 {
 }
 
 const fn slide(mut line: u16) -> u16 {
-    // `open` is the last tile placed, while it may still merge.
-    let (mut slid, mut shift, mut open) = (0, 16, 0);
+    // `mergeable` is the rank of the last tile placed, or 0 once that tile has merged.
+    let (mut slid, mut shift, mut mergeable) = (0, 16, 0);
     while line != 0 {
         let rank = line >> 12;
         line <<= 4;
         if rank == 0 {
-        } else if rank == open && rank < TOP_RANK as u16 {
+        } else if rank == mergeable && rank < TOP_RANK as u16 {
             slid += 1 << shift;
-            open = 0;
+            mergeable = 0;
         } else {
             shift -= 4;
             slid |= rank << shift;
-            open = rank;
+            mergeable = rank;
         }
     }
     slid
 }
 
-/// Stands a line up as a board's last column: `abcd` becomes `000a_000b_000c_000d`.
+/// Spreads a line down a board's last column: `abcd` becomes `000a_000b_000c_000d`.
 #[inline(always)]
 pub(crate) const fn upright(line: u16) -> u64 {
     let pairs = (line as u64 | (line as u64) << 24) & 0x0000_00ff_0000_00ff;

@@ -33,12 +33,12 @@ impl Summary {
     pub fn median(&self) -> f64 {
         let mut scores = self.scores.clone();
         scores.sort_unstable();
-        let at = |place: usize| scores.get(place).map_or(f64::NAN, |&score| score as f64);
+        let at = |index: usize| scores.get(index).map_or(f64::NAN, |&score| score as f64);
         (at(self.games().saturating_sub(1) / 2) + at(self.games() / 2)) / 2.0
     }
 
-    /// The mean's 95% interval: 1.96 standard errors each way, which is too narrow under about 30
-    /// games. NaN with fewer than two.
+    /// The mean's 95% interval, `mean ± 1.96 * sqrt(variance / games)`. It is too narrow with fewer
+    /// than about 30 games, and NaN with fewer than two.
     pub fn interval(&self) -> [f64; 2] {
         let (mean, games) = (self.mean(), self.games() as f64);
         let squares: f64 = self.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();

@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use crate::Error;
 
-/// Tables count their entries in 32 bits, which this much memory cannot overflow.
-const MOST_MEMORY: u64 = 8 << 30;
+/// The cap on a budget. Tables index their entries with 32 bits, which this much memory cannot
+/// overflow.
+const MAX_MEMORY: u64 = 8 << 30;
 
-/// The small steps between two looks at the clock and the memory.
-const STEPS: usize = 2048;
+/// How many steps of work pass between two checks of the clock and the memory.
+const STEPS_PER_CHECK: usize = 2048;
 
-/// When to give up. The default is 512 MiB, and no deadline.
+/// The limits at which a reasoner gives up. The default is 512 MiB, and no deadline.
 #[derive(Clone, Debug)]
 pub struct Budget {
     deadline: Option<Instant>,
@@ -27,19 +28,19 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// The same, until `deadline` if there is one.
+    /// Sets the deadline, or with `None` removes it.
     #[must_use]
     pub fn with_deadline(self, deadline: impl Into<Option<Instant>>) -> Self {
         Self { deadline: deadline.into(), ..self }
     }
 
-    /// The same, with this many bytes, of which at most 8 GiB are used.
+    /// Sets the memory limit, in bytes. A limit above 8 GiB counts as 8 GiB.
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes.min(MOST_MEMORY.try_into().unwrap_or(usize::MAX)), ..self }
+        Self { memory: bytes.min(MAX_MEMORY.try_into().unwrap_or(usize::MAX)), ..self }
     }
 
-    /// The same, until some thread sets `stop`.
+    /// Sets a flag that any thread can raise to end the work, as a deadline would.
     #[must_use]
     pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
@@ -66,9 +67,9 @@ impl Budget {
 
 /// Counts steps, so that a hot loop seldom reads the clock.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pace(usize);
+pub(crate) struct StepCounter(usize);
 
-impl Pace {
+impl StepCounter {
     pub(crate) fn add(&mut self, steps: usize) {
         self.0 += steps;
     }
@@ -76,7 +77,7 @@ impl Pace {
     /// Whether the budget should be checked, after this many more steps.
     pub(crate) fn is_due(&mut self, steps: usize) -> bool {
         self.0 += steps;
-        let is_due = self.0 >= STEPS;
+        let is_due = self.0 >= STEPS_PER_CHECK;
         if is_due {
             self.0 = 0;
         }
@@ -84,12 +85,12 @@ impl Pace {
     }
 }
 
-/// What a vector has allocated.
+/// The bytes that a vector has allocated.
 pub(crate) fn bytes_of<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
 }
 
-/// What a hash table with this capacity has allocated, at a load of seven eighths.
+/// The bytes that a hash table with this capacity has allocated, at a load factor of 7/8.
 pub(crate) fn bytes_of_table<Entry>(capacity: usize) -> usize {
     capacity / 7 * 8 * (size_of::<Entry>() + 1)
 }

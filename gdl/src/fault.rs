@@ -8,9 +8,9 @@ use crate::kif::{MAX_BYTES, MAX_DEPTH};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct RulesError {
-    /// Counted from 1. A fault of the whole text has none.
+    /// The line, counted from 1, or `None` for a fault of the whole text.
     pub line: Option<u32>,
-    /// Its kind.
+    /// The kind of fault.
     pub fault: Fault,
     message: String,
 }
@@ -21,7 +21,7 @@ pub struct RulesError {
 pub enum Fault {
     /// It is not KIF, or not made of sentences and rules.
     Syntax,
-    /// It is too long, too deep or too intricate.
+    /// It is too long, is nested too deeply, or has `or`s that expand too far.
     Limit,
     /// A variable is not bound by a positive literal.
     Unsafe,
@@ -45,7 +45,7 @@ impl Fault {
 
 impl fmt::Display for RulesError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        place(formatter, self.line, &self.message)
+        write_with_line(formatter, self.line, &self.message)
     }
 }
 
@@ -53,7 +53,7 @@ impl fmt::Display for RulesError {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Warning {
-    /// Counted from 1. A remark on the whole sheet has none.
+    /// The line, counted from 1, or `None` for a remark on the whole sheet.
     pub line: Option<u32>,
     pub(crate) message: String,
 }
@@ -66,18 +66,22 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        place(formatter, self.line, &self.message)
+        write_with_line(formatter, self.line, &self.message)
     }
 }
 
-fn place(formatter: &mut fmt::Formatter<'_>, line: Option<u32>, message: &str) -> fmt::Result {
+fn write_with_line(
+    formatter: &mut fmt::Formatter<'_>,
+    line: Option<u32>,
+    message: &str,
+) -> fmt::Result {
     match line {
         Some(line) => write!(formatter, "line {line}: {message}"),
         None => formatter.write_str(message),
     }
 }
 
-/// Why a reasoner has no answer. It can be asked again afterwards.
+/// Why a reasoner has no answer. The reasoner is still usable afterwards.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -87,7 +91,7 @@ pub enum Error {
     /// The [`Budget`](crate::Budget)'s memory, which is this many bytes, is not enough.
     #[error("the rules need more than the limit of {} MiB of memory", .0.div_ceil(1 << 20))]
     Memory(usize),
-    /// The rules have built a term past the reader's own limits.
+    /// The rules have built a term that is longer or deeper than a rule sheet may be.
     #[error(
         "the rules build a term past the limit of {MAX_DEPTH} levels or {} MiB", MAX_BYTES >> 20
     )]

@@ -51,8 +51,8 @@ impl fmt::Display for Expression<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(items) = self.items() else { return formatter.write_str(self.source) };
         formatter.write_str("(")?;
-        for (place, item) in items.iter().enumerate() {
-            formatter.write_str(if place == 0 { "" } else { " " })?;
+        for (index, item) in items.iter().enumerate() {
+            formatter.write_str(if index == 0 { "" } else { " " })?;
             item.fmt(formatter)?;
         }
         formatter.write_str(")")
@@ -70,7 +70,8 @@ pub(crate) fn too_deep(line: u32) -> RulesError {
     Fault::Limit.at(line, format!("terms are nested past the limit of {MAX_DEPTH} levels"))
 }
 
-/// Reads every expression of a text. A message may put two lists around its deepest rule.
+/// Reads every expression of a text. The depth limit is `MAX_DEPTH + 2`, since a game manager's
+/// message wraps the rules in two more lists.
 ///
 /// ```
 /// let read = gdl::kif::read("( PLAY m1 ; a comment \n ((mark 1 1) noop) )")?;
@@ -82,7 +83,8 @@ pub fn read(text: &str) -> Result<Vec<Expression<'_>>, RulesError> {
         let message = format!("the text is over the limit of {} MiB", MAX_BYTES >> 20);
         return Err(Fault::Limit.anywhere(message));
     }
-    // For each open bracket: its place in the text, its line, and its first item in `read`.
+    // For each open bracket: its offset in the text, its line, and the index of its first item in
+    // `read`.
     let (mut open, mut read) = (Vec::new(), Vec::new());
     let (mut characters, mut line) = (text.char_indices().peekable(), 1);
     while let Some((start, character)) = characters.next() {
@@ -113,7 +115,7 @@ pub fn read(text: &str) -> Result<Vec<Expression<'_>>, RulesError> {
     }
 }
 
-/// Files that were joined have a byte-order mark in the middle.
+/// A byte-order mark is blank too, since concatenated files have one in the middle.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
@@ -122,7 +124,8 @@ fn ends_word(character: char) -> bool {
     matches!(character, '(' | ')' | ';') || is_blank(character)
 }
 
-/// Words are written to terminals and logs, and two must not become one by being decoded badly.
+/// Refuses control characters, since words are written to terminals and logs. Refuses U+FFFD, since
+/// two different words could decode to the same text.
 fn check_word(word: &str, line: u32) -> Result<(), RulesError> {
     let message = match word.chars().find(|&one| one.is_control() || one == '\u{fffd}') {
         Some('\u{fffd}') => "a word has bytes that are not UTF-8".to_owned(),

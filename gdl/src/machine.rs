@@ -1,9 +1,10 @@
-//! The one face of both reasoners.
+//! The interface that both reasoners implement.
 
 use crate::{Budget, Error, Job, Outcome, Rules, kif};
 
-/// The facts that are true. It means something only to the machine that made it, or to another
-/// machine of the same [`Network`](crate::Network); [`StateMachine::facts`] carries it elsewhere.
+/// The facts that are true. A state is valid only for the machine that made it, or for another
+/// machine of the same [`Network`](crate::Network). To move it to any other, use
+/// [`StateMachine::facts`] and [`StateMachine::state_of`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State(pub(crate) Box<[u32]>);
 
@@ -18,7 +19,7 @@ impl State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(pub(crate) u32);
 
-/// A game's rules at work. A role is its place in [`Rules::roles`].
+/// A reasoner for one game. A role is given by its index in [`Rules::roles`].
 ///
 /// Random playouts are a stream, so that a search can keep every lane busy: [`submit`](Self::submit)
 /// jobs while there are [`vacancies`](Self::vacancies), then [`advance`](Self::advance).
@@ -26,32 +27,34 @@ pub struct Move(pub(crate) u32);
 ///
 /// Only this crate implements it.
 pub trait StateMachine: Send + sealed::Sealed {
-    /// What it plays.
+    /// The rules of its game.
     fn rules(&self) -> &Rules;
 
     /// `interpreter` or `network`.
     fn name(&self) -> &'static str;
 
-    /// Limits all later calls. Only a machine whose answers can take long heeds it.
+    /// Limits all later calls. The network ignores it, since each of its answers takes bounded
+    /// time.
     fn set_budget(&mut self, _budget: Budget) {}
 
-    /// Where a match starts.
+    /// The state in which a match starts.
     fn initial_state(&mut self) -> Result<State, Error>;
 
     /// Whether the match is over.
     fn is_terminal(&mut self, state: &State) -> Result<bool, Error>;
 
-    /// Each once, in an order that differs between machines.
+    /// A role's legal moves, each once. Their order differs between machines.
     fn legal_moves(&mut self, state: &State, role: usize) -> Result<Vec<Move>, Error>;
 
-    /// After a legal move by every role, in order.
+    /// The state after a joint move, which is a legal move for each role in order.
     fn next_state(&mut self, state: &State, moves: &[Move]) -> Result<State, Error>;
 
-    /// The values from 0 to 100 that the rules give a role, lowest first. A sound game gives just
-    /// one in a terminal state; [`goal`] chooses for the others.
+    /// The values from 0 to 100 that the rules give a role, lowest first. A well-formed game gives
+    /// exactly one in a terminal state. [`goal`] decides what counts when it does not.
     fn goal_values(&mut self, state: &State, role: usize) -> Result<Vec<u8>, Error>;
 
-    /// A move as the rules spell it, such as `(mark 1 1)`. Another machine's may be empty.
+    /// A move as the rules spell it, such as `(mark 1 1)`. For another machine's move it may be
+    /// empty.
     fn spell(&self, played: Move) -> String;
 
     /// A state's facts as the rules spell them, sorted.
@@ -60,21 +63,21 @@ pub trait StateMachine: Send + sealed::Sealed {
     /// The state in which just these facts are true.
     fn state_of(&mut self, facts: &[String]) -> Result<State, Error>;
 
-    /// The playouts that it plays at once.
+    /// How many playouts it runs side by side.
     fn lanes(&self) -> u32;
 
     /// Drops all jobs, and seeds the playouts that follow. The same calls then play the same games,
     /// on any instruction set.
     fn reset_playouts(&mut self, seed: u64);
 
-    /// The lanes that would stay empty if it advanced now.
+    /// How many more playouts it could start at the next [`advance`](Self::advance).
     fn vacancies(&self) -> u32;
 
-    /// Queues playouts, in which each role picks evenly among its legal moves.
+    /// Queues playouts, in which each role picks uniformly among its legal moves.
     fn submit(&mut self, job: Job) -> Result<(), Error>;
 
-    /// Plays on for a moment, and adds the jobs that have ended to `outcomes`. Returns whether any
-    /// are left. An error drops them all.
+    /// Advances the playouts briefly, and adds the jobs that have ended to `outcomes`. Returns
+    /// whether any jobs are left. An error drops them all.
     fn advance(&mut self, outcomes: &mut Vec<Outcome>) -> Result<bool, Error>;
 }
 
@@ -90,7 +93,8 @@ pub fn goal(values: &[u8]) -> u8 {
     values.iter().copied().min().unwrap_or(0)
 }
 
-/// The legal move that is spelt as `text`, with any spacing, or else the one spelt so in another case.
+/// Finds the legal move that is spelt as `text`, with any spacing. If none matches exactly, case is
+/// ignored.
 pub fn find_move(
     machine: &mut (impl StateMachine + ?Sized),
     state: &State,
@@ -99,7 +103,7 @@ pub fn find_move(
 ) -> Result<Option<Move>, Error> {
     let moves = machine.legal_moves(state, role)?;
     let spellings = Vec::from_iter(moves.iter().map(|&one| machine.spell(one)));
-    Ok(find_spelling(&spellings, text).map(|place| moves[place]))
+    Ok(find_spelling(&spellings, text).map(|index| moves[index]))
 }
 
 pub(crate) fn find_spelling(spellings: &[String], text: &str) -> Option<usize> {

@@ -7,14 +7,14 @@ use crate::terms::{Symbol, Term, Terms};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Pattern {
     Ground(Term),
-    /// Numbered within its rule.
+    /// Variables are numbered within their rule.
     Variable(u32),
-    /// One with a variable somewhere inside.
+    /// A compound term with a variable somewhere inside.
     Compound(Symbol, Box<[Self]>),
 }
 
 impl Pattern {
-    /// Calls `visit` for each place that has a variable.
+    /// Calls `visit` for each occurrence of a variable.
     pub(crate) fn visit(&self, visit: &mut impl FnMut(u32)) {
         match self {
             Self::Ground(_) => {}
@@ -33,7 +33,7 @@ impl Pattern {
         }
     }
 
-    /// None if it is ground, since those hold no variable.
+    /// The arguments of a compound pattern. A ground term or a variable gives none.
     pub(crate) fn open_arguments(&self) -> &[Self] {
         match self {
             Self::Compound(_, arguments) => arguments,
@@ -51,7 +51,7 @@ impl Pattern {
     }
 }
 
-/// The values of a rule's variables, and the order in which they got them.
+/// The values of a rule's variables, with a trail of the order in which they were bound.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bindings {
     values: Vec<Term>,
@@ -77,7 +77,7 @@ impl Bindings {
         &self.values
     }
 
-    /// A moment that [`Self::undo`] can go back to.
+    /// A point in the trail that [`Self::undo`] can go back to.
     pub(crate) fn mark(&self) -> usize {
         self.trail.len()
     }
@@ -88,9 +88,9 @@ impl Bindings {
         }
     }
 
-    /// Binds variables so that `pattern` fits `term`. A part of `term` that holds [`Term::ANY`] binds
-    /// nothing. After a failure, some may be left bound.
-    pub(crate) fn fit(&mut self, terms: &Terms, pattern: &Pattern, term: Term) -> bool {
+    /// Matches `pattern` against `term`, and binds its variables. A part of `term` that holds
+    /// [`Term::ANY`] binds nothing. After a failure, some variables may be left bound.
+    pub(crate) fn matches_term(&mut self, terms: &Terms, pattern: &Pattern, term: Term) -> bool {
         match pattern {
             Pattern::Ground(own) => *own == term || terms.answers(term, *own),
             Pattern::Variable(variable) => {
@@ -109,7 +109,10 @@ impl Bindings {
                 let given = terms.arguments(term);
                 terms.symbol(term) == *symbol
                     && own.len() == given.len()
-                    && own.iter().zip(given).all(|(own, &given)| self.fit(terms, own, given))
+                    && own
+                        .iter()
+                        .zip(given)
+                        .all(|(own, &given)| self.matches_term(terms, own, given))
             }
         }
     }
@@ -119,7 +122,7 @@ impl Bindings {
         self.assemble(pattern, &mut |symbol, arguments| terms.add(symbol, arguments))
     }
 
-    /// The same, if that term exists already.
+    /// The term that [`Self::build`] would return, if it has been interned already.
     pub(crate) fn find(&mut self, terms: &Terms, pattern: &Pattern) -> Option<Term> {
         self.assemble(pattern, &mut |symbol, arguments| terms.find(symbol, arguments).ok_or(()))
             .ok()

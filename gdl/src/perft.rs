@@ -9,7 +9,7 @@ use crate::{Budget, Error, Move, State, StateMachine};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Perft {
-    /// All of them. None goes on from a terminal state.
+    /// All the sequences. None passes through a terminal state.
     pub sequences: u128,
     /// Those that end in a terminal state.
     pub terminal: u128,
@@ -24,42 +24,43 @@ struct Layer {
 
 /// Counts the sequences of exactly `depth` joint moves from the initial state.
 ///
-/// Equal states are expanded once, as far as the budget's memory allows. Beyond that it only takes
-/// longer.
+/// Transpositions are expanded once, as far as the budget's memory allows. With less memory the
+/// count is the same, but takes longer.
 pub fn perft(
     machine: &mut (impl StateMachine + ?Sized),
     depth: u32,
     budget: &Budget,
 ) -> Result<Perft, Error> {
     let mut counts = Perft::default();
-    // The deepest layer is expanded first, and the layer that it fills is cut off when it is full.
+    // Breadth first while memory lasts. When the next layer is full, it is finished before the rest
+    // of this one.
     let mut layers = vec![(depth, vec![(machine.initial_state()?, 1)])];
-    let mut room = budget.memory();
-    while let Some((left, mut states)) = layers.pop() {
+    let mut free_bytes = budget.memory();
+    while let Some((depth_left, mut states)) = layers.pop() {
         let mut next = Layer::default();
-        while next.states.is_empty() || next.bytes() < room / 4 {
-            let Some((state, ways)) = states.pop() else { break };
+        while next.states.is_empty() || next.bytes() < free_bytes / 4 {
+            let Some((state, paths)) = states.pop() else { break };
             budget.check(0)?;
-            room = room.saturating_add(held(&state)).min(budget.memory());
+            free_bytes = free_bytes.saturating_add(entry_bytes(&state)).min(budget.memory());
             let is_terminal = machine.is_terminal(&state)?;
-            if left == 0 {
-                counts.sequences = counts.sequences.saturating_add(ways);
+            if depth_left == 0 {
+                counts.sequences = counts.sequences.saturating_add(paths);
                 counts.terminal =
-                    counts.terminal.saturating_add(if is_terminal { ways } else { 0 });
+                    counts.terminal.saturating_add(if is_terminal { paths } else { 0 });
             } else if !is_terminal {
-                next.add_children(machine, &state, ways, budget)?;
+                next.add_children(machine, &state, paths, budget)?;
             }
         }
-        layers.extend((!states.is_empty()).then_some((left, states)));
+        layers.extend((!states.is_empty()).then_some((depth_left, states)));
         if !next.states.is_empty() {
-            room = room.saturating_sub(next.states.keys().map(held).sum());
-            layers.push((left - 1, next.states.into_iter().collect()));
+            free_bytes = free_bytes.saturating_sub(next.states.keys().map(entry_bytes).sum());
+            layers.push((depth_left - 1, next.states.into_iter().collect()));
         }
     }
     Ok(counts)
 }
 
-fn held(state: &State) -> usize {
+fn entry_bytes(state: &State) -> usize {
     state.bytes() + size_of::<(State, u128)>()
 }
 
@@ -72,7 +73,7 @@ impl Layer {
         &mut self,
         machine: &mut (impl StateMachine + ?Sized),
         state: &State,
-        ways: u128,
+        paths: u128,
         budget: &Budget,
     ) -> Result<(), Error> {
         let roles = 0..machine.rules().roles().len();
@@ -91,7 +92,7 @@ impl Layer {
                 self.state_bytes += bytes;
                 0
             });
-            *sum = sum.saturating_add(ways);
+            *sum = sum.saturating_add(paths);
             if self.bytes() > budget.memory() {
                 return Err(Error::Memory(budget.memory()));
             }

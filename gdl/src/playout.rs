@@ -1,4 +1,4 @@
-//! Random games: what is asked for, and what comes back.
+//! Requests for random playouts, and their results.
 
 use std::time::Instant;
 
@@ -11,18 +11,19 @@ pub const MAX_MOVES: u32 = 10_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Job {
-    /// Where they start.
+    /// The state that they start from.
     pub state: State,
-    /// How many.
+    /// How many to play.
     pub playouts: u32,
     /// Any number, which comes back in the [`Outcome`].
     pub ticket: usize,
-    /// Asks for the first role's best [`Line`], if some playout gives it at least this.
+    /// If set, asks for the best [`Line`] among the playouts that give the first role at least this
+    /// goal.
     pub line_from: Option<u8>,
 }
 
 impl Job {
-    /// One with the ticket 0, which asks for no line.
+    /// A job with the ticket 0, which asks for no line.
     pub fn new(state: State, playouts: u32) -> Self {
         Self { state, playouts, ticket: 0, line_from: None }
     }
@@ -32,9 +33,9 @@ impl Job {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The job's.
+    /// The job's ticket.
     pub ticket: usize,
-    /// Over all its playouts.
+    /// The sums over all its playouts.
     pub totals: Totals,
     /// The line that it asked for.
     pub line: Option<Line>,
@@ -56,7 +57,7 @@ impl Outcome {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
-    /// The first role's.
+    /// The first role's goal.
     pub goal: u8,
     /// Every role's first move, then every role's second, and so on.
     pub moves: Vec<Move>,
@@ -66,20 +67,20 @@ pub struct Line {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// How many.
+    /// The number of playouts.
     pub playouts: u64,
-    /// Their joint moves.
+    /// The number of joint moves in them.
     pub moves: u64,
-    /// Each role's [`goal`](crate::goal)s.
+    /// For each role, the sum of its [`goal`](crate::goal)s.
     pub goals: Vec<u64>,
-    /// Those that reached [`MAX_MOVES`], or a state in which a role has no legal move.
+    /// The playouts that reached [`MAX_MOVES`], or a state in which a role has no legal move.
     pub unfinished: u64,
-    /// Those that reached a terminal state in which a role has no goal, or several.
+    /// The playouts that reached a terminal state in which a role has no goal, or several.
     pub bad_goals: u64,
 }
 
 impl Totals {
-    /// Of no playouts.
+    /// The totals of no playouts.
     pub fn new(roles: usize) -> Self {
         Self { playouts: 0, moves: 0, goals: vec![0; roles], unfinished: 0, bad_goals: 0 }
     }
@@ -104,7 +105,7 @@ impl Totals {
         warnings.into_iter().filter(|&(count, _)| count > 0).map(|(_, warning)| warning).collect()
     }
 
-    /// For each role; 0 without playouts.
+    /// Each role's mean goal, or 0 if there are no playouts.
     pub fn mean_goals(&self) -> Vec<f64> {
         self.goals.iter().map(|&sum| sum as f64 / self.playouts.max(1) as f64).collect()
     }

@@ -1,4 +1,4 @@
-//! Terms without variables, each stored once, so that equal terms have equal numbers.
+//! Ground terms, interned: each is stored once, so equal terms have equal numbers.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(crate) struct Symbol(pub(crate) u32);
 pub(crate) struct Term(pub(crate) u32);
 
 impl Term {
-    /// The value of a variable that is not bound. In a question, it stands for anything.
+    /// The value of an unbound variable. In a query it is a wildcard.
     pub(crate) const ANY: Self = Self(0);
 
     pub(crate) fn index(self) -> usize {
@@ -34,11 +34,11 @@ pub(crate) struct Spelling {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Node {
+struct TermNode {
     symbol: Symbol,
     first: u32,
     arity: u32,
-    /// Of its text, which sharing could otherwise double at every level.
+    /// The length of its text. It is limited, since shared subterms could double it at every level.
     length: u32,
     depth: u16,
     has_any: bool,
@@ -47,7 +47,7 @@ struct Node {
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     spellings: Arc<Vec<Spelling>>,
-    nodes: Vec<Node>,
+    nodes: Vec<TermNode>,
     arguments: Vec<Term>,
     table: HashTable<Term>,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Terms {
 impl Terms {
     pub(crate) fn new() -> Self {
         let any =
-            Node { symbol: Symbol(0), first: 0, arity: 0, length: 1, depth: 0, has_any: true };
+            TermNode { symbol: Symbol(0), first: 0, arity: 0, length: 1, depth: 0, has_any: true };
         Self {
             spellings: Arc::new(vec![Spelling { name: "?".into(), has_brackets: false }]),
             nodes: vec![any],
@@ -88,7 +88,7 @@ impl Terms {
     }
 
     pub(crate) fn arguments(&self, term: Term) -> &[Term] {
-        let Node { first, arity, .. } = self.nodes[term.index()];
+        let TermNode { first, arity, .. } = self.nodes[term.index()];
         &self.arguments[first as usize..][..arity as usize]
     }
 
@@ -119,28 +119,28 @@ impl Terms {
         }
         let term = Term(self.nodes.len() as u32);
         let (first, arity) = (self.arguments.len() as u32, arguments.len() as u32);
-        self.nodes.push(Node { symbol, first, arity, length: length as u32, depth, has_any });
+        self.nodes.push(TermNode { symbol, first, arity, length: length as u32, depth, has_any });
         self.arguments.extend(arguments);
         self.table.insert_unique(hash(symbol, arguments), term, |term| {
-            let Node { symbol, first, arity, .. } = self.nodes[term.index()];
+            let TermNode { symbol, first, arity, .. } = self.nodes[term.index()];
             hash(symbol, &self.arguments[first as usize..][..arity as usize])
         });
         Ok(term)
     }
 
-    /// Whether `term` is `question` with something in place of each [`Term::ANY`].
-    pub(crate) fn answers(&self, question: Term, term: Term) -> bool {
-        if !self.has_any(question) || question == Term::ANY {
-            return question == term || question == Term::ANY;
+    /// Whether `term` is `query` with something in place of each [`Term::ANY`].
+    pub(crate) fn answers(&self, query: Term, term: Term) -> bool {
+        if !self.has_any(query) || query == Term::ANY {
+            return query == term || query == Term::ANY;
         }
-        let (asked, given) = (self.arguments(question), self.arguments(term));
-        self.symbol(question) == self.symbol(term)
+        let (asked, given) = (self.arguments(query), self.arguments(term));
+        self.symbol(query) == self.symbol(term)
             && asked.len() == given.len()
             && asked.iter().zip(given).all(|(&asked, &given)| self.answers(asked, given))
     }
 
-    /// A copy of `base`, from which this store grew, with only the `kept` terms added. They get new
-    /// numbers.
+    /// Collects garbage: returns a copy of `base`, from which this store grew, with only the `kept`
+    /// terms added. It renumbers `kept` to match.
     pub(crate) fn shrunk_to(&self, base: &Self, kept: &mut [Term]) -> Result<Self, Error> {
         let mut is_kept = vec![false; self.len()];
         kept.iter().for_each(|term| is_kept[term.index()] = true);

@@ -1,4 +1,4 @@
-//! The decision level: every worker's newest snapshot.
+//! The root level of a merged search: every worker's newest snapshot.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -15,14 +15,14 @@ pub struct Level {
     snapshots: BTreeMap<WorkerId, Snapshot>,
 }
 
-/// Something with another stamp, which was left out.
+/// The error for a snapshot or a level with another stamp, which was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it is for another position")]
 #[non_exhaustive]
 pub struct OtherPosition;
 
 impl Level {
-    /// One without snapshots.
+    /// A level without snapshots.
     pub const fn new(stamp: Stamp) -> Self {
         Self { stamp, snapshots: BTreeMap::new() }
     }
@@ -52,12 +52,12 @@ impl Level {
         other.snapshots.into_values().try_for_each(|snapshot| self.insert(snapshot))
     }
 
-    /// One for each worker, in the order of their ids.
+    /// The snapshots, one for each worker, in the order of their ids.
     pub fn snapshots(&self) -> impl ExactSizeIterator<Item = &Snapshot> + Clone {
         self.snapshots.values()
     }
 
-    /// The workers that have visited anything.
+    /// How many workers have made at least one visit.
     pub fn workers(&self) -> usize {
         self.snapshots().filter(|snapshot| snapshot.visits() > 0).count()
     }

@@ -8,8 +8,8 @@ use core::str::FromStr;
 
 use crate::{Child, Key, Snapshot, Weight};
 
-/// Under [`Rule::Mean`], a move needs one part in this many of the most visits.
-const PARTS_OF_VISITS: u128 = 8;
+/// Under [`Rule::Mean`], a move counts only if `visits >= most visits / MEAN_VISITS_DIVISOR`.
+const MEAN_VISITS_DIVISOR: u128 = 8;
 
 /// How to choose among merged moves. Visits, rewards and votes are first multiplied by each worker's
 /// [`Weight`]. Ties go to more visits, then to the higher mean, and then to the lower key.
@@ -18,8 +18,8 @@ const PARTS_OF_VISITS: u128 = 8;
 pub enum Rule {
     /// The most visits in total.
     Visits,
-    /// The highest mean reward over all visits, among the moves with at least an eighth as many
-    /// visits as the most visited. A tree leaves many moves with one lucky visit.
+    /// The highest mean reward, among the moves with at least 1/8 of the visits of the most
+    /// visited. The threshold excludes moves that a tree visited once, with luck.
     #[default]
     Mean,
     /// The most workers, each of which votes as `Visits` would on its own snapshot.
@@ -58,7 +58,7 @@ impl Rule {
         }
         let mut ranking = Vec::from_iter(moves.into_values());
         let most = ranking.iter().map(|merged| merged.weighted_visits).max().unwrap_or(0);
-        let least = if self == Self::Mean { most.div_ceil(PARTS_OF_VISITS) } else { 0 };
+        let least = if self == Self::Mean { most.div_ceil(MEAN_VISITS_DIVISOR) } else { 0 };
         let counts = |merged: &Merged| merged.weighted_visits >= least;
         ranking.sort_unstable_by(|one, other| {
             counts(other).cmp(&counts(one)).then_with(|| self.compare(other, one))
@@ -66,7 +66,7 @@ impl Rule {
         ranking
     }
 
-    /// The better is the greater.
+    /// Orders two moves so that the better one is the greater.
     fn compare(self, one: &Merged, other: &Merged) -> Ordering {
         let by_mean = || match (one.weighted_visits, other.weighted_visits) {
             (ours @ 0, theirs) | (ours, theirs @ 0) => ours.cmp(&theirs),
@@ -140,19 +140,19 @@ impl Merged {
         self.visits
     }
 
-    /// Its weighted reward for each weighted visit, or `None` without visits.
+    /// `weighted reward / weighted visits`, or `None` without visits.
     pub fn mean(&self) -> Option<f64> {
         (self.visits > 0).then(|| self.weighted_reward as f64 / self.weighted_visits as f64)
     }
 
-    /// The sum of the weights of the workers that like it best.
+    /// The total weight of the workers that vote for it.
     pub fn votes(&self) -> f64 {
         self.votes as f64 / f64::from(Weight::default().0)
     }
 }
 
-/// Exactly, where cross products would overflow: by whole parts, and then by the remainders turned
-/// upside down. Neither denominator is 0.
+/// Compares two fractions exactly, by their continued fractions, since cross products could
+/// overflow. Neither denominator is 0.
 fn compare_fractions(mut one: (u128, u128), mut other: (u128, u128)) -> Ordering {
     loop {
         let wholes = (one.0 / one.1).cmp(&(other.0 / other.1));

@@ -1,4 +1,4 @@
-//! The part of a player that thinks.
+//! The trait that a game's search implements, and how it reports its progress.
 
 use std::boxed::Box;
 use std::fmt;
@@ -30,12 +30,14 @@ impl<F: FnMut(&Task, &Progress<'_>) -> Result<Vec<Child>, SearchError>> Search f
 /// Publishes children, and says whether they are still wanted.
 pub(crate) type Publish<'a> = &'a mut (dyn FnMut(Vec<Child>) -> bool + Send);
 
-/// A search publishes after this many times as long as that last took, to keep its cost small...
+/// After publishing, a search works for `WORK_PER_REPORT * the time that took`, to keep the cost
+/// small.
 const WORK_PER_REPORT: u32 = 300;
-/// ...but within these bounds, so that it neither floods the server nor seems dead.
+/// The bounds on that interval, so that a worker neither floods the server nor seems dead.
 const INTERVAL: (Duration, Duration) = (Duration::from_millis(50), Duration::from_millis(400));
 
-/// A search's line to its runner. The search's own threads may share it.
+/// Tells a search when to stop, and takes its interim results. The search's own threads may share
+/// it.
 pub struct Progress<'a> {
     deadline: Option<Instant>,
     is_cancelled: AtomicBool,

@@ -15,7 +15,7 @@ impl Key {
     }
 }
 
-/// One search of one position. Snapshots with different stamps never mix.
+/// The id of one search of one position. Snapshots with different stamps never mix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stamp(pub u64);
 
@@ -42,13 +42,13 @@ pub struct WeightError;
 impl Weight {
     pub(crate) const THOUSANDTHS: core::ops::RangeInclusive<u32> = 1..=1_000_000_000;
 
-    /// To the nearest thousandth.
+    /// Rounds `weight` to the nearest thousandth.
     pub fn new(weight: f64) -> Result<Self, WeightError> {
         let is_valid = (0.001..=1e6).contains(&weight);
         is_valid.then_some(Self((weight * 1e3 + 0.5) as u32)).ok_or(WeightError)
     }
 
-    /// As a number.
+    /// The weight as a number.
     pub fn get(self) -> f64 {
         f64::from(self.0) / 1e3
     }
@@ -94,7 +94,7 @@ impl From<(u64, u64, u64)> for Child {
 
 /// A worker's root at one moment. It holds totals, not increments, so a repeat does no harm.
 ///
-/// Snapshots are ordered by their fields, so of one worker's the newest is the greatest.
+/// Snapshots are ordered by their fields, so a worker's newest snapshot is its greatest.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Snapshot {
@@ -110,13 +110,13 @@ pub struct Snapshot {
     pub has_failed: bool,
     /// How much it counts.
     pub weight: Weight,
-    /// In the order of their keys, which differ.
+    /// Sorted by key, without duplicates.
     pub(crate) children: Vec<Child>,
 }
 
 impl Snapshot {
-    /// One that is not final, with a weight of 1. Children with one key are added together, up to
-    /// `u64::MAX`.
+    /// A snapshot that is not final and has a weight of 1. Children with the same key are added
+    /// together, saturating at `u64::MAX`.
     pub fn new(
         stamp: Stamp,
         worker: WorkerId,
@@ -144,12 +144,12 @@ impl Snapshot {
         }
     }
 
-    /// In the order of their keys.
+    /// Its children, in the order of their keys.
     pub fn children(&self) -> &[Child] {
         &self.children
     }
 
-    /// Over all children.
+    /// The total visits of its children.
     pub fn visits(&self) -> u128 {
         self.children.iter().map(|child| u128::from(child.visits)).sum()
     }

@@ -1,4 +1,4 @@
-//! The runner: it gives every search the task, and merges what they find.
+//! Root parallelisation: gives every search the same task, and merges their roots.
 
 use std::boxed::Box;
 use std::collections::BTreeSet;
@@ -37,7 +37,7 @@ pub struct Team {
 }
 
 impl Team {
-    /// A team of one.
+    /// A team without helpers or a cluster.
     pub fn new() -> Self {
         Self::default()
     }
@@ -79,8 +79,8 @@ impl Team {
         Self { coordinator: Some(Coordinator::new(cluster, self.warner.clone())), ..self }
     }
 
-    /// Runs `own` on this thread while everyone else searches too. The level names only `legal`
-    /// moves, and it fails only if `own` does.
+    /// Runs `own` on this thread while the helpers and workers search too. The result holds only
+    /// `legal` moves. It is an error only if `own` fails.
     pub fn search(
         &mut self,
         own: &mut (impl Search + ?Sized),
@@ -89,12 +89,12 @@ impl Team {
     ) -> Result<Level, SearchError> {
         let (started, stamp, legal) = (Instant::now(), Stamp(random()), BTreeSet::from_iter(legal));
         #[cfg(feature = "cluster")]
-        let round = self
+        let posted = self
             .coordinator
             .as_mut()
             .map(|coordinator| coordinator.post(stamp, task, &legal, started));
         #[cfg(feature = "cluster")]
-        let task = &round.as_ref().map_or_else(|| task.clone(), |round| round.task().clone());
+        let task = &posted.as_ref().map_or_else(|| task.clone(), |posted| posted.task().clone());
 
         let progress = &Progress::new(task.time.and_then(|time| started.checked_add(time)), None);
         let finish = |worker, weight, found: Result<Vec<Child>, SearchError>| {
@@ -119,7 +119,7 @@ impl Team {
                 };
                 match finish(worker, weight, found) {
                     Ok(snapshot) => {
-                        warner.mend(Some(worker));
+                        warner.mark_recovered(Some(worker));
                         level.insert(snapshot)?;
                     }
                     Err(cause) => warner.warn(Warning::Search { worker, cause: cause.to_string() }),
@@ -128,8 +128,8 @@ impl Team {
             Ok::<_, SearchError>(level.insert(own?)?)
         })?;
         #[cfg(feature = "cluster")]
-        if let Some(round) = round {
-            level.merge(round.collect())?;
+        if let Some(posted) = posted {
+            level.merge(posted.collect())?;
         }
         Ok(level)
     }
@@ -151,7 +151,7 @@ pub(crate) fn check_moves(snapshot: &Snapshot, legal: &BTreeSet<Key>) -> Result<
     }
 }
 
-/// Different in every call and every process.
+/// A number that differs in every call and every process.
 pub(crate) fn random() -> u64 {
     RandomState::new().hash_one(std::process::id())
 }

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::WorkerId;
 
-/// Something that play goes on without. Each is given once, and again only after it has mended.
+/// A failure that does not stop play. Each is reported once, and again only if it recurs after a
+/// recovery.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
@@ -19,14 +20,14 @@ pub enum Warning {
         /// What happened.
         cause: String,
     },
-    /// A worker has ended, or has stopped showing life. Its last snapshot still counts.
+    /// A worker has ended, or its heartbeat has stopped. Its last snapshot still counts.
     #[error("worker {0} has left, or stopped answering")]
     Left(WorkerId),
     /// A snapshot that is stale, corrupt, of another version, or names an illegal move.
     #[error("left out a snapshot of worker {worker}: {cause}")]
     #[non_exhaustive]
     Snapshot {
-        /// Whose it claims to be.
+        /// The worker that it claims to come from.
         worker: WorkerId,
         /// What is wrong with it.
         cause: String,
@@ -35,9 +36,9 @@ pub enum Warning {
     #[error("worker {worker} cannot search: {cause}")]
     #[non_exhaustive]
     Search {
-        /// Which one.
+        /// The helper or worker.
         worker: WorkerId,
-        /// Why not.
+        /// Why it could not.
         cause: String,
     },
 }
@@ -47,23 +48,23 @@ pub(crate) type Subject = Option<WorkerId>;
 
 type Listener = Arc<dyn Fn(&Warning) + Send + Sync>;
 
-/// Passes on one warning for each spell of trouble. Clones share their memory.
+/// Passes on one warning for each subject until that subject recovers. Clones share their state.
 #[derive(Clone, Default)]
-pub(crate) struct Warner(Arc<Mutex<Troubles>>);
+pub(crate) struct Warner(Arc<Mutex<ActiveWarnings>>);
 
 #[derive(Default)]
-struct Troubles {
+struct ActiveWarnings {
     subjects: BTreeSet<Subject>,
     warn: Option<Listener>,
 }
 
 impl Warner {
-    fn troubles(&self) -> std::sync::MutexGuard<'_, Troubles> {
+    fn active(&self) -> std::sync::MutexGuard<'_, ActiveWarnings> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn send_to(&self, warn: impl Fn(&Warning) + Send + Sync + 'static) {
-        self.troubles().warn = Some(Arc::new(warn));
+        self.active().warn = Some(Arc::new(warn));
     }
 
     pub(crate) fn warn(&self, warning: Warning) {
@@ -73,14 +74,14 @@ impl Warner {
             | Warning::Snapshot { worker, .. }
             | Warning::Search { worker, .. } => Some(worker),
         };
-        let mut troubles = self.troubles();
-        let warn = troubles.warn.clone().filter(|_| !troubles.subjects.contains(&subject));
-        troubles.subjects.insert(subject);
-        drop(troubles);
+        let mut active = self.active();
+        let warn = active.warn.clone().filter(|_| !active.subjects.contains(&subject));
+        active.subjects.insert(subject);
+        drop(active);
         warn.inspect(|warn| warn(&warning));
     }
 
-    pub(crate) fn mend(&self, subject: Subject) {
-        self.troubles().subjects.remove(&subject);
+    pub(crate) fn mark_recovered(&self, subject: Subject) {
+        self.active().subjects.remove(&subject);
     }
 }

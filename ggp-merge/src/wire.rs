@@ -25,7 +25,7 @@ const TASK: u8 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WireError {
-    /// It has this version.
+    /// It has this version of the format, and not [`WIRE_VERSION`].
     #[error("it is in version {0} of the format, and this program reads version {WIRE_VERSION}")]
     Version(u8),
     /// It is cut short, changed, or something else altogether.
@@ -34,7 +34,7 @@ pub enum WireError {
 }
 
 impl Snapshot {
-    /// In the wire format.
+    /// Encodes it in the wire format.
     pub fn to_bytes(&self) -> Vec<u8> {
         let head = [
             self.stamp.0,
@@ -75,7 +75,7 @@ impl Snapshot {
 }
 
 impl Task {
-    /// In the wire format, which keeps a time to the microsecond.
+    /// Encodes it in the wire format, which keeps a time to the microsecond.
     pub fn to_bytes(&self) -> Vec<u8> {
         let time = self.time.map(|time| time.as_micros().try_into().unwrap_or(u64::MAX));
         let limits = [time, self.visits]

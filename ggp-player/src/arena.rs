@@ -11,7 +11,7 @@ use crate::{Game, PlayError, Player};
 pub enum Contestant {
     /// It searches, within its settings' limits.
     Uct(Box<Player>),
-    /// It picks evenly among its legal moves.
+    /// It picks uniformly among its legal moves.
     Random,
 }
 
@@ -19,9 +19,9 @@ pub enum Contestant {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
-    /// Each role's.
+    /// Each role's goal.
     pub goals: Vec<u8>,
-    /// The joint moves that were made.
+    /// How many joint moves were made.
     pub moves: u32,
     /// What was wrong with the game, each once.
     pub warnings: Vec<String>,

@@ -12,7 +12,7 @@ pub enum PlayError {
     /// The rules give this role no legal move.
     #[error("`{0}` has no legal move, though the game is not over")]
     Stuck(String),
-    /// The settings insist on a network.
+    /// The settings require a network, and grounding failed.
     #[error("cannot ground the rules: {0}")]
     Grounding(gdl::Error),
     /// The reasoner could not even find the legal moves.
@@ -27,16 +27,18 @@ pub enum PlayError {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
-    /// As the rules spell it.
+    /// The move, as the rules spell it.
     pub choice: String,
-    /// The mean goal after it, if there were others to choose from.
+    /// The mean goal of the playouts after the move, or `None` if it was the only one.
     pub mean_goal: Option<f64>,
-    /// The goal that it gets if every role plays for its own, where that is proven. In a puzzle, the
+    /// The goal that the move is proven to get if every role maximises its own. In a puzzle, the
     /// goal of the best line found.
     pub proven: Option<u8>,
-    /// The searches that were merged: one for each of its threads, and each worker that answered.
+    /// How many searches were merged: one for each of the player's threads, and each worker that
+    /// answered.
     pub workers: usize,
-    /// Their roots' visits, with those kept from earlier moves and those that ended at a proven node.
+    /// The visits of those searches' roots, including visits kept from earlier moves and those that
+    /// ended at a proven node.
     pub visits: u64,
     /// The random games that its own threads played to the end for this move.
     pub playouts: u64,

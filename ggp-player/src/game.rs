@@ -9,7 +9,7 @@ use gdl::{Budget, Error, Interpreter, Network, Rules, StateMachine};
 
 use crate::{PlayError, Reasoner, Settings};
 
-/// How often a thread that waits for grounding looks at its own limits.
+/// How often a thread that waits for grounding checks its own limits.
 const POLL: Duration = Duration::from_millis(1);
 
 /// A game that is ready to be played at once. Clones share it, and dropping the last stops its
@@ -22,7 +22,7 @@ struct Shared {
     rules: Rules,
     reasoner: Reasoner,
     interpreter_budget: Budget,
-    /// Empty while grounding runs, and `None` if it never did.
+    /// Unset while grounding runs, and set to `None` if grounding never started.
     grounding: Arc<OnceLock<Option<Result<Network, Error>>>>,
     is_dropped: Arc<AtomicBool>,
 }
@@ -47,7 +47,7 @@ impl Game {
         Self(Arc::new(Shared { rules, reasoner, interpreter_budget, grounding, is_dropped }))
     }
 
-    /// What it plays.
+    /// The game's rules.
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }
@@ -57,8 +57,8 @@ impl Game {
         self.0.grounding.get()?.as_ref()
     }
 
-    /// Waits until grounding has ended, or the budget's time has. It fails only if the settings
-    /// insist on a network and there will be none.
+    /// Waits until grounding ends or the budget's time runs out. It fails only if the settings
+    /// require a network and grounding has failed.
     pub fn wait(&self, budget: &Budget) -> Result<(), PlayError> {
         while self.0.grounding.get().is_none() && !budget.is_out_of_time() {
             thread::sleep(POLL);
@@ -83,7 +83,7 @@ impl Game {
         }
     }
 
-    /// What each of its machines starts with: a share of the memory, and no deadline.
+    /// The budget that each of its machines starts with: a share of the memory, and no deadline.
     pub fn budget(&self) -> Budget {
         self.0.interpreter_budget.clone()
     }

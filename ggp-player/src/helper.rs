@@ -10,21 +10,23 @@ use ggp_merge::{Child, Progress, Search, SearchError, Task, Team};
 use crate::position::Position;
 use crate::searcher::Searcher;
 use crate::signals::Signals;
-use crate::{Game, Settings, findings};
+use crate::{Game, Settings, root_stats};
 
-/// The games that it keeps ready, so that it can serve two matches without grounding for each move.
-const GAMES: usize = 2;
+/// How many games it keeps grounded, so that it can serve two matches without grounding at every
+/// move.
+const MAX_GAMES: usize = 2;
 
 /// Searches any [`Player`](crate::Player)'s tasks on its own threads, and answers as one worker.
 ///
-/// Its settings' playouts replace a task's, and its time can shorten a task's.
+/// A limit of playouts in its settings replaces the task's. A limit of time applies if it is
+/// shorter than the task's.
 pub struct Helper {
     settings: Settings,
-    /// The latest is the last.
-    crews: Vec<Crew>,
+    /// The most recently used is last.
+    games: Vec<PreparedGame>,
 }
 
-struct Crew {
+struct PreparedGame {
     game: Game,
     own: Searcher,
     team: Team,
@@ -35,26 +37,27 @@ impl Helper {
     /// The name that keeps this player's keys apart from other games' on a cluster's server.
     pub const GAME: &str = "gdl";
 
-    /// One that knows no game yet. The games that it keeps share the settings' memory.
+    /// A helper that knows no game yet. The games that it keeps share the settings' memory.
     pub fn new(settings: &Settings) -> Self {
-        let settings = Settings { memory: settings.memory / GAMES, ..settings.clone() };
-        Self { settings, crews: Vec::new() }
+        let settings = Settings { memory: settings.memory / MAX_GAMES, ..settings.clone() };
+        Self { settings, games: Vec::new() }
     }
 
-    fn crew(&mut self, rules: &str) -> Result<&mut Crew, SearchError> {
-        let crew = match self.crews.iter().position(|crew| crew.game.rules().text() == rules) {
-            Some(place) => self.crews.remove(place),
-            None => {
-                let rules = rules.parse()?;
-                self.crews.drain(..self.crews.len().saturating_sub(GAMES - 1));
-                let (game, signals) = (Game::new(rules, &self.settings), Arc::default());
-                let searcher = || Searcher::new(&game, &signals, self.settings.tree_bytes());
-                let team =
-                    Team::new().with_helpers((1..self.settings.threads.get()).map(|_| searcher()));
-                Crew { own: searcher(), game, team, signals }
-            }
-        };
-        Ok(self.crews.push_mut(crew))
+    fn prepare(&mut self, rules: &str) -> Result<&mut PreparedGame, SearchError> {
+        let prepared =
+            match self.games.iter().position(|prepared| prepared.game.rules().text() == rules) {
+                Some(index) => self.games.remove(index),
+                None => {
+                    let rules = rules.parse()?;
+                    self.games.drain(..self.games.len().saturating_sub(MAX_GAMES - 1));
+                    let (game, signals) = (Game::new(rules, &self.settings), Arc::default());
+                    let searcher = || Searcher::new(&game, &signals, self.settings.tree_bytes());
+                    let team = Team::new()
+                        .with_helpers((1..self.settings.threads.get()).map(|_| searcher()));
+                    PreparedGame { own: searcher(), game, team, signals }
+                }
+            };
+        Ok(self.games.push_mut(prepared))
     }
 }
 
@@ -64,21 +67,22 @@ impl Search for Helper {
             (Instant::now(), Position::read(&task.position)?, task.clone());
         own_task.visits = self.settings.playouts_per_thread().or(task.visits);
         let time = task.time.into_iter().chain(self.settings.time).min();
-        let Crew { game, own, team, signals } = self.crew(position.rules)?;
+        let PreparedGame { game, own, team, signals } = self.prepare(position.rules)?;
         game.check()?;
         let legal = own.legal_moves(&position, time.and_then(|time| started.checked_add(time)))?;
         own_task.time = time.map(|time| time.saturating_sub(started.elapsed()));
-        // Until the end, snapshots have the first thread's tree alone.
+        // Interim snapshots hold only the first thread's tree. The final one merges all the
+        // threads.
         let mut lead = |task: &Task, _: &Progress<'_>| {
             own.run(task, |children| {
                 let is_wanted = progress.go_on(children);
-                signals.is_enough.fetch_or(!is_wanted, Relaxed);
+                signals.is_done.fetch_or(!is_wanted, Relaxed);
                 is_wanted
             })
         };
-        let level = team.search(&mut lead, &own_task, findings::keys(&legal));
+        let level = team.search(&mut lead, &own_task, root_stats::keys(&legal));
         signals.reset();
-        Ok(findings::combine(&level?))
+        Ok(root_stats::combine(&level?))
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod arena;
 mod decision;
-mod findings;
 mod game;
 mod helper;
 #[cfg(feature = "server")]
@@ -11,6 +10,7 @@ mod player;
 mod position;
 mod protocol;
 mod puzzle;
+mod root_stats;
 mod searcher;
 mod settings;
 mod signals;

@@ -11,21 +11,22 @@ use ggp_merge::{Task, Team};
 use crate::position::Position;
 use crate::searcher::Searcher;
 use crate::signals::Signals;
-use crate::{Decision, Game, PlayError, Settings, findings};
+use crate::{Decision, Game, PlayError, Settings, root_stats};
 
-/// For a move without any other limit.
-const USUAL_TIME: Duration = Duration::from_secs(1);
+/// The time for a move that has no other limit.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
-/// What is kept back from a clock for each legal move and thread, to merge and decide after the search.
-const MERGING_PER_MOVE: Duration = Duration::from_micros(6);
+/// A search ends `MERGE_TIME_PER_MOVE * legal moves * threads` before its deadline, to leave time
+/// for merging.
+const MERGE_TIME_PER_MOVE: Duration = Duration::from_micros(6);
 
-/// The time for an answer.
+/// The deadlines for an answer.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
+pub(crate) struct Deadlines {
     /// When to stop searching.
-    pub(crate) soon: Instant,
+    pub(crate) soft: Instant,
     /// When to give up even on finding a legal move.
-    pub(crate) end: Instant,
+    pub(crate) hard: Instant,
 }
 
 /// Plays one game, in any role. It keeps its trees from move to move.
@@ -40,12 +41,13 @@ pub struct Player {
 }
 
 impl Player {
-    /// One that searches on its own threads.
+    /// A player that searches on its own threads.
     pub fn new(game: &Game, settings: &Settings) -> Self {
         Self::with_team(game, settings, Team::new())
     }
 
-    /// One that adds its threads to `team`, which may have a cluster of [`Helper`](crate::Helper)s.
+    /// A player that adds its threads to `team`, which may have a cluster of
+    /// [`Helper`](crate::Helper)s.
     pub fn with_team(game: &Game, settings: &Settings, team: Team) -> Self {
         let signals = Arc::default();
         let searcher = || Searcher::new(game, &signals, settings.tree_bytes());
@@ -65,62 +67,66 @@ impl Player {
         }
     }
 
-    /// The best move of `role` where these facts are true, by `deadline` at the latest. A move that
-    /// is the only one comes at once.
+    /// The best move of `role` in the state that has these facts, by `deadline` at the latest. A
+    /// forced move is returned without a search.
     pub fn choose(
         &mut self,
         facts: &[String],
         role: usize,
         deadline: Option<Instant>,
     ) -> Result<Decision, PlayError> {
-        self.decide(facts, role, deadline.map(|end| Clock { soon: end, end }), |own, _| own > 1)
+        self.decide(facts, role, deadline.map(|hard| Deadlines { soft: hard, hard }), |own, _| {
+            own > 1
+        })
     }
 
-    /// The same, but it searches if `is_worth_it`, given this role's count of moves and the most that
-    /// any role has. What it learns then is kept for later moves.
+    /// Chooses a move, and searches first if
+    /// `should_search(this role's legal moves, the most that any role has)`. A search on a forced
+    /// move still grows the tree for later moves.
     pub(crate) fn decide(
         &mut self,
         facts: &[String],
         role: usize,
-        clock: Option<Clock>,
-        is_worth_it: impl FnOnce(usize, usize) -> bool,
+        clock: Option<Deadlines>,
+        should_search: impl FnOnce(usize, usize) -> bool,
     ) -> Result<Decision, PlayError> {
         let (started, Settings { time, playouts, rule, .. }) =
             (Instant::now(), self.settings.clone());
         let (mut spellings, most) = match self.legal_moves(facts, role, clock) {
             Err(PlayError::Reasoner(error))
-                if self.may_try_again(&error, clock.map(|clock| clock.end)) =>
+                if self.may_try_again(&error, clock.map(|clock| clock.hard)) =>
             {
                 self.legal_moves(facts, role, clock)?
             }
             moves => moves?,
         };
-        if !is_worth_it(spellings.len(), most) {
+        if !should_search(spellings.len(), most) {
             return Ok(Decision { choice: spellings.swap_remove(0), ..Decision::default() });
         }
-        let merging =
-            MERGING_PER_MOVE.mul_f64(spellings.len() as f64 * self.settings.threads.get() as f64);
-        let clock = clock.map(|clock| clock.soon.saturating_duration_since(started + merging));
-        let time = time.into_iter().chain(clock).min().or(playouts.is_none().then_some(USUAL_TIME));
+        let merging = MERGE_TIME_PER_MOVE
+            .mul_f64(spellings.len() as f64 * self.settings.threads.get() as f64);
+        let clock = clock.map(|clock| clock.soft.saturating_duration_since(started + merging));
+        let time =
+            time.into_iter().chain(clock).min().or(playouts.is_none().then_some(DEFAULT_TIME));
         let position = Position { role, facts: facts.to_vec(), rules: self.game.rules().text() };
         let mut task = Task::new(position.write()).with_seed(self.seeds.u64(..));
         task.time = time.map(|time| time.saturating_sub(started.elapsed()));
         task.visits = self.settings.playouts_per_thread();
-        let level = self.team.search(&mut self.own, &task, findings::keys(&spellings));
-        let notes = self.signals.reset();
+        let level = self.team.search(&mut self.own, &task, root_stats::keys(&spellings));
+        let report = self.signals.reset();
         let level = level.map_err(|error| PlayError::Search(error.to_string()))?;
 
-        let verdict =
-            findings::decide(&level, rule, &spellings, self.game.rules().roles().len() == 1);
-        let limit = notes.limit.map(|limit| format!("the search ended early: {limit}"));
+        let chosen =
+            root_stats::decide(&level, rule, &spellings, self.game.rules().roles().len() == 1);
+        let limit = report.limit.map(|limit| format!("the search ended early: {limit}"));
         Ok(Decision {
-            mean_goal: verdict.mean.filter(|_| spellings.len() > 1),
-            proven: verdict.proven,
-            choice: spellings.swap_remove(verdict.place),
+            mean_goal: chosen.mean.filter(|_| spellings.len() > 1),
+            proven: chosen.proven,
+            choice: spellings.swap_remove(chosen.index),
             workers: level.workers(),
             visits: level.visits().try_into().unwrap_or(u64::MAX),
-            playouts: notes.totals.as_ref().map_or(0, |totals| totals.playouts),
-            warnings: notes
+            playouts: report.totals.as_ref().map_or(0, |totals| totals.playouts),
+            warnings: report
                 .totals
                 .iter()
                 .flat_map(|totals| totals.warnings())
@@ -129,20 +135,22 @@ impl Player {
         })
     }
 
-    /// The role's moves, of which there is at least one, and the most that any role has.
+    /// The role's legal moves, of which there is at least one, and the greatest number that any
+    /// role has.
     fn legal_moves(
         &mut self,
         facts: &[String],
         role: usize,
-        clock: Option<Clock>,
+        clock: Option<Deadlines>,
     ) -> Result<(Vec<String>, usize), PlayError> {
         let (later, machine) = (
-            self.budget(clock.map(|clock| clock.soon)),
-            self.machine(clock.map(|clock| clock.end)),
+            self.budget(clock.map(|clock| clock.soft)),
+            self.machine(clock.map(|clock| clock.hard)),
         );
         let state = machine.state_of(facts)?;
         let moves = machine.legal_moves(&state, role)?;
-        // A legal move in time matters more than the rest.
+        // Only the legal moves were worth the hard deadline. The remaining queries get the soft
+        // one.
         machine.set_budget(later);
         if machine.is_terminal(&state) == Ok(true) {
             return Err(PlayError::Over);
@@ -156,7 +164,8 @@ impl Player {
         Ok((moves.into_iter().map(|played| machine.spell(played)).collect(), most))
     }
 
-    /// The best reasoner so far, for questions until `deadline`. Its states last until the next call.
+    /// The fastest reasoner that is ready, for queries until `deadline`. Its states are valid until
+    /// the next call.
     pub(crate) fn machine(&mut self, deadline: Option<Instant>) -> &mut dyn StateMachine {
         if self.game.has_better_than(&*self.machine) {
             self.machine = self.game.machine();
@@ -165,7 +174,8 @@ impl Player {
         &mut *self.machine
     }
 
-    /// Whether the network is ready by `deadline`, for a question that the interpreter gave up on.
+    /// Whether a query that the interpreter gave up on can be retried, because the network is ready
+    /// by `deadline`.
     pub(crate) fn may_try_again(&self, error: &gdl::Error, deadline: Option<Instant>) -> bool {
         !matches!(error, gdl::Error::Foreign(_))
             && self.game.wait(&self.budget(deadline)).is_ok()

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! ggp-player 1          the format's version
-//! 0                     the role's place
+//! 0                     the role's index
 //! (turn cross)          a line for each fact
 //!                       an empty line
 //! (role cross)(role...  the rule sheet

@@ -5,13 +5,14 @@ use gdl::{Error, State, StateMachine};
 #[derive(Debug)]
 pub(crate) struct Solution {
     pub(crate) goal: u8,
-    /// Of the state where it starts.
+    /// The facts of the state where it starts.
     pub(crate) facts: Vec<String>,
     pub(crate) moves: Vec<String>,
 }
 
 impl Solution {
-    /// What is left of it at `state`, which has these `facts`, if it passes through there.
+    /// The rest of the line from `state`, whose facts are `facts`, if the line passes through that
+    /// state.
     pub(crate) fn rest_from(
         &self,
         machine: &mut dyn StateMachine,

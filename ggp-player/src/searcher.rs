@@ -10,8 +10,8 @@ use ggp_merge::{Child, Progress, Search, SearchError, Task};
 use crate::position::Position;
 use crate::puzzle::Solution;
 use crate::signals::Signals;
-use crate::tree::{Flight, Tree};
-use crate::{Game, findings};
+use crate::tree::{PlayoutQueue, Tree};
+use crate::{Game, root_stats};
 
 pub(crate) struct Searcher {
     game: Game,
@@ -45,7 +45,8 @@ impl Searcher {
         spellings
     }
 
-    /// The best reasoner so far. The tree goes with an old one.
+    /// Takes the fastest reasoner that is ready. Changing reasoners drops the tree, which holds the
+    /// old one's states.
     fn take_machine(&mut self, budget: Budget) -> Box<dyn StateMachine> {
         let kept = self.machine.take().filter(|old| !self.game.has_better_than(&**old));
         self.tree.take_if(|_| kept.is_none());
@@ -54,12 +55,12 @@ impl Searcher {
         machine
     }
 
-    /// An interpreter that is full of facts and moves starts afresh.
+    /// Keeps the machine for the next search, unless it has run out of memory.
     fn put_back<T>(&mut self, machine: Box<dyn StateMachine>, outcome: &Result<T, Error>) {
         self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
     }
 
-    /// `go_on` is as [`Progress::go_on`].
+    /// Searches the task's position. `go_on` works like [`Progress::go_on`].
     pub(crate) fn run(
         &mut self,
         task: &Task,
@@ -72,14 +73,14 @@ impl Searcher {
         loop {
             let mut machine = self.take_machine(budget.clone());
             let outcome = self.grow(&mut *machine, &position, task, &budget, &go_on);
-            let (children, is_outdone) =
+            let (children, has_better_machine) =
                 (self.children(&*machine, &position.facts), self.game.has_better_than(&*machine));
             self.put_back(machine, &outcome);
             match outcome {
-                Ok(()) if is_outdone && !budget.is_out_of_time() => continue,
+                Ok(()) if has_better_machine && !budget.is_out_of_time() => continue,
                 Ok(()) | Err(Error::Time) => {}
                 Err(error @ Error::Foreign(_)) => return Err(error.into()),
-                Err(error) => self.signals.note(|notes| notes.limit = Some(error)),
+                Err(error) => self.signals.update_report(|report| report.limit = Some(error)),
             }
             return Ok(children);
         }
@@ -107,30 +108,32 @@ impl Searcher {
             Some(tree) => tree,
             None => Tree::new(machine, root, *role, self.tree_bytes)?,
         });
-        let mut flight = Flight::new(machine, task.seed, task.visits);
-        flight.line_from =
+        let mut playout_queue = PlayoutQueue::new(machine, task.seed, task.visits);
+        playout_queue.line_from =
             (roles == 1).then(|| self.solution.as_ref().map_or(0, |best| best.goal + 1));
         let mut outcome = Ok(());
         while let Some(tree) = &mut self.tree {
             if tree.is_proven() || self.solution.as_ref().is_some_and(|best| best.goal == 100) {
-                // With a limit of playouts alone, the others go on, so that the search repeats.
-                self.signals.is_enough.fetch_or(task.time.is_some(), Relaxed);
+                // Without a time limit the other threads go on, so that a seed gives the same
+                // result every time.
+                self.signals.is_done.fetch_or(task.time.is_some(), Relaxed);
                 break;
             }
-            outcome = flight.turn(tree, machine, budget);
-            if let Some((goal, moves)) = flight.line.take() {
+            outcome = playout_queue.run_round(tree, machine, budget);
+            if let Some((goal, moves)) = playout_queue.line.take() {
                 let moves = moves.into_iter().map(|played| machine.spell(played)).collect();
                 self.solution = Some(Solution { goal, facts: facts.clone(), moves });
             }
             let is_over =
-                outcome.is_err() || flight.is_spent() || self.game.has_better_than(machine);
-            let is_called_off = self.signals.is_enough.load(Relaxed) || budget.is_out_of_time();
-            if is_over || is_called_off || !go_on(&|| self.children(machine, facts)) {
+                outcome.is_err() || playout_queue.is_spent() || self.game.has_better_than(machine);
+            let is_cancelled = self.signals.is_done.load(Relaxed) || budget.is_out_of_time();
+            if is_over || is_cancelled || !go_on(&|| self.children(machine, facts)) {
                 break;
             }
         }
-        self.signals
-            .note(|notes| notes.totals.get_or_insert(Totals::new(roles)).add(&flight.totals));
+        self.signals.update_report(|report| {
+            report.totals.get_or_insert(Totals::new(roles)).add(&playout_queue.totals)
+        });
         outcome
     }
 
@@ -142,15 +145,15 @@ impl Searcher {
                 let spelling = machine.spell(arm.played);
                 // A role without a choice keeps no statistics of its own.
                 let visits = if arms.len() == 1 { root_visits } else { arm.visits };
-                children.push(findings::sampled(&spelling, visits, arm.reward()));
+                children.push(root_stats::sampled(&spelling, visits, arm.reward()));
                 let proven = arm.proven.filter(|_| machine.rules().roles().len() > 1);
-                children.extend(proven.map(|goal| findings::proven(&spelling, goal)));
+                children.extend(proven.map(|goal| root_stats::proven(&spelling, goal)));
             }
         }
         // If there was no time to follow it, the line still starts at an earlier state.
         let line = self.solution.as_ref().filter(|best| best.facts == facts);
         let line = line.and_then(|best| Some((best.moves.first()?, best.goal)));
-        children.extend(line.map(|(first, goal)| findings::proven(first, goal)));
+        children.extend(line.map(|(first, goal)| root_stats::proven(first, goal)));
         children
     }
 }

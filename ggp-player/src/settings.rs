@@ -6,8 +6,8 @@ use std::time::Duration;
 use gdl::Budget;
 use ggp_merge::{Rule, Weight};
 
-/// An interpreter gets this much, however many threads share the memory.
-const LEAST_INTERPRETER_BYTES: usize = 16 << 20;
+/// The least memory for an interpreter, however many threads share the budget.
+const MIN_INTERPRETER_BYTES: usize = 16 << 20;
 
 /// Which of the `gdl` crate's reasoners plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Reasoner {
     Auto,
     /// The rules are never grounded.
     Interpreter,
-    /// As `Auto`, but rules that fail to ground are an error.
+    /// Like `Auto`, except that rules which fail to ground are an error.
     Network,
 }
 
@@ -26,23 +26,23 @@ pub enum Reasoner {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// `Auto` by default.
+    /// Which reasoner plays: `Auto` by default.
     pub reasoner: Reasoner,
     /// The most playouts for a move, shared among the threads.
     pub playouts: Option<u64>,
     /// The most time for a move. Without any limit or clock it is a second.
     pub time: Option<Duration>,
-    /// With a limit of playouts alone and a game that is ready, a seed repeats a search.
+    /// The same seed gives the same search, provided that playouts are the only limit and grounding
+    /// has ended.
     pub seed: u64,
-    /// Each grows a tree of its own. One by default.
+    /// How many threads search, each with a tree of its own. The default is 1.
     pub threads: NonZeroUsize,
-    /// In bytes, 768 MiB by default: half for grounding, a third for the trees, and a sixth for
-    /// interpreters. When a tree is full, its search goes on.
+    /// The memory limit in bytes, 768 MiB by default: 1/2 for grounding, 1/3 for the trees, and 1/6
+    /// for interpreters. When a tree is full, its search goes on.
     pub memory: usize,
     /// The most time for grounding, 20 seconds by default.
     pub grounding_time: Duration,
-    /// How long before a game manager's clock ends it answers: half a second by default, and never
-    /// more than half of the clock.
+    /// It answers `min(lag, clock / 2)` before a game manager's clock ends. The default is 0.5 s.
     pub lag: Duration,
     /// How the merged searches choose a move.
     pub rule: Rule,
@@ -74,7 +74,7 @@ impl Settings {
     }
 
     pub(crate) fn interpreter_budget(&self) -> Budget {
-        Budget::default().with_memory((self.memory / 6 / self.threads).max(LEAST_INTERPRETER_BYTES))
+        Budget::default().with_memory((self.memory / 6 / self.threads).max(MIN_INTERPRETER_BYTES))
     }
 
     pub(crate) fn tree_bytes(&self) -> usize {

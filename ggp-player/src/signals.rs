@@ -1,4 +1,4 @@
-//! What the threads of one player tell each other, beside their findings.
+//! What the threads of one player share, apart from their root statistics.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,27 +9,28 @@ use gdl::{Error, Totals};
 pub(crate) struct Signals {
     /// Ends this search and every later one.
     pub(crate) stop: Arc<AtomicBool>,
-    /// Ends this search: one thread has its answer.
-    pub(crate) is_enough: AtomicBool,
-    notes: Mutex<Notes>,
+    /// Ends the current search, because one thread has proven the root or the result is no longer
+    /// wanted.
+    pub(crate) is_done: AtomicBool,
+    report: Mutex<Report>,
 }
 
-/// What a search has met, beside its findings.
+/// What a search reports apart from its root statistics.
 #[derive(Debug, Default)]
-pub(crate) struct Notes {
+pub(crate) struct Report {
     pub(crate) totals: Option<Totals>,
     /// A limit other than time that ended some thread's search.
     pub(crate) limit: Option<Error>,
 }
 
 impl Signals {
-    /// Returns the notes of the last search, and is then ready for the next.
-    pub(crate) fn reset(&self) -> Notes {
-        self.is_enough.store(false, Relaxed);
-        std::mem::take(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner))
+    /// Takes the report of the last search, and resets the signals for the next.
+    pub(crate) fn reset(&self) -> Report {
+        self.is_done.store(false, Relaxed);
+        std::mem::take(&mut self.report.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(crate) fn note(&self, write: impl FnOnce(&mut Notes)) {
-        write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
+    pub(crate) fn update_report(&self, write: impl FnOnce(&mut Report)) {
+        write(&mut self.report.lock().unwrap_or_else(PoisonError::into_inner));
     }
 }

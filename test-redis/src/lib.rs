@@ -22,7 +22,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// With more `arguments`, in which `PORT` stands for its port.
+    /// Starts a server on a free port, with extra `arguments`, in which `PORT` stands for that
+    /// port.
     pub fn start(arguments: &[&str]) -> io::Result<Self> {
         let attempt = || {
             let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
@@ -44,7 +45,7 @@ impl Server {
         Ok(())
     }
 
-    /// Without a password.
+    /// Its URL, without a password.
     pub fn url(&self) -> String {
         format!("redis://127.0.0.1:{}", self.port)
     }
@@ -54,7 +55,8 @@ impl Server {
         redis::Client::open(self.url())?.get_connection()
     }
 
-    /// Waits until just `count` workers are connected and have shown life, under keys with `prefix`.
+    /// Waits until exactly `count` workers are subscribed and have sent a heartbeat, under keys
+    /// with `prefix`.
     ///
     /// # Panics
     ///
@@ -97,7 +99,7 @@ pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// Returns when this very process says that it is listening.
+/// Starts a server, and returns when its own log says that it is listening.
 fn launch(arguments: &[String]) -> io::Result<Process> {
     let program = env::var("REDIS_SERVER").unwrap_or("redis-server".into());
     let child = Command::new(&program).args(arguments).stdout(Stdio::piped()).spawn();

@@ -2,7 +2,7 @@
 
 use std::process::{Child, Command};
 
-/// A process that ends with its owner.
+/// A process that is killed when this is dropped.
 #[derive(Debug)]
 pub struct Process(pub Child);
 
@@ -12,7 +12,7 @@ impl Process {
         self.signal("STOP");
     }
 
-    /// Lets it go on.
+    /// Resumes it after [`Self::freeze`].
     pub fn thaw(&self) {
         self.signal("CONT");
     }

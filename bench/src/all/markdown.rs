@@ -5,7 +5,7 @@ use serde_json::Value;
 pub(super) type Cells = Vec<Vec<String>>;
 
 pub(super) struct Table {
-    /// Its mark in the docs.
+    /// The name in its `<!-- table: NAME -->` marker in the docs.
     pub(super) name: &'static str,
     /// How its figures came about: measured, counted or modelled.
     pub(super) basis: &'static str,
@@ -14,7 +14,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// There is at least one row.
+    /// The table and its line of provenance, from at least one row.
     pub(super) fn render(&self, rows: &[Value]) -> String {
         let [gpu, cpu, commit, experiment] = ["gpu", "cpu", "commit", "experiment"].map(|field| {
             let mut values = Vec::from_iter(rows.iter().map(|row| text(&row[field])));
@@ -31,7 +31,7 @@ impl Table {
     }
 }
 
-/// A column of numbers is set to the right.
+/// Writes a Markdown table, with its columns of numbers aligned to the right.
 pub(super) fn grid(cells: &Cells) -> String {
     let columns = 0..cells[0].len();
     let line = |cell: &dyn Fn(usize) -> String| {
@@ -56,7 +56,8 @@ pub(super) fn grid(cells: &Cells) -> String {
     row(&cells[0]) + &rule + &String::from_iter(cells[1..].iter().map(row))
 }
 
-/// A header, split at its bars, and a line for each row. One that was skipped says why after its name.
+/// The cells of a table: `header` split at its bars, and a line for each row. A skipped row gives
+/// the reason after its name.
 pub(super) fn lines<'a>(
     header: &str,
     rows: impl IntoIterator<Item = &'a Value>,
@@ -85,7 +86,7 @@ pub(super) fn text(value: &Value) -> String {
     }
 }
 
-/// To three significant digits.
+/// A number to three significant digits.
 pub(super) fn rough(value: &Value) -> String {
     let Some(number) = value.as_f64().filter(|&number| number != 0.0) else { return text(value) };
     match 2 - number.abs().log10().floor() as i32 {
@@ -96,7 +97,7 @@ pub(super) fn rough(value: &Value) -> String {
     }
 }
 
-/// With a comma between thousands.
+/// A whole number, with commas between thousands.
 pub(super) fn whole(value: &Value) -> String {
     let Some(number) = value.as_f64() else { return text(value) };
     let (sign, digits) = (if number < -0.5 { "-" } else { "" }, format!("{:.0}", number.abs()));

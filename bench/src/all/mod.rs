@@ -95,7 +95,8 @@ impl All {
     }
 }
 
-/// Why a whole command was skipped, if one was. A row that names its entrant is only a part of one.
+/// Why a whole command was skipped, if one was. A skipped row that has a name stands for one
+/// entrant only.
 fn skipped_command(rows: &[Value]) -> Option<String> {
     let unnamed = rows.iter().filter(|row| row["name"].is_null());
     unnamed.filter_map(|row| row["skipped"].as_str()).next().map(String::from)

@@ -2,7 +2,7 @@
 //!
 //! | In a command | Stands for |
 //! | --- | --- |
-//! | `FULL\|QUICK` | One or the other |
+//! | `FULL\|QUICK` | `FULL`, or `QUICK` in a quick run |
 //! | `program:NAME` | A program of this workspace |
 //! | `peer:NAME` | A `--peer` option for each path that was given, or nothing |
 //! | `engine:NAME+WORD+…` | A GTP engine's command line |
@@ -25,13 +25,13 @@ pub(super) struct Experiment {
 }
 
 enum Work {
-    /// Each with a label for its rows.
+    /// Command lines, each with a label for its rows.
     Commands(&'static [(&'static str, &'static str)]),
     Function(fn(&Setting<'_>) -> anyhow::Result<Vec<Value>>),
 }
 
 impl Experiment {
-    /// There is at least one row.
+    /// Runs the experiment, and returns at least one row.
     pub(super) fn run(&self, setting: &Setting<'_>) -> Vec<Value> {
         // Hours of other work must not be lost to one command that fails.
         let failed = |error| vec![json!({ "skipped": format!("{error:#}"), "failed": true })];

@@ -22,7 +22,7 @@ fn checked_out() -> Option<String> {
     Some(if changes.is_some() { commit + " with changes" } else { commit })
 }
 
-/// `row`, with what says where it came from.
+/// Adds the experiment, the CPU and the commit to `row`.
 pub(super) fn stamped(experiment: &str, is_quick: bool, stamp: &Value, row: Value) -> Value {
     let parts =
         [json!({ "experiment": experiment }), row, stamp.clone(), json!({ "quick": is_quick })];

@@ -23,7 +23,7 @@ const CLAIMS: [Claim; 8] = [
         basis: "measured",
     },
     Claim {
-        subject: "Go: the same without a GPU",
+        subject: "Go: those playouts without a GPU",
         theirs: "",
         source: ("playouts", |row| row["size"] == 9 && text(&row["name"]).ends_with("(liberty)")),
         ours: |row| format!("{} a second on one core", rough(&row["rate"])),

@@ -55,7 +55,7 @@ impl Results {
         write().with_context(|| format!("cannot update {docs:?}"))
     }
 
-    /// `page`, with each table that it marks made anew.
+    /// Regenerates each table that `page` marks.
     fn page(&self, page: &str) -> String {
         let mut page = spliced(page, "reports", &reports::table(self));
         for experiment in PLAN {

@@ -143,7 +143,7 @@ impl Setting<'_> {
     }
 }
 
-/// One of the workspace's, from beside this one.
+/// The path of one of the workspace's programs, which is looked for beside this one.
 fn program(name: &str) -> Result<PathBuf, Missing> {
     let own = env::current_exe().map_err(|why| why.to_string())?;
     let path = own.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));

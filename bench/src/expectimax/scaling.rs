@@ -56,7 +56,7 @@ impl Scaling {
         Ok(())
     }
 
-    /// The boards that it searched, and games a second by the wall clock.
+    /// Plays the game, and returns the boards that it searched and `1 / wall-clock seconds`.
     fn play(&self, start: &Game, settings: Settings) -> anyhow::Result<(Vec<Board>, f64)> {
         let solver = Solver::new(settings)?;
         solver.run(|| {
@@ -70,7 +70,7 @@ impl Scaling {
         })
     }
 
-    /// Returns the sequential game's seconds too.
+    /// Measures each strategy's speed-ups. Also returns the sequential game's seconds.
     fn measure(&self, start: &Game, boards: &[Board]) -> anyhow::Result<(Vec<Curve>, f64)> {
         let rate = |settings| {
             let (played, rate) = self.play(start, settings)?;
@@ -138,7 +138,7 @@ impl Scaling {
     fn model(&self, boards: &[Board], seconds: f64) -> anyhow::Result<Vec<Curve>> {
         let traces = model::record(boards);
         let costs = Costs::measure(&traces, seconds)?;
-        let cores = || (1..=model::MOST_CORES.ilog2()).map(|power| 1 << power);
+        let cores = || (1..=model::MAX_CORES.ilog2()).map(|power| 1 << power);
         let mut out = io::stdout().lock();
         if !self.report.json {
             writeln!(

@@ -92,7 +92,7 @@ fn read(file: &Path) -> anyhow::Result<Vec<Board>> {
     Ok(boards)
 }
 
-/// Boards a CPU-second.
+/// Chooses a move for each board, and returns the boards per CPU-second.
 fn timed(
     boards: &[Board],
     moves: &mut Vec<Option<Direction>>,

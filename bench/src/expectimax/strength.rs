@@ -45,7 +45,7 @@ impl Strength {
         let depth = |depth| Depth::new(depth).context("the depth is too large");
         settings.depth = self.depth.map(depth).transpose()?;
         settings.time = self.microseconds.map(Duration::from_micros);
-        // A core plays both sides' games in turn, so that a noisy spell falls on both.
+        // A core plays both players' games in turn, so that noise affects both alike.
         let both = |index: u32| -> anyhow::Result<(Played, Option<Played>)> {
             let (seed, solver) =
                 (self.seed.wrapping_add(index.into()), Solver::new(settings.clone())?);

@@ -42,7 +42,7 @@ fn rules(sheet: &Path) -> anyhow::Result<Rules> {
     read().with_context(|| sheet.display().to_string())
 }
 
-/// With its network ready.
+/// Reads a sheet, and waits until its network is ready.
 pub(crate) fn grounded(sheet: &Path) -> anyhow::Result<Game> {
     let mut settings = Settings::default();
     settings.reasoner = Reasoner::Network;

@@ -14,7 +14,7 @@ pub(super) struct Duel {
     /// The playouts for a move of each worker, and of the single search.
     pub(super) each: u64,
     pub(super) alone: u64,
-    /// The team's: 0 if it is the first player, and otherwise 1.
+    /// The team's side: 0 if it is the first player, and otherwise 1.
     pub(super) side: usize,
     pub(super) seed: u64,
 }
@@ -29,7 +29,7 @@ impl Duel {
         Ok(f64::from(winner(players)? == Color::BOTH[self.side]))
     }
 
-    /// The same at a game in GDL, with a half for a draw.
+    /// The team's score in a GDL game: 1 for a win, 0.5 for a draw and 0 for a loss.
     pub(super) fn at(&self, game: &ggp_player::Game) -> anyhow::Result<f64> {
         ensure!(game.rules().roles().len() == 2, "the game must have two roles");
         let player = |workers: u64, playouts, seed| {
@@ -46,7 +46,7 @@ impl Duel {
     }
 }
 
-/// Black is the first. With the default komi there is no draw.
+/// Plays a game in which the first engine is Black. With the default komi there is no draw.
 fn winner(mut players: [Engine; 2]) -> anyhow::Result<Color> {
     let (mut game, komi) = (Game::new(Size::NINE), Komi::default());
     // Games are scored as they stand, so that neither side judges what is dead.

@@ -1,12 +1,13 @@
-//! Finds the budget at which a match would be level, from matches at other budgets.
+//! Estimates the budget at which an opponent would win half of the games, from matches at other
+//! budgets.
 
 /// Games against one opponent.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Match {
-    /// Its budget, over one worker's.
+    /// `the opponent's playouts / one worker's playouts`.
     pub(super) factor: f64,
     pub(super) games: u32,
-    /// The team's. A draw counts a half, which makes the interval a little too wide.
+    /// The team's wins. A draw counts 0.5, which makes the interval a little too wide.
     pub(super) wins: f64,
 }
 
@@ -17,9 +18,10 @@ pub(super) struct Estimate {
     pub(super) interval: [f64; 2],
 }
 
-/// Fits log-odds that fall in step with the budget's logarithm, by maximum likelihood, with the
-/// delta method's interval. `None` if the games do not show such a fall.
-pub(super) fn level_factor(matches: &[Match]) -> Option<Estimate> {
+/// Logistic regression, by Newton's method: fits `logit(P(win)) = base + slope * log2(factor)`, and
+/// solves it for `P(win) = 0.5`. The interval is by the delta method. `None` unless the slope is
+/// significantly negative.
+pub(super) fn break_even_factor(matches: &[Match]) -> Option<Estimate> {
     let (mut base, mut slope, mut information) = (0.0, 0.0, [0.0; 3]);
     for _ in 0..30 {
         let mut gradient = [0.0; 2];
@@ -47,7 +49,7 @@ mod tests {
     use super::*;
 
     fn fit(wins: [u32; 3]) -> Option<Estimate> {
-        level_factor(&[0, 1, 2].map(|at| Match {
+        break_even_factor(&[0, 1, 2].map(|at| Match {
             factor: f64::from(1 << at),
             games: 100,
             wins: wins[at].into(),

@@ -2,10 +2,10 @@
 //! server.
 
 mod cost;
-mod crew;
 mod duel;
 mod fit;
 mod plot;
+mod pool;
 mod shared_tree;
 mod strength;
 mod subject;
@@ -43,12 +43,12 @@ impl Command {
             Self::Throughput(throughput) => throughput.run(),
             Self::Cost(cost) => cost.run(),
             Self::Strength(strength) => strength.run(),
-            Self::Worker { url, subject } => crew::work(url, subject),
+            Self::Worker { url, subject } => pool::work(url, subject),
         }
     }
 }
 
-/// On one thread.
+/// An engine on one thread.
 fn engine(playouts: Option<u64>, seed: u64) -> Engine {
     let mut settings = Settings::default();
     (settings.playouts, settings.seed) = (playouts, seed);
@@ -61,13 +61,13 @@ fn opening() -> anyhow::Result<(ggp_merge::Task, Vec<ggp_merge::Child>)> {
 
     let (sender, receiver) = std::sync::mpsc::channel();
     let mut helper = engine(None, 0);
-    let spy = move |task: &Task, progress: &Progress<'_>| {
+    let recorder = move |task: &Task, progress: &Progress<'_>| {
         let children = helper.search(task, progress)?;
         sender.send((Task::new(task.position.clone()), children.clone()))?;
         Ok(children)
     };
     let mut leader =
-        engine(Some(20_000), 0).with_team(Team::new().with_helpers([spy]), Rule::Visits);
+        engine(Some(20_000), 0).with_team(Team::new().with_helpers([recorder]), Rule::Visits);
     leader.choose(
         &go_core::Game::new(go_core::Size::NINE),
         go_core::Color::Black,

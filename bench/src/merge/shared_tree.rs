@@ -18,7 +18,7 @@ pub(super) trait Tree {
     fn clear(&mut self) -> anyhow::Result<()>;
     /// The node after `path`.
     fn read(&mut self, path: &[u8]) -> anyhow::Result<Node>;
-    /// Adds 1 to each field, in the node after so many moves of `path`.
+    /// For each `(depth, field)`, adds 1 to that field of the node after `depth` moves of `path`.
     fn add(&mut self, path: &[u8], fields: &[(usize, u32)]) -> anyhow::Result<()>;
 }
 
@@ -76,20 +76,19 @@ fn iterate(tree: &mut impl Tree, index: u64) -> anyhow::Result<()> {
         let all = f64::from(
             node.iter().filter(|(field, _)| *field % 2 == 0).map(|(_, visits)| visits).sum::<u32>(),
         );
-        let urgency = |edge: u32| match count(2 * edge) {
+        let ucb = |edge: u32| match count(2 * edge) {
             0.0 => f64::INFINITY,
             visits => count(2 * edge + 1) / visits + (0.5 * all.ln() / visits).sqrt(),
         };
         let legal = position.legal_points();
         let edges = (0..).zip(Size::NINE.points()).filter(|&(_, point)| legal.contains(point));
-        let scored = edges.map(|(edge, point)| (urgency(edge), edge, point));
-        let Some((urgency, edge, point)) = scored.max_by(|one, other| one.0.total_cmp(&other.0))
-        else {
+        let scored = edges.map(|(edge, point)| (ucb(edge), edge, point));
+        let Some((ucb, edge, point)) = scored.max_by(|one, other| one.0.total_cmp(&other.0)) else {
             break;
         };
         position.play(Move::Play(point))?;
         path.push(edge as u8);
-        if urgency.is_infinite() {
+        if ucb.is_infinite() {
             break;
         }
     }

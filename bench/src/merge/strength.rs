@@ -16,10 +16,11 @@ use super::fit::{self, Estimate, Match};
 use super::plot;
 use super::subject::Subject;
 
-/// A team's opponents in a game in GDL, as shares of its own playouts.
+/// In a GDL game, the budgets of a team's opponents, as multiples of the team's total playouts.
 const GDL_SHARES: [f64; 3] = [0.25, 0.6, 1.5];
 
-/// Each team, and the budgets of its three opponents in Go.
+/// Each team's size and rule, and the budgets of its three opponents in Go, as multiples of one
+/// worker's playouts.
 const TEAMS: [(u64, Rule, [f64; 3]); 5] = [
     (2, Rule::Mean, [0.7, 1.4, 2.8]),
     (4, Rule::Mean, [1.0, 2.0, 4.0]),
@@ -57,7 +58,7 @@ pub(super) struct Standing {
 
 impl Standing {
     pub(super) fn speed_up(&self) -> Option<Estimate> {
-        fit::level_factor(&self.matches)
+        fit::break_even_factor(&self.matches)
     }
 }
 

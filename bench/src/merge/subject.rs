@@ -25,17 +25,17 @@ impl Subject {
         self.gdl.as_deref().map_or("9x9 Go".into(), crate::ggp::name)
     }
 
-    /// As a cluster's keys name it.
+    /// The game's name in a cluster's keys.
     pub(super) fn game(&self) -> &'static str {
         if self.gdl.is_some() { Helper::GAME } else { Engine::GAME }
     }
 
-    /// What tells another process of it.
+    /// The arguments that select the same game in a worker process.
     pub(super) fn arguments(&self) -> impl Iterator<Item = &OsStr> {
         self.gdl.iter().flat_map(|path| [OsStr::new("--gdl"), path.as_os_str()])
     }
 
-    /// `None` for Go.
+    /// The grounded GDL game, or `None` for Go.
     pub(super) fn ground(&self) -> anyhow::Result<Option<Game>> {
         self.gdl.as_deref().map(crate::ggp::grounded).transpose()
     }
@@ -59,13 +59,13 @@ impl Subject {
         settings.playouts = Some(1000);
         let [(first, first_seen), (second, second_seen)] = [(); 2].map(|()| {
             let ((sender, receiver), mut helper) = (mpsc::channel(), self.searcher());
-            let spy = move |task: &Task, progress: &Progress<'_>| {
+            let recorder = move |task: &Task, progress: &Progress<'_>| {
                 let children = helper.search(task, progress)?;
                 let keys = children.iter().map(|child| child.key).collect();
                 sender.send((Task::new(task.position.clone()), keys))?;
                 Ok(children)
             };
-            let player = Player::with_team(&game, &settings, Team::new().with_helpers([spy]));
+            let player = Player::with_team(&game, &settings, Team::new().with_helpers([recorder]));
             (Contestant::Uct(Box::new(player)), receiver)
         });
         play_match(&game, &mut [first, second], 0)?;

@@ -9,7 +9,7 @@ use ggp_merge::{Key, Progress, Task, Team};
 use serde_json::json;
 use test_redis::Server;
 
-use super::crew::Crew;
+use super::pool::WorkerPool;
 use super::subject::{Searcher, Subject};
 use crate::race::Spread;
 use crate::report::Report;
@@ -27,7 +27,8 @@ pub(crate) struct Throughput {
     report: Report,
 }
 
-/// One move's playouts a second, by two clocks, and the share of the workers' time that merging took.
+/// One move's playouts a second, by the wall clock and by the workers' CPU time, and the share of
+/// that time spent on merging.
 struct Sample {
     by_wall: f64,
     by_own_cpu: f64,
@@ -38,28 +39,29 @@ impl Throughput {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let (server, openings) = (Server::start(&[])?, self.subject.openings()?);
         let cores = std::thread::available_parallelism()?.get();
-        let mut crews = Vec::new();
+        let mut pools = Vec::new();
         for count in WORKERS {
-            let crew = Crew::start(&server, count, &self.subject)?;
-            crews.push((count, Team::new().with_cluster(crew.cluster.clone()), crew, Vec::new()));
+            let pool = WorkerPool::start(&server, count, &self.subject)?;
+            pools.push((count, Team::new().with_cluster(pool.cluster.clone()), pool, Vec::new()));
         }
-        let (mut loners, mut apart) = ([(); 3].map(|()| self.subject.searcher()), Vec::new());
+        let (mut separate_engines, mut apart) =
+            ([(); 3].map(|()| self.subject.searcher()), Vec::new());
         // The first round only grows the workers' memory.
         for round in 0..=self.report.rounds {
             let (task, legal) = &openings[round as usize % openings.len()];
-            for (count, team, crew, samples) in &mut crews {
+            for (count, team, pool, samples) in &mut pools {
                 // Workers that share cores get longer, so that all grow trees of one size.
                 let time = Duration::from_millis(self.milliseconds) * count.div_ceil(cores) as u32;
                 let sample = sample(
                     team,
-                    crew,
+                    pool,
                     &task.clone().with_time(time).with_seed(round.into()),
                     legal,
                 )?;
                 samples.extend((round > 0).then_some(sample));
             }
             let task = task.clone().with_time(Duration::from_millis(self.milliseconds));
-            let (two, one) = loners.split_at_mut(2);
+            let (two, one) = separate_engines.split_at_mut(2);
             let gain = without_cluster(two, &task, legal)? / without_cluster(one, &task, legal)?;
             apart.extend((round > 0).then_some(gain));
         }
@@ -76,9 +78,9 @@ impl Throughput {
                 "workers  playouts/s  by the wall clock     projected from own CPU  % merging"
             )?;
         }
-        for (count, .., samples) in &crews {
+        for (count, .., samples) in &pools {
             let ratio = |rate: fn(&Sample) -> f64| {
-                Spread::of(samples.iter().zip(&crews[0].3).map(|(own, one)| rate(own) / rate(one)))
+                Spread::of(samples.iter().zip(&pools[0].3).map(|(own, one)| rate(own) / rate(one)))
             };
             let (wall, projected) =
                 (ratio(|sample| sample.by_wall), ratio(|sample| sample.by_own_cpu));
@@ -122,22 +124,27 @@ fn without_cluster(engines: &mut [Searcher], task: &Task, legal: &[Key]) -> anyh
 }
 
 /// The coordinator makes no playouts itself, and counts only what reaches it in time.
-fn sample(team: &mut Team, crew: &mut Crew, task: &Task, legal: &[Key]) -> anyhow::Result<Sample> {
+fn sample(
+    team: &mut Team,
+    pool: &mut WorkerPool,
+    task: &Task,
+    legal: &[Key],
+) -> anyhow::Result<Sample> {
     let mut idle = |task: &Task, _: &Progress<'_>| {
         std::thread::sleep(task.time.unwrap_or_default());
         Ok(Vec::new())
     };
-    let (before, start) = (crew.times()?, Instant::now());
+    let (before, start) = (pool.times()?, Instant::now());
     let level =
         team.search(&mut idle, task, legal.iter().copied()).map_err(|error| anyhow!(error))?;
-    let (seconds, after) = (start.elapsed().as_secs_f64(), crew.times()?);
+    let (seconds, after) = (start.elapsed().as_secs_f64(), pool.times()?);
     ensure!(
         level.workers() == after.len(),
         "only {} of {} workers answered",
         level.workers(),
         after.len()
     );
-    let spent = |part: fn(&super::crew::Times) -> f64| {
+    let spent = |part: fn(&super::pool::Times) -> f64| {
         after.iter().map(part).sum::<f64>() - before.iter().map(part).sum::<f64>()
     };
     let (playouts, cpu) = (level.visits() as f64, spent(|times| times.cpu));

@@ -10,7 +10,8 @@ pub(crate) fn print(board: Board, evaluation: &Evaluation, as_json: bool) -> io:
     let (mut out, best) = (io::stdout().lock(), evaluation.best().map(Direction::name));
     let values = Direction::ALL.into_iter().zip(evaluation.values);
     if as_json {
-        let values = values.map(|(way, value)| (way.to_string(), json!(value.map(Value::to_f64))));
+        let values = values
+            .map(|(direction, value)| (direction.to_string(), json!(value.map(Value::to_f64))));
         let answer = json!({
             "board": board.to_string(), "best": best, "values": values.collect::<Map<_, _>>(),
             "nodes": evaluation.nodes, "depth": evaluation.depth.get(),
@@ -19,10 +20,10 @@ pub(crate) fn print(board: Board, evaluation: &Evaluation, as_json: bool) -> io:
     }
     let Some(best) = best else { return writeln!(out, "{board}  game over") };
     write!(out, "{board}  best: {best:5}")?;
-    for (way, value) in values {
+    for (direction, value) in values {
         match value {
-            Some(value) => write!(out, "  {way} {value:10.2}")?,
-            None => write!(out, "  {way} {:>10}", "-")?,
+            Some(value) => write!(out, "  {direction} {value:10.2}")?,
+            None => write!(out, "  {direction} {:>10}", "-")?,
         }
     }
     writeln!(out)

@@ -14,7 +14,7 @@ pub(crate) struct BoardArgument {
 }
 
 impl BoardArgument {
-    /// `None` asks for stdin.
+    /// `None` means that boards come from stdin.
     pub(crate) fn board(&self) -> anyhow::Result<Option<Board>> {
         // A board may begin with `-`, so a mistyped option lands here.
         let is_option = |word: &str| {

@@ -39,8 +39,8 @@ pub(crate) fn play_one(
     })
 }
 
-/// Plays a game from each of `count` seeds. `finished` hears of each at once, and `report` gets them
-/// in order.
+/// Plays a game from each of `count` seeds. `finished` is called as soon as a game ends, and
+/// `report` gets the games in the order of their seeds.
 pub(crate) fn play_many(
     mut settings: Settings,
     (first_seed, count): (u64, u64),
@@ -48,17 +48,17 @@ pub(crate) fn play_many(
     mut finished: impl FnMut(),
     mut report: impl FnMut(Record) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    // Whole games share cores better than searches do, and are the same games, unless a clock
-    // decides their depth.
-    let mut tables = 1;
+    // Playing games side by side scales better than parallel search does. The games are the same,
+    // unless a clock decides their depth.
+    let mut games_at_once = 1;
     if settings.strategy == Strategy::Auto && settings.time.is_none() {
-        tables = settings.threads.get().min(count.try_into().unwrap_or(usize::MAX));
+        games_at_once = settings.threads.get().min(count.try_into().unwrap_or(usize::MAX));
         settings.threads =
-            NonZeroUsize::new(settings.threads.get() / tables).unwrap_or(NonZeroUsize::MIN);
-        settings.memory /= tables;
+            NonZeroUsize::new(settings.threads.get() / games_at_once).unwrap_or(NonZeroUsize::MIN);
+        settings.memory /= games_at_once;
     }
     let solvers =
-        (0..tables).map(|_| Solver::new(settings.clone())).collect::<Result<Vec<_>, _>>()?;
+        (0..games_at_once).map(|_| Solver::new(settings.clone())).collect::<Result<Vec<_>, _>>()?;
     let (next, is_abandoned) = (&AtomicU64::new(0), &AtomicBool::new(false));
     let watch = |_: &Game| match is_abandoned.load(Relaxed) {
         true => Err(io::ErrorKind::Interrupted.into()),

@@ -54,7 +54,7 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
 fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<Board>> {
     log("Type the board: 16 tiles on one line or on four, with . for an empty cell.");
     let mut was_refused = false;
-    // Each try starts afresh, so that a slip leaves no rows behind.
+    // Each attempt has a new reader, so that no rows are left over from a mistake.
     while let Some(board) = Boards::new(&mut *input).next() {
         match board.context("cannot read stdin")? {
             Ok(board) => return Ok(Some(board)),
@@ -66,16 +66,18 @@ fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<Board>> {
     Ok(None)
 }
 
-/// Asks until it has anything but a bare direction.
+/// Asks where the new tile fell. A reply that only names a direction changes the slide, and it asks
+/// again.
 fn ask_for_spawn(
     input: &mut impl BufRead,
     board: Board,
-    mut way: Direction,
+    mut direction: Direction,
 ) -> anyhow::Result<Reply> {
     loop {
         let name = |cell: usize| format!("{}{}", char::from(b'a' + cell as u8 % 4), cell / 4 + 1);
-        let picture = screen::picture(board.slide(way).unwrap_or(board), 1, name);
-        let _ = write!(anstream::stderr(), "{picture}After {way}, where did the new tile fall? ");
+        let picture = screen::picture(board.slide(direction).unwrap_or(board), 1, name);
+        let _ =
+            write!(anstream::stderr(), "{picture}After {direction}, where did the new tile fall? ");
         let mut line = Vec::new();
         input.take(LINE_LIMIT + 1).read_until(b'\n', &mut line).context("cannot read stdin")?;
         if line.is_empty() {
@@ -84,25 +86,29 @@ fn ask_for_spawn(
         }
         let length = line.strip_suffix(b"\n").unwrap_or(&line).len();
         ensure!(length as u64 <= LINE_LIMIT, "the line is over the limit of 1 MiB");
-        match read_reply(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'), board, way)
-        {
-            Ok(Reply::Slid(other)) => way = other,
+        match read_reply(
+            String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'),
+            board,
+            direction,
+        ) {
+            Ok(Reply::Slid(other)) => direction = other,
             Ok(reply) => return Ok(reply),
             Err(error) => log(error),
         }
     }
 }
 
-fn read_reply(line: &str, board: Board, way: Direction) -> anyhow::Result<Reply> {
+fn read_reply(line: &str, board: Board, direction: Direction) -> anyhow::Result<Reply> {
     let lower = line.to_lowercase();
     let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ',';
     let words: Vec<_> = lower.split(is_gap).filter(|word| !word.is_empty()).collect();
-    let named = Direction::ALL.into_iter().find(|way| words.first() == Some(&way.name()));
-    let (way, words) = (named.unwrap_or(way), &words[usize::from(named.is_some())..]);
-    let slid = board.slide(way).ok_or_else(|| anyhow!("Nothing can slide {way}."))?;
+    let named =
+        Direction::ALL.into_iter().find(|direction| words.first() == Some(&direction.name()));
+    let (direction, words) = (named.unwrap_or(direction), &words[usize::from(named.is_some())..]);
+    let slid = board.slide(direction).ok_or_else(|| anyhow!("Nothing can slide {direction}."))?;
     let digit = |word: &str| ["1", "2", "3", "4"].iter().position(|&digit| digit == word);
     let (row, column, tile) = match words {
-        [] => return Ok(Reply::Slid(way)),
+        [] => return Ok(Reply::Slid(direction)),
         ["undo"] => return Ok(Reply::Undo),
         ["quit" | "q"] => return Ok(Reply::Quit),
         _ if words.len() > 3 || words.iter().any(|word| word.len() > 8) => {
@@ -121,5 +127,5 @@ fn read_reply(line: &str, board: Board, way: Direction) -> anyhow::Result<Reply>
         _ => bail!("A new tile is a 2 or a 4."),
     };
     let next = slid.with_spawn(4 * row + column, spawn);
-    next.map(Reply::Board).ok_or_else(|| anyhow!("That cell is not empty after {way}."))
+    next.map(Reply::Board).ok_or_else(|| anyhow!("That cell is not empty after {direction}."))
 }

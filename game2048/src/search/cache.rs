@@ -1,4 +1,4 @@
-//! The cache of values, which threads share without locks and which is never wrong.
+//! The transposition table. Threads share it without locks, and it never returns a wrong value.
 //!
 //! Each depth has a table of its own, and a board's hash is a bijection. The hash's low 14 bits are
 //! part of the index, and both words of a slot hold the other 50:
@@ -8,8 +8,9 @@
 //! | tag: 50 bits | filled: 1 |  low half of the value: 13 |
 //! ```
 //!
-//! So each word alone names its board and its depth, which decide the value. Two words with the
-//! right tag are the right halves, whichever threads wrote them and in whatever order.
+//! Each word therefore identifies its board and depth, and those determine the value. If both words
+//! have the right tag they are the two halves of that value, whichever threads wrote them and in
+//! whatever order.
 
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -20,14 +21,14 @@ const HALF_BITS: u32 = 13;
 const HALF: u64 = (1 << HALF_BITS) - 1;
 const FILLED: u64 = 1 << HALF_BITS;
 const TAG: u64 = !(FILLED | HALF);
-/// In a word that is not filled: a thread has begun on this board.
+/// Set in a word that is not `FILLED` when a thread has started to search this board.
 #[cfg(feature = "rayon")]
 const CLAIMED: u64 = 1;
 
-/// The smallest table whose index holds what the tag leaves out.
-pub(crate) const LEAST_SLOTS: usize = !TAG as usize + 1;
+/// The smallest table whose index covers the 14 bits of the hash that the tag leaves out.
+pub(crate) const MIN_SLOTS: usize = !TAG as usize + 1;
 
-const _: () = assert!(heuristic::MOST < 1 << (2 * HALF_BITS));
+const _: () = assert!(heuristic::MAX_VALUE < 1 << (2 * HALF_BITS));
 
 /// Sixteen bytes of a search's cache. Fewer than 16,384 of them cache nothing.
 #[derive(Debug, Default, bytemuck::Zeroable)]
@@ -46,29 +47,32 @@ impl Slot {
 pub(crate) struct Cache<'a>([Table<'a>; Depth::MAX.0 as usize + 1]);
 
 impl<'a> Cache<'a> {
-    /// A depth's table starts at the same slot in every search, so entries stay true. A search uses
-    /// less of it the nearer the root is: the CPU's own caches save more than a few lost values cost.
+    /// Divides `slots` into a table for each depth up to `root`.
+    ///
+    /// A depth's table starts at the same slot in every search, so entries stay valid between
+    /// searches. Depths near the root have few nodes and use only the start of their tables:
+    /// fitting in the CPU's caches saves more time than a few overwritten entries cost.
     pub(crate) fn new(mut slots: &'a [Slot], root: Depth) -> Self {
         let mut tables = [Table(&[]); _];
         for depth in 1..=root.0 {
-            let share = 1 << (slots.len() / 4).max(LEAST_SLOTS).ilog2();
+            let share = 1 << (slots.len() / 4).max(MIN_SLOTS).ilog2();
             let Some((table, rest)) = slots.split_at_checked(share) else { break };
             let wanted_bits = (8 + 3 * u32::from(root.0 - depth) / 2).min(share.ilog2());
-            tables[usize::from(depth)] = Table(&table[..LEAST_SLOTS.max(1 << wanted_bits)]);
+            tables[usize::from(depth)] = Table(&table[..MIN_SLOTS.max(1 << wanted_bits)]);
             slots = rest;
         }
         Self(tables)
     }
 
-    /// The same, with the last ply's values in `slots` instead.
+    /// A copy that keeps the last ply's values in `slots`.
     #[cfg(feature = "rayon")]
-    pub(crate) fn with_last_ply(&self, slots: &'a [Slot; LEAST_SLOTS]) -> Self {
+    pub(crate) fn with_last_ply(&self, slots: &'a [Slot; MIN_SLOTS]) -> Self {
         let mut tables = self.0;
         tables[1] = Table(slots);
         Self(tables)
     }
 
-    /// Writes to each page, and changes nothing.
+    /// Makes the system map every page, by a write that changes nothing.
     #[cfg(feature = "rayon")]
     pub(crate) fn touch(&self) {
         let pages = self.0.iter().flat_map(|table| table.0.chunks(4096 / size_of::<Slot>()));
@@ -83,7 +87,7 @@ impl<'a> Cache<'a> {
     }
 }
 
-/// The values at one depth, which are never negative. Its length is 0 or a power of two.
+/// The values at one depth, which are never negative. The number of slots is 0 or a power of two.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a>(&'a [Slot]);
 
@@ -96,7 +100,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The place of one board's value. A newer value always replaces an older one.
+/// The slot and tag of one board. A newer value always replaces an older one.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
     slot: Option<&'a Slot>,
@@ -104,8 +108,8 @@ pub(crate) struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// The value, and whether it is this board's. It has no branch on what it reads, so that the
-    /// CPU waits for many slots at once.
+    /// The stored value, and whether it belongs to this board. Nothing branches on the loads, so
+    /// the CPU can overlap the cache misses of several reads.
     #[inline(always)]
     pub(crate) fn read(self) -> (i32, bool) {
         let Some(Slot([high, low])) = self.slot else { return (0, false) };
@@ -145,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_slot_torn_between_two_boards_is_neither() {
-        let slots: Vec<_> = (0..LEAST_SLOTS).map(|_| Slot::new()).collect();
+        let slots: Vec<_> = (0..MIN_SLOTS).map(|_| Slot::new()).collect();
         let table = Cache::new(&slots, Depth(1)).table(1);
         let first = table.entry(1);
         let slot = first.slot.unwrap();
@@ -153,8 +157,8 @@ mod tests {
         let second = others.find(|other| core::ptr::eq(other.slot.unwrap(), slot)).unwrap();
 
         for word in &slot.0 {
-            first.set(heuristic::MOST);
-            assert_eq!((first.get(), second.get()), (Some(heuristic::MOST), None));
+            first.set(heuristic::MAX_VALUE);
+            assert_eq!((first.get(), second.get()), (Some(heuristic::MAX_VALUE), None));
             let stale = word.load(Relaxed);
             second.set(0);
             assert_eq!((first.get(), second.get()), (None, Some(0)));

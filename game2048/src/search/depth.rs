@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::Board;
 
-/// A search's budget, which spawns use up. [`Mode`] says how.
+/// How deep a search goes: a budget from which each spawn takes what [`Mode`] says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Depth(pub(crate) u8);
 
@@ -12,7 +12,7 @@ pub struct Depth(pub(crate) u8);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
-    /// A 2 costs 1 and a 4 costs 2, so unlikely lines end sooner. With 1 left, only 2s fall.
+    /// A 2 costs 1 and a 4 costs 2, so unlikely lines end sooner. With 1 left, only 2s spawn.
     #[default]
     Budget,
     /// Either tile costs 1: plain expectimax.
@@ -33,7 +33,7 @@ impl Depth {
         Self((board.distinct_tiles() as u8).saturating_sub(2).max(3))
     }
 
-    /// As a number.
+    /// The depth as a number.
     pub const fn get(self) -> u8 {
         self.0
     }
@@ -46,7 +46,7 @@ impl fmt::Display for Depth {
 }
 
 impl Mode {
-    /// What is left of `depth` after a 2 and after a 4, if a 4 can fall. `depth` is at least 1.
+    /// The depth left after a 2, and after a 4 if one can spawn. `depth` is at least 1.
     #[inline(always)]
     pub(crate) fn after_spawns(self, depth: u8) -> (u8, Option<u8>) {
         (depth - 1, depth.checked_sub(if self == Self::Exact { 1 } else { 2 }))

@@ -1,20 +1,20 @@
 //! Expectimax, as a pure function of the board, the depth and the mode.
 
 pub(crate) mod cache;
+pub(crate) mod chance_node;
 mod depth;
-pub(crate) mod fork;
+pub(crate) mod depth_first;
 pub(crate) mod leaves;
 mod replies;
 mod slides;
-pub(crate) mod walk;
 
 pub use cache::Slot;
 pub use depth::{Depth, Mode};
 
 use crate::{Board, Direction, Value};
 use cache::Cache;
-use fork::Node;
-use walk::{Late, Walk};
+use chance_node::Afterstate;
+use depth_first::{Searcher, TimeUp};
 
 /// The search on one thread, with a cache that the caller owns.
 ///
@@ -47,8 +47,9 @@ impl<'a> Expectimax<'a> {
     /// Values the four moves.
     pub fn evaluate(&self, board: Board, depth: Depth) -> Evaluation {
         let cache = Cache::new(self.slots, depth);
-        let walk = Walk { mode: self.mode, cache: &cache, is_late: &|| false, slides: 0 };
-        Evaluation::walked(board, depth, walk).expect("there is no time limit")
+        let searcher =
+            Searcher { mode: self.mode, cache: &cache, is_time_up: &|| false, slides: 0 };
+        Evaluation::search(board, depth, searcher).expect("there is no time limit")
     }
 }
 
@@ -66,7 +67,8 @@ pub struct Evaluation {
     pub values: [Option<Value>; 4],
     /// The depth that gave them.
     pub depth: Depth,
-    /// The slides tried below the root, illegal ones too. Threads and the cache change this alone.
+    /// The slides tried below the root, illegal ones too. This is the only field that depends on
+    /// the threads and the cache.
     pub nodes: u64,
 }
 
@@ -78,20 +80,25 @@ impl Evaluation {
 
     /// The first of the most valuable moves, or `None` if the game is over.
     pub fn best(&self) -> Option<Direction> {
-        let legal = Direction::ALL.into_iter().filter(|&way| self.value(way).is_some());
-        legal.min_by_key(|&way| core::cmp::Reverse(self.value(way)))
+        let legal = Direction::ALL.into_iter().filter(|&direction| self.value(direction).is_some());
+        legal.min_by_key(|&direction| core::cmp::Reverse(self.value(direction)))
     }
 
-    pub(crate) fn walked(board: Board, depth: Depth, mut walk: Walk<'_>) -> Result<Self, Late> {
+    pub(crate) fn search(
+        board: Board,
+        depth: Depth,
+        mut searcher: Searcher<'_>,
+    ) -> Result<Self, TimeUp> {
         let mut values = [None; 4];
         for (value, node) in values.iter_mut().zip(roots(board, depth)) {
-            *value = node.map(|node| walk.value(node)).transpose()?.map(Value);
+            *value = node.map(|node| searcher.value(node)).transpose()?.map(Value);
         }
-        Ok(Self { values, depth, nodes: walk.slides })
+        Ok(Self { values, depth, nodes: searcher.slides })
     }
 }
 
-/// The node after each legal move.
-pub(crate) fn roots(board: Board, depth: Depth) -> [Option<Node>; 4] {
-    Direction::ALL.map(|way| Some(Node { board: board.slide(way)?.bits(), depth: depth.0 }))
+/// The afterstate of each legal move.
+pub(crate) fn roots(board: Board, depth: Depth) -> [Option<Afterstate>; 4] {
+    Direction::ALL
+        .map(|direction| Some(Afterstate { board: board.slide(direction)?.bits(), depth: depth.0 }))
 }

@@ -11,7 +11,7 @@ pub(super) struct Replies {
     rank: u16,
     rows: [u16; 4],
     columns: [u16; 4],
-    /// What each slide changes when there is no spawn.
+    /// The XOR that each slide applies to the board without a spawn.
     changes: [u64; 4],
     empties: u64,
 }
@@ -23,15 +23,15 @@ impl Replies {
         let mut changes = [0; 4];
         for index in 0..4 {
             let own = line_changes(index, rows[index], index, columns[index]);
-            for way in 0..4 {
-                changes[way] |= own[way];
+            for direction in 0..4 {
+                changes[direction] |= own[direction];
             }
         }
         Self { board, rank, rows, columns, changes, empties: line::empties(board) }
     }
 }
 
-/// What the four slides change in one row and one column.
+/// The XOR that each of the four slides applies to one row or one column.
 #[inline(always)]
 fn line_changes(row: usize, row_cells: u16, column: usize, column_cells: u16) -> [u64; 4] {
     let ([left, right], down) = (SLID[usize::from(row_cells)], Slides::of(column_cells));
@@ -56,8 +56,8 @@ impl Iterator for Replies {
         let column_cells = self.columns[column] | self.rank << (4 * row);
         let mut slides = line_changes(row, row_cells, column, column_cells);
         let lines = [line::COLUMN << (4 * column), 0xffff << (16 * row)];
-        for (way, slid) in slides.iter_mut().enumerate() {
-            let change = self.changes[way] & !lines[way / 2] | *slid;
+        for (direction, slid) in slides.iter_mut().enumerate() {
+            let change = self.changes[direction] & !lines[direction / 2] | *slid;
             *slid = select_unpredictable(change == 0, 0, spawned ^ change);
         }
         Some(slides)

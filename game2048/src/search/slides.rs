@@ -1,16 +1,16 @@
 //! The table that lets a search slide one line of a board, and leave the rest as they were.
 
-use crate::heuristic::WORTH;
+use crate::heuristic::LINE_VALUES;
 use crate::line::{self, SLID, table};
 
-/// What sliding one line both ways gives.
+/// The results of sliding one line to either side.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub(super) struct Slides {
-    /// The cells that change, as XORs stood upright: in the last column for a slide to the first
-    /// cell, and in the next for a slide to the last.
+    /// `line ^ slid`, spread down a column: the last column for a slide towards the first cell, and
+    /// the column beside it for a slide towards the last cell.
     changes: u64,
-    pub(super) worths: [i32; 2],
+    pub(super) values: [i32; 2],
 }
 
 #[allow(long_running_const_eval)]
@@ -18,7 +18,7 @@ static SLIDES: [Slides; 1 << 16] = table!(|line| {
     let [first, last] = SLID[line as usize];
     Slides {
         changes: line::upright(line ^ first) | line::upright(line ^ last) << 4,
-        worths: [WORTH[first as usize], WORTH[last as usize]],
+        values: [LINE_VALUES[first as usize], LINE_VALUES[last as usize]],
     }
 });
 

@@ -5,22 +5,23 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use super::{Strategy, auto};
-use crate::search::cache::{Cache, LEAST_SLOTS};
+use crate::search::cache::{Cache, MIN_SLOTS};
 use crate::{Depth, Slot};
 
-/// Searches this deep are short enough to notice page faults, so their tables are mapped at once.
+/// Searches up to this depth are short enough for page faults to matter, so their tables are mapped
+/// in advance.
 const PREPARED_DEPTH: Depth = Depth(6);
 
 pub(super) struct Memory {
     slots: Box<[Slot]>,
     threads: usize,
     is_shared: bool,
-    /// The deepest search so far, which used all that a shallower one would.
+    /// The greatest depth whose tables are mapped. They include those of every shallower search.
     deepest: AtomicU8,
 }
 
 impl Memory {
-    /// `None` if the system refuses.
+    /// `None` if the allocation fails.
     pub(super) fn new(
         bytes: usize,
         strategy: Strategy,
@@ -39,8 +40,8 @@ impl Memory {
         if self.is_shared { self.shared(depth) } else { self.separate(depth) }
     }
 
-    /// Maps the tables of a search this deep. Fresh memory that is read before it is written gets
-    /// mapped twice, and the second time interrupts every other thread.
+    /// Maps the tables for a search of `depth`. A fresh page that is read before it is written
+    /// faults twice, and the second fault makes every other core flush its TLB.
     pub(super) fn prepare(&self, depth: Depth) {
         if self.deepest.fetch_max(depth.0, Relaxed) < depth.0 {
             self.caches(depth).iter().for_each(Cache::touch);
@@ -56,9 +57,9 @@ impl Memory {
 
     fn shared(&self, depth: Depth) -> Vec<Cache<'_>> {
         // A slot's meaning depends on its table, so this cut must not depend on the depth.
-        let has_room = self.threads <= self.slots.len() / (8 * LEAST_SLOTS);
+        let has_room = self.threads <= self.slots.len() / (8 * MIN_SLOTS);
         let (own, shared) =
-            self.slots.split_at(if has_room { self.threads * LEAST_SLOTS } else { 0 });
+            self.slots.split_at(if has_room { self.threads * MIN_SLOTS } else { 0 });
         let shared = Cache::new(shared, depth);
         match has_room && auto::owns_last_ply(depth, self.threads) {
             true => own.as_chunks().0.iter().map(|own| shared.with_last_ply(own)).collect(),

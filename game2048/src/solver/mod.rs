@@ -16,12 +16,13 @@ use std::vec::Vec;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::search::walk::{Late, Walk};
+use crate::search::depth_first::{Searcher, TimeUp};
 use crate::{Board, Depth, Direction, Evaluation};
 use memory::Memory;
 use split::Task;
 
-/// A thread that waits for a task runs others on top of it, and each level holds an open node.
+/// The stack of each thread. One that waits for a task runs other tasks meanwhile, so its stack can
+/// hold many expanded nodes.
 const STACK_BYTES: usize = 16 << 20;
 
 /// A player, with its threads and its cache.
@@ -69,7 +70,7 @@ impl Solver {
         Ok(solver)
     }
 
-    /// What it was made with.
+    /// The settings that it was made with.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -81,10 +82,12 @@ impl Solver {
         let Some(time) = time else { return in_full(depth.unwrap_or(Depth::for_board(board))) };
 
         let (start, last) = (Instant::now(), depth.unwrap_or(Depth::MAX));
-        let is_late = || start.elapsed() >= time;
+        let is_time_up = || start.elapsed() >= time;
         let mut deepest = in_full(last.min(Depth(1)));
-        while deepest.depth < last && deepest.best().is_some() && !is_late() {
-            let Ok(next) = self.search(board, Depth(deepest.depth.0 + 1), &is_late) else { break };
+        while deepest.depth < last && deepest.best().is_some() && !is_time_up() {
+            let Ok(next) = self.search(board, Depth(deepest.depth.0 + 1), &is_time_up) else {
+                break;
+            };
             deepest = Evaluation { nodes: deepest.nodes + next.nodes, ..next };
         }
         deepest
@@ -102,8 +105,9 @@ impl Solver {
         Some((evaluation.best()?, evaluation.nodes))
     }
 
-    /// Runs `work` on one of the solver's threads. Searches that it makes then start at once, where
-    /// others first wake a thread, which takes as long as a small search does.
+    /// Runs `work` on one of the solver's threads, so that the searches in it start at once. A
+    /// search from any other thread must first wake the pool, which takes as long as a small
+    /// search.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.pool {
             Some(pool) => pool.install(work),
@@ -130,30 +134,33 @@ impl Solver {
         &self,
         board: Board,
         depth: Depth,
-        is_late: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Evaluation, Late> {
+        is_time_up: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Evaluation, TimeUp> {
         let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
         let mut roots = Task::roots(board, depth);
-        // A timed search cannot spare the pause, and may go very deep in a tree with few nodes.
+        // A timed search has no time to map tables, and may go very deep in a tree that has few
+        // nodes.
         if self.settings.time.is_none() {
             self.memory.prepare(depth);
         }
         let caches = self.memory.caches(depth);
-        let walks: Vec<_> =
-            caches.iter().map(|cache| Walk { mode, cache, is_late, slides: 0 }).collect();
+        let searchers: Vec<_> =
+            caches.iter().map(|cache| Searcher { mode, cache, is_time_up, slides: 0 }).collect();
 
         let is_worth_sharing = strategy != Strategy::Auto || auto::is_worth_sharing(&roots);
         let wants_pool = self.is_parallel() && is_worth_sharing;
         // If the system refuses new threads, this one finds the same answer.
         let own_pool = (wants_pool && self.pool.is_none()).then(|| self.new_pool().ok()).flatten();
         let Some(pool) = self.pool.as_ref().or(own_pool.as_ref()).filter(|_| wants_pool) else {
-            return Evaluation::walked(board, depth, walks[0]);
+            return Evaluation::search(board, depth, searchers[0]);
         };
         pool.install(|| match strategy {
-            Strategy::Auto | Strategy::Sequential => auto::run(&mut roots, &walks, threads.get()),
-            Strategy::Naive => report::naive(&mut roots, &walks),
-            Strategy::Dynamic => report::dynamic(&mut roots, &walks),
-            Strategy::Static => report::first_level(&mut roots, &walks, pads_results),
+            Strategy::Auto | Strategy::Sequential => {
+                auto::run(&mut roots, &searchers, threads.get())
+            }
+            Strategy::Naive => report::naive(&mut roots, &searchers),
+            Strategy::Dynamic => report::dynamic(&mut roots, &searchers),
+            Strategy::Static => report::first_level(&mut roots, &searchers, pads_results),
         });
         Task::evaluation(&roots, depth)
     }

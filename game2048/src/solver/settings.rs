@@ -17,7 +17,7 @@ pub enum Strategy {
     Sequential,
     /// A task for each direction. Each thread has its own cache, as in the next two.
     Naive,
-    /// A new task only while fewer than twice the threads are live.
+    /// Spawns a task only while the live tasks number fewer than `2 * threads`.
     Dynamic,
     /// A task for each first-level branch: a move, a spawn and a reply. There are at most 480.
     Static,
@@ -50,21 +50,24 @@ impl fmt::Display for Strategy {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// What spawns cost.
+    /// How much depth each spawn uses up.
     pub mode: Mode,
-    /// Without it or a time, [`Depth::for_board`] chooses. With a time, it is the most.
+    /// The depth to search, or with `time` the greatest depth. If both are `None`,
+    /// [`Depth::for_board`] chooses.
     pub depth: Option<Depth>,
-    /// Deepens until this is up, and answers from the deepest search that finished.
+    /// The time for iterative deepening. The answer comes from the deepest search that finished.
     pub time: Option<Duration>,
     /// How the threads share the work.
     pub strategy: Strategy,
-    /// All cores by default.
+    /// How many threads search: all cores by default.
     pub threads: NonZeroUsize,
     /// The most bytes for the cache, over all threads: 256 MiB by default.
     pub memory: usize,
-    /// Off, each search starts and ends its own threads. That is only to measure the cost.
+    /// If false, each search starts and ends its own threads. It exists only to measure what that
+    /// costs.
     pub reuses_threads: bool,
-    /// Off, the results of [`Strategy::Static`] share cache lines. That is only to measure the cost.
+    /// If false, the results of [`Strategy::Static`] share cache lines. It exists only to measure
+    /// false sharing.
     pub pads_results: bool,
 }
 

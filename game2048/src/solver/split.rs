@@ -2,70 +2,74 @@
 
 use std::vec::Vec;
 
-use crate::search::fork::{Fork, Node};
+use crate::search::chance_node::{Afterstate, ChanceNode};
+use crate::search::depth_first::{Searcher, TimeUp};
 use crate::search::roots;
-use crate::search::walk::{Late, Walk};
 use crate::{Board, Depth, Evaluation, Value};
 
 /// A node's value, and the slides that it took.
 #[derive(Clone, Copy)]
-pub(super) struct Found {
+pub(super) struct TaskResult {
     pub(super) value: i32,
     pub(super) slides: u64,
 }
 
-/// The calling thread's, out of one for each thread of its pool, or one for all.
-pub(super) fn own<'a>(walks: &[Walk<'a>]) -> Walk<'a> {
-    *walks.get(rayon::current_thread_index().unwrap_or(0)).unwrap_or(&walks[0])
+/// The calling thread's searcher. `searchers` has one for each thread of the pool, or one for all.
+pub(super) fn own_searcher<'a>(searchers: &[Searcher<'a>]) -> Searcher<'a> {
+    *searchers.get(rayon::current_thread_index().unwrap_or(0)).unwrap_or(&searchers[0])
 }
 
-/// Finds a value on this thread.
-pub(super) fn walked(mut walk: Walk<'_>, node: Node) -> Result<Found, Late> {
-    Ok(Found { value: walk.value(node)?, slides: walk.slides })
+/// Searches a node on this thread.
+pub(super) fn search_serially(
+    mut searcher: Searcher<'_>,
+    node: Afterstate,
+) -> Result<TaskResult, TimeUp> {
+    Ok(TaskResult { value: searcher.value(node)?, slides: searcher.slides })
 }
 
-/// Finds a value in the cache, or from the tasks below it, which `run` does.
-pub(super) fn divided(
-    walk: Walk<'_>,
-    node: Node,
+/// Returns a cached value, or else splits the node into tasks and has `run` search them.
+pub(super) fn search_split(
+    searcher: Searcher<'_>,
+    node: Afterstate,
     run: impl FnOnce(&mut [Task]),
-) -> Result<Found, Late> {
-    let entry = walk.cache.table(node.depth).entry(node.board);
+) -> Result<TaskResult, TimeUp> {
+    let entry = searcher.cache.table(node.depth).entry(node.board);
     if let Some(value) = entry.get() {
-        return Ok(Found { value, slides: 0 });
+        return Ok(TaskResult { value, slides: 0 });
     }
-    if (walk.is_late)() {
-        return Err(Late);
+    if (searcher.is_time_up)() {
+        return Err(TimeUp);
     }
     let mut tasks = Vec::with_capacity(8 * node.empty_cells() as usize);
-    let mut split = Split::new(walk, node, &mut tasks);
+    let mut split = Split::new(searcher, node, &mut tasks);
     run(&mut tasks);
-    split.join(&tasks).inspect(|found| entry.set(found.value))
+    split.join(&tasks).inspect(|result| entry.set(result.value))
 }
 
 /// A node that some thread is to value.
 pub(super) struct Task {
-    pub(super) node: Node,
-    /// `None` until it is done, and for good if the time runs out.
-    pub(super) found: Option<Found>,
-    /// Where its parent wants the value: the fork, and the place there.
-    place: (usize, usize),
+    pub(super) node: Afterstate,
+    /// `None` until it is done. It stays `None` if the time runs out.
+    pub(super) result: Option<TaskResult>,
+    /// Where its value goes: which chance node of the parent, and the index there.
+    destination: (usize, usize),
 }
 
 impl Task {
-    /// One for each legal move.
+    /// A task for each legal move.
     pub(super) fn roots(board: Board, depth: Depth) -> Vec<Self> {
-        let task =
-            |(way, node): (_, Option<_>)| Some(Self { node: node?, found: None, place: (0, way) });
+        let task = |(direction, node): (_, Option<_>)| {
+            Some(Self { node: node?, result: None, destination: (0, direction) })
+        };
         roots(board, depth).into_iter().enumerate().filter_map(task).collect()
     }
 
-    pub(super) fn evaluation(roots: &[Self], depth: Depth) -> Result<Evaluation, Late> {
+    pub(super) fn evaluation(roots: &[Self], depth: Depth) -> Result<Evaluation, TimeUp> {
         let mut evaluation = Evaluation { values: [None; 4], depth, nodes: 0 };
         for root in roots {
-            let found = root.found.ok_or(Late)?;
-            evaluation.values[root.place.1] = Some(Value(found.value));
-            evaluation.nodes += found.slides;
+            let result = root.result.ok_or(TimeUp)?;
+            evaluation.values[root.destination.1] = Some(Value(result.value));
+            evaluation.nodes += result.slides;
         }
         Ok(evaluation)
     }
@@ -73,36 +77,39 @@ impl Task {
 
 /// A node that waits for its tasks.
 pub(super) struct Split {
-    node: Node,
+    node: Afterstate,
     slides: u64,
-    /// After a 2, and after a 4 if one can fall.
-    forks: [Option<Fork>; 2],
+    /// The chance nodes for a 2, and for a 4 if one can spawn.
+    chance_nodes: [Option<ChanceNode>; 2],
 }
 
 impl Split {
     /// Adds a task for each child that the cache does not know. The depth is at least 1.
-    pub(super) fn new(walk: Walk<'_>, node: Node, tasks: &mut Vec<Task>) -> Self {
-        let (after_two, after_four) = walk.mode.after_spawns(node.depth);
-        let mut forks = [Some(Fork::new(after_two)), after_four.map(Fork::new)];
-        for (index, fork) in forks.iter_mut().flatten().enumerate() {
-            fork.open(node.board, index as u16 + 1, walk.cache);
-            while let Some((place, node)) = fork.next_unknown() {
-                tasks.push(Task { node, found: None, place: (index, place) });
+    pub(super) fn new(searcher: Searcher<'_>, node: Afterstate, tasks: &mut Vec<Task>) -> Self {
+        let (after_two, after_four) = searcher.mode.after_spawns(node.depth);
+        let mut chance_nodes = [Some(ChanceNode::new(after_two)), after_four.map(ChanceNode::new)];
+        for (spawn, chance_node) in chance_nodes.iter_mut().flatten().enumerate() {
+            chance_node.expand(node.board, spawn as u16 + 1, searcher.cache);
+            while let Some((index, node)) = chance_node.next_unknown() {
+                tasks.push(Task { node, result: None, destination: (spawn, index) });
             }
         }
-        Self { node, slides: node.slides(walk.mode), forks }
+        Self { node, slides: node.slides(searcher.mode), chance_nodes }
     }
 
-    pub(super) fn join(&mut self, tasks: &[Task]) -> Result<Found, Late> {
+    pub(super) fn join(&mut self, tasks: &[Task]) -> Result<TaskResult, TimeUp> {
         let mut slides = self.slides;
-        for &Task { found, place: (fork, place), .. } in tasks {
-            let found = found.ok_or(Late)?;
-            slides += found.slides;
-            if let Some(fork) = &mut self.forks[fork] {
-                fork.set(place, found.value);
+        for &Task { result, destination: (chance_node, index), .. } in tasks {
+            let result = result.ok_or(TimeUp)?;
+            slides += result.slides;
+            if let Some(chance_node) = &mut self.chance_nodes[chance_node] {
+                chance_node.set(index, result.value);
             }
         }
-        let [twos, fours] = self.forks.each_ref().map(|fork| fork.as_ref().map(Fork::sum_of_best));
-        Ok(Found { value: self.node.mean(twos.unwrap_or(0), fours), slides })
+        let [twos, fours] = self
+            .chance_nodes
+            .each_ref()
+            .map(|chance_node| chance_node.as_ref().map(ChanceNode::sum_of_best));
+        Ok(TaskResult { value: self.node.expected_value(twos.unwrap_or(0), fours), slides })
     }
 }

@@ -7,22 +7,23 @@ pub use super::auto::{LEAST_CLAIMED_DEPTH, grain, owns_last_ply};
 pub use super::report::LEAST_DYNAMIC_DEPTH;
 use super::split::{Split, Task};
 use crate::search::cache::Cache;
-use crate::search::fork::Node;
-use crate::search::walk::Walk;
+use crate::search::chance_node::Afterstate;
+use crate::search::depth_first::Searcher;
 use crate::{Board, Depth, Mode};
 
 /// One board at one depth.
 #[derive(Clone, Debug)]
 pub struct Vertex {
-    /// After a slide, and before its spawn.
+    /// The afterstate: the board after a slide and before its spawn.
     pub board: Board,
-    /// At least 1.
+    /// The depth left, which is at least 1.
     pub depth: u8,
     /// The slides that it tries itself.
     pub slides: u64,
-    /// What `auto` guesses for its subtree.
+    /// `auto`'s estimate of the size of its subtree.
     pub size: u64,
-    /// Places in [`Trace::vertices`], in the search's order and with its repeats.
+    /// Indices into [`Trace::vertices`], in search order. A transposition appears each time that it
+    /// is reached.
     pub children: Vec<u32>,
 }
 
@@ -31,51 +32,58 @@ pub struct Vertex {
 pub struct Trace {
     /// Children come before their parents.
     pub vertices: Vec<Vertex>,
-    /// The legal moves.
+    /// The vertex of each legal move.
     pub roots: Vec<u32>,
 }
 
 impl Trace {
-    /// Opens the nodes as the strategies do.
+    /// Expands the nodes as the strategies do.
     pub fn record(board: Board, depth: Depth) -> Self {
         let mut trace = Self::default();
         let cache = Cache::new(&[], depth);
-        trace.roots = trace.add(&Task::roots(board, depth), walk(&cache), &mut HashMap::new());
+        trace.roots =
+            trace.add(&Task::roots(board, depth), new_searcher(&cache), &mut HashMap::new());
         trace
     }
 
     /// Values the nodes of depth 1, so that they can be timed apart from the rest.
     pub fn sum_of_last_ply(boards: &[Board]) -> i64 {
         let cache = Cache::new(&[], Depth(1));
-        let mut walk = walk(&cache);
-        let values =
-            boards.iter().flat_map(|board| walk.value(Node { board: board.bits(), depth: 1 }));
+        let mut searcher = new_searcher(&cache);
+        let values = boards
+            .iter()
+            .flat_map(|board| searcher.value(Afterstate { board: board.bits(), depth: 1 }));
         values.map(i64::from).sum()
     }
 
-    fn add(&mut self, tasks: &[Task], walk: Walk<'_>, seen: &mut HashMap<Node, u32>) -> Vec<u32> {
-        let place = |&Task { node, .. }: &Task| {
-            if let Some(&place) = seen.get(&node) {
-                return place;
+    fn add(
+        &mut self,
+        tasks: &[Task],
+        searcher: Searcher<'_>,
+        seen: &mut HashMap<Afterstate, u32>,
+    ) -> Vec<u32> {
+        let index = |&Task { node, .. }: &Task| {
+            if let Some(&index) = seen.get(&node) {
+                return index;
             }
             let mut below = Vec::new();
             if node.depth > 1 {
-                Split::new(walk, node, &mut below);
+                Split::new(searcher, node, &mut below);
             }
             let vertex = Vertex {
                 board: Board::from_bits(node.board),
                 depth: node.depth,
-                slides: node.slides(walk.mode),
+                slides: node.slides(searcher.mode),
                 size: super::auto::size(node),
-                children: self.add(&below, walk, seen),
+                children: self.add(&below, searcher, seen),
             };
             self.vertices.push(vertex);
             *seen.entry(node).or_insert(self.vertices.len() as u32 - 1)
         };
-        tasks.iter().filter(|task| task.node.depth > 0).map(place).collect()
+        tasks.iter().filter(|task| task.node.depth > 0).map(index).collect()
     }
 }
 
-fn walk<'a>(cache: &'a Cache<'a>) -> Walk<'a> {
-    Walk { mode: Mode::Budget, cache, is_late: &|| false, slides: 0 }
+fn new_searcher<'a>(cache: &'a Cache<'a>) -> Searcher<'a> {
+    Searcher { mode: Mode::Budget, cache, is_time_up: &|| false, slides: 0 }
 }

@@ -14,7 +14,7 @@ use crate::Board;
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
 pub struct BadBoard {
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: u64,
     /// What is wrong there.
     pub cause: ParseBoardError,
@@ -41,8 +41,8 @@ pub struct Boards<R> {
 }
 
 impl<R: BufRead> Boards<R> {
-    /// It reads no further than the board that it returns, unless a bad line has left it in doubt
-    /// where the boards in a run of rows begin.
+    /// Reads from `input`, and no further than the board that it returns next. The exception is a
+    /// bad line among four-line boards, after which it reads ahead to find where boards begin.
     pub fn new(input: R) -> Self {
         let (rows, ready) = Default::default();
         Self { lines: Lines::new(input), line: 0, header: None, rows, ready }

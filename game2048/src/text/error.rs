@@ -18,19 +18,19 @@ pub enum ParseBoardError {
     /// A lone word that is not 16 hex digits.
     #[error("{0} is not a board, which is 16 hex digits or 16 cells")]
     NotHex(Excerpt),
-    /// Hex digits, but this many.
+    /// The board has this many hex digits, and not 16.
     #[error("a board has 16 hex digits, not {0}")]
     DigitCount(usize),
-    /// Cells, but this many.
+    /// The board has this many cells, and not 16.
     #[error("a board has 16 cells, not {0}")]
     CellCount(usize),
-    /// A row of this many cells.
+    /// A row has this many cells, and not 4.
     #[error("a row has 4 cells, not {0}")]
     RowLength(usize),
-    /// A run of this many lines, which is no whole number of boards.
+    /// There are this many rows in a run, which is not a multiple of 4.
     #[error("a board has 4 rows, but the run of lines from here has {0}")]
     RowCount(usize),
-    /// A blank between cells, other than among a spreadsheet's 16 fields.
+    /// A cell is blank. That is allowed only on a spreadsheet line of exactly 16 fields.
     #[error("a cell is blank; write an empty cell as 0 or .")]
     BlankCell,
     /// A line of a batch that is over 1 MiB.

@@ -7,32 +7,32 @@ use std::vec::Vec;
 
 use super::{DELIMITERS, words};
 
-/// What a column of whole boards may be called, the surest first.
+/// Names for a column of whole boards, in order of preference.
 const BOARD_NAMES: [&str; 8] =
     ["board", "boards", "grid", "tiles", "cells", "hex", "state", "position"];
 
-/// Where a file's lines keep their boards.
+/// Which part of each line holds the board.
 #[derive(Debug, Default)]
 pub(super) enum Header {
     #[default]
     WholeLine,
-    /// In the order of the board's cells.
-    Columns { places: Vec<usize>, delimiter: char },
+    /// The indices of the fields, in the order of the board's cells.
+    Columns { indices: Vec<usize>, delimiter: char },
 }
 
 impl Header {
     /// `None` unless the line names a column of boards, or a column for each cell of a board or a
-    /// row. Any other first line might be a mistyped board, which must not vanish.
+    /// row. Any other first line might be a mistyped board, and must be reported and not skipped.
     pub(super) fn read(line: &str) -> Option<Self> {
         let delimiter = line.chars().find(|symbol| DELIMITERS.contains(symbol)).unwrap_or(',');
         let mut names: Vec<_> =
             split(line, delimiter).map(|name| name.trim().trim_matches('"')).collect();
         while names.pop_if(|name| name.is_empty()).is_some() {}
         let columns = |first: usize, count: usize| {
-            let places = in_numbered_order(&names, Vec::from_iter(first..first + count));
-            match places.iter().copied().eq(0..names.len()) {
+            let indices = in_numbered_order(&names, Vec::from_iter(first..first + count));
+            match indices.iter().copied().eq(0..names.len()) {
                 true => Self::WholeLine,
-                false => Self::Columns { places, delimiter },
+                false => Self::Columns { indices, delimiter },
             }
         };
         let named = |wanted: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
@@ -50,22 +50,22 @@ impl Header {
     }
 
     pub(super) fn board<'a>(&self, line: &'a str) -> Cow<'a, str> {
-        let Self::Columns { places, delimiter } = self else { return line.into() };
+        let Self::Columns { indices, delimiter } = self else { return line.into() };
         let fields = Vec::from_iter(split(line, *delimiter));
-        Vec::from_iter(places.iter().filter_map(|&place| fields.get(place).copied()))
+        Vec::from_iter(indices.iter().filter_map(|&index| fields.get(index).copied()))
             .join(",")
             .into()
     }
 }
 
 /// Names such as `c7` or `r2c3` say where their cells go, if no two have the same digits.
-fn in_numbered_order(names: &[&str], places: Vec<usize>) -> Vec<usize> {
-    let number = |place: usize| {
-        names[place].replace(|symbol: char| !symbol.is_ascii_digit(), "").parse::<u32>().ok()
+fn in_numbered_order(names: &[&str], indices: Vec<usize>) -> Vec<usize> {
+    let number = |index: usize| {
+        names[index].replace(|symbol: char| !symbol.is_ascii_digit(), "").parse::<u32>().ok()
     };
     let numbered =
-        BTreeMap::from_iter(places.iter().filter_map(|&place| Some((number(place)?, place))));
-    if numbered.len() == places.len() { numbered.into_values().collect() } else { places }
+        BTreeMap::from_iter(indices.iter().filter_map(|&index| Some((number(index)?, index))));
+    if numbered.len() == indices.len() { numbered.into_values().collect() } else { indices }
 }
 
 fn are_cell_names(names: &[&str]) -> bool {

@@ -16,7 +16,7 @@ pub(super) enum Line {
 pub(super) struct Lines<R> {
     input: R,
     follows_cr: bool,
-    /// Inside a line that has been refused.
+    /// Whether it is skipping the rest of a line that was too long.
     is_skipping: bool,
 }
 

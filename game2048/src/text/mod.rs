@@ -83,7 +83,8 @@ fn tiles(text: &str, count: usize) -> Result<u64, ParseBoardError> {
     }
 }
 
-/// Four cells. A blank is none here, since a row of blanks could as well be the gap between boards.
+/// Reads a row of four cells. Blank cells are refused, since a row of blanks could also be the gap
+/// between two boards.
 #[cfg(feature = "std")]
 fn row(text: &str) -> Result<u64, ParseBoardError> {
     let cells = pack(words(text))?;
@@ -140,7 +141,8 @@ fn hex(word: &str) -> Result<u64, ParseBoardError> {
     }
 }
 
-/// `1000/0000/0002/003b`. With spaces or commas it could be a row of large tiles, mistyped.
+/// Whether the text is like `1000/0000/0002/003b`. Spaces or commas do not count as separators
+/// here, since the text could then be a mistyped row of large tiles.
 fn is_hex_in_rows(text: &str) -> bool {
     let is_row = |word: &str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_split = |by| text.trim().matches(by).count() == 3;

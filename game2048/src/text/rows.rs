@@ -9,8 +9,9 @@ use crate::Board;
 
 type Ready = VecDeque<Result<Board, BadBoard>>;
 
-/// A run of lines that are not whole boards. They have blank lines between all of them or between
-/// none, so a short board ends at a blank line and does not borrow from the next.
+/// Consecutive lines that are not whole boards. Either all of a run's lines are separated by blank
+/// lines or none are, so a board with too few rows ends at a blank line and takes none from the
+/// next board.
 #[derive(Debug, Default)]
 pub(super) struct Rows {
     run: Vec<Row>,
@@ -53,8 +54,9 @@ impl Rows {
     }
 }
 
-/// Refused lines were labels if whole boards lie between them, and else rows if that makes whole
-/// boards. Otherwise there is no telling where a board begins.
+/// Makes boards from a run. Its refused lines count as labels if whole boards lie between them, or
+/// else as rows if the run is then a whole number of boards. Failing both, the whole run is
+/// refused.
 fn group(run: &[Row], ready: &mut Ready) {
     let board = |rows: &[Row]| {
         let bits = rows.iter().try_fold(0, |bits, row| Some(bits << 16 | row.cells?));

@@ -36,7 +36,7 @@ pub(crate) fn slide(cells: Cells, direction: Direction) -> (Cells, u32) {
 
 pub(crate) fn heuristic(cells: Cells) -> f64 {
     let lines = (0..4).flat_map(|index| [line(Direction::Left, index), line(Direction::Up, index)]);
-    let worth = |line: [usize; 4]| {
+    let value = |line: [usize; 4]| {
         let ranks = line.map(|cell| f64::from(cells[cell]));
         let tiles: Vec<_> = ranks.into_iter().filter(|&rank| rank > 0.0).collect();
         let merges: usize =
@@ -44,11 +44,13 @@ pub(crate) fn heuristic(cells: Cells) -> f64 {
         let steps = || ranks.windows(2).map(|pair| pair[1].powi(4) - pair[0].powi(4));
         let rises: f64 = steps().filter(|&step| step > 0.0).sum();
         let falls: f64 = -steps().filter(|&step| step < 0.0).sum::<f64>();
-        let bulk: f64 = ranks.iter().map(|rank| rank.powf(3.5)).sum();
+        let sum_penalty: f64 = ranks.iter().map(|rank| rank.powf(3.5)).sum();
         let empties = (4 - tiles.len()) as f64;
-        200_000.0 + 270.0 * empties + 700.0 * merges as f64 - 47.0 * rises.min(falls) - 11.0 * bulk
+        200_000.0 + 270.0 * empties + 700.0 * merges as f64
+            - 47.0 * rises.min(falls)
+            - 11.0 * sum_penalty
     };
-    lines.map(worth).sum()
+    lines.map(value).sum()
 }
 
 /// Each move's value. It rounds each mean to a 32nd, as `Value` says, and so can be compared exactly.

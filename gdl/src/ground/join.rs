@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::plan::Step;
+use super::plan::JoinStep;
 use super::store::{NONE, Store};
-use crate::budget::{Pace, bytes_of};
+use crate::budget::{StepCounter, bytes_of};
 use crate::pattern::Bindings;
 use crate::rules::{Literal, RelationId, Rule, Scope, Sentence, Sheet};
 use crate::terms::Term;
@@ -13,14 +13,14 @@ use crate::{Budget, Error};
 /// Ground rules, without their literals that are the same in every state.
 #[derive(Debug, Default)]
 pub(crate) struct Instances {
-    /// Each one's head, and the end of its body in `literals`.
+    /// Each rule's head, and the end of its body in `literals`.
     pub(crate) heads: Vec<(Term, u32)>,
-    /// A sentence's number times two, plus one if it is negated.
+    /// `2 * sentence + is_negated`.
     literals: Vec<u32>,
 }
 
 impl Instances {
-    /// Sentences, each with whether it is negated.
+    /// A rule's body: its sentences, each with whether it is negated.
     pub(crate) fn body(&self, instance: u32) -> impl Iterator<Item = (Term, bool)> + Clone {
         let start = instance.checked_sub(1).map_or(0, |before| self.heads[before as usize].1);
         let literals = &self.literals[start as usize..self.heads[instance as usize].1 as usize];
@@ -43,18 +43,19 @@ pub(super) struct Joiner<'a> {
     pub(super) instances: Instances,
     pub(super) bindings: Bindings,
     /// The `true` sentences that hold in every state.
-    pub(super) lasting: FxHashSet<Term>,
+    pub(super) invariants: FxHashSet<Term>,
     /// Memory that the caller holds.
     pub(super) other_bytes: usize,
     /// The sentence that each positive literal stands for.
     matched: Vec<Term>,
     /// For each scan in progress: its step, its next link, and the bindings' mark.
     scans: Vec<(usize, u32, usize)>,
-    pace: Pace,
+    step_counter: StepCounter,
 }
 
-/// The literal that a new sentence has matched. An instance is made when its youngest sentence is
-/// taken, at the first literal that is that sentence, and so just once.
+/// The literal that a new sentence has matched, in semi-naive evaluation. An instance is made only
+/// when its newest sentence is processed, and only at the first literal that matches that sentence,
+/// so it is made exactly once.
 #[derive(Clone, Copy)]
 pub(super) struct Trigger {
     pub(super) literal: usize,
@@ -63,7 +64,8 @@ pub(super) struct Trigger {
 
 impl<'a> Joiner<'a> {
     pub(super) fn new(sheet: &'a Sheet, budget: &'a Budget) -> Self {
-        let (instances, bindings, lasting, other_bytes, matched, scans, pace) = Default::default();
+        let (instances, bindings, invariants, other_bytes, matched, scans, step_counter) =
+            Default::default();
         let store = Store::new(sheet);
         Self {
             sheet,
@@ -71,16 +73,16 @@ impl<'a> Joiner<'a> {
             store,
             instances,
             bindings,
-            lasting,
+            invariants,
             other_bytes,
             matched,
             scans,
-            pace,
+            step_counter,
         }
     }
 
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Error> {
-        match self.pace.is_due(steps) {
+        match self.step_counter.is_due(steps) {
             true => {
                 self.budget.check(self.store.bytes() + self.instances.bytes() + self.other_bytes)
             }
@@ -92,11 +94,11 @@ impl<'a> Joiner<'a> {
         self.sheet.relation(sentence.relation).scope > Scope::Game
     }
 
-    /// Goes on from the bindings that the trigger has made.
+    /// Finds every instance of `rule` that extends the bindings which the trigger has made.
     pub(super) fn join(
         &mut self,
         rule: &Rule,
-        steps: &[Step],
+        steps: &[JoinStep],
         trigger: Option<Trigger>,
     ) -> Result<(), Error> {
         self.matched.resize(rule.body.len(), Term::ANY);
@@ -105,26 +107,26 @@ impl<'a> Joiner<'a> {
         }
         let age_limit =
             |literal| trigger.map_or(NONE, |one| one.age + u32::from(literal > one.literal));
-        let mut place = 0;
+        let mut position = 0;
         loop {
             self.spend(1)?;
-            match steps.get(place) {
+            match steps.get(position) {
                 None => self.conclude(rule)?,
-                Some(Step { scan: Some((index, keys)), .. }) => {
-                    self.pace.add(self.store.update(*index));
+                Some(JoinStep { scan: Some((index, keys)), .. }) => {
+                    self.step_counter.add(self.store.update(*index));
                     let link = self.store.first_link(*index, keys, &self.bindings);
-                    self.scans.push((place, link, self.bindings.mark()));
+                    self.scans.push((position, link, self.bindings.mark()));
                 }
-                Some(&Step { literal, scan: None }) => {
+                Some(&JoinStep { literal, scan: None }) => {
                     if self.test(rule, literal, age_limit(literal))? {
-                        place += 1;
+                        position += 1;
                         continue;
                     }
                 }
             }
-            place = loop {
+            position = loop {
                 let Some((step, link, mark)) = self.scans.last_mut() else { return Ok(()) };
-                let Step { literal, scan: Some((index, _)) } = steps[*step] else {
+                let JoinStep { literal, scan: Some((index, _)) } = steps[*step] else {
                     unreachable!("only scans are stacked")
                 };
                 let is_old = |&(row, _): &(Term, u32)| self.store.age(row) < age_limit(literal);
@@ -134,7 +136,11 @@ impl<'a> Joiner<'a> {
                 };
                 (*link, self.matched[literal]) = (next, row);
                 self.bindings.undo(*mark);
-                if self.bindings.fit(&self.store.terms, &rule.body[literal].patterns()[0], row) {
+                if self.bindings.matches_term(
+                    &self.store.terms,
+                    &rule.body[literal].patterns()[0],
+                    row,
+                ) {
                     break *step + 1;
                 }
             };
@@ -147,10 +153,11 @@ impl<'a> Joiner<'a> {
                 let one = self.bindings.build(&mut self.store.terms, &terms[0])?;
                 (one == self.bindings.build(&mut self.store.terms, &terms[1])?) == *are_equal
             }
-            // What varies may be false in some state, as far as grounding knows.
+            // Grounding must assume that a sentence which varies can be false, unless it is an
+            // invariant.
             Literal::Not(sentence) if self.varies(sentence) => {
                 let term = self.bindings.find(&self.store.terms, &sentence.pattern);
-                term.is_none_or(|term| !self.lasting.contains(&term))
+                term.is_none_or(|term| !self.invariants.contains(&term))
             }
             Literal::Not(sentence) => self.find(sentence, NONE).is_none(),
             Literal::Holds(sentence) => {
@@ -172,10 +179,10 @@ impl<'a> Joiner<'a> {
         {
             return Ok(());
         }
-        self.pace.add(rule.body.len());
-        for (place, literal) in rule.body.iter().enumerate() {
+        self.step_counter.add(rule.body.len());
+        for (position, literal) in rule.body.iter().enumerate() {
             let literal = match literal {
-                Literal::Holds(sentence) if self.varies(sentence) => self.matched[place].0 << 1,
+                Literal::Holds(sentence) if self.varies(sentence) => self.matched[position].0 << 1,
                 Literal::Not(sentence) if self.varies(sentence) => {
                     self.bindings.build(&mut self.store.terms, &sentence.pattern)?.0 << 1 | 1
                 }

@@ -1,9 +1,9 @@
 //! Replaces the variables of the rules with every value that they could have in play.
 //!
-//! Relations that never change are worked out exactly, a stratum at a time. The rest grow together
-//! from the initial state: whatever could be `next` could be `true`, whatever could be `legal` could
-//! be done, and almost any negation could hold. So `base` and `input`, which may be absent or wrong, are
-//! never read.
+//! Static relations are computed exactly, a stratum at a time. The rest are over-approximated by a
+//! fixed point from the initial state: whatever could be `next` could be `true`, whatever could be
+//! `legal` could be done, and any negation could hold unless it denies an invariant. So `base` and
+//! `input`, which may be absent or wrong, are never read.
 
 mod join;
 mod plan;
@@ -17,13 +17,13 @@ use crate::terms::{Term, Terms};
 use crate::{Budget, Error};
 pub(crate) use join::Instances;
 use join::{Joiner, Trigger};
-use plan::{Step, plan};
+use plan::{JoinStep, plan};
 
 pub(crate) struct Grounding {
     pub(crate) terms: Terms,
-    /// For each relation, the sentences that could hold. Those of one that never changes do.
+    /// For each relation, the sentences that could hold. For a static relation they all do.
     pub(crate) rows: Vec<Vec<Term>>,
-    /// Of the relations that change.
+    /// The ground rules of the relations that are not static.
     pub(crate) instances: Instances,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Grounding {
 struct Watch<'a> {
     rule: &'a Rule,
     literal: usize,
-    steps: Option<Vec<Step>>,
+    steps: Option<Vec<JoinStep>>,
 }
 
 pub(crate) fn ground(sheet: &Sheet, budget: &Budget) -> Result<Grounding, Error> {
@@ -41,14 +41,14 @@ pub(crate) fn ground(sheet: &Sheet, budget: &Budget) -> Result<Grounding, Error>
         let members = Vec::from_iter(members.iter().copied().map(RelationId));
         let first = sheet.relation(members[0]);
         match first.scope {
-            Scope::Game => grow(&mut joiner, &members, &[], |one| {
+            Scope::Game => saturate(&mut joiner, &members, &[], |one| {
                 sheet.relation(one).stratum == first.stratum
             })?,
             _ => varying.extend(members),
         }
     }
-    find_lasting(&mut joiner)?;
-    grow(&mut joiner, &varying, &turns(sheet), |one| sheet.relation(one).scope > Scope::Game)?;
+    find_invariants(&mut joiner)?;
+    saturate(&mut joiner, &varying, &turns(sheet), |one| sheet.relation(one).scope > Scope::Game)?;
     Ok(Grounding {
         terms: joiner.store.terms,
         rows: joiner.store.rows,
@@ -69,9 +69,9 @@ fn needed(sheet: &Sheet) -> Vec<bool> {
     is_needed
 }
 
-/// Finds the initial facts that a rule `(<= (next X) (true X))` keeps for ever. They are often walls,
-/// without which a piece would seem able to go anywhere.
-fn find_lasting(joiner: &mut Joiner<'_>) -> Result<(), Error> {
+/// Finds the invariants: initial facts that a rule `(<= (next X) (true X))` keeps for ever. They
+/// are often walls, without which a piece would seem able to go anywhere.
+fn find_invariants(joiner: &mut Joiner<'_>) -> Result<(), Error> {
     let (sheet, initial) = (joiner.sheet, joiner.store.rows[RelationId::INIT.index()].clone());
     for rule in &sheet.relation(RelationId::NEXT).rules {
         let [Literal::Holds(Sentence { relation: RelationId::TRUE, pattern })] = &rule.body[..]
@@ -85,8 +85,10 @@ fn find_lasting(joiner: &mut Joiner<'_>) -> Result<(), Error> {
             let now = terms.add(sheet.relation(RelationId::TRUE).symbol, &fact)?;
             let next = terms.add(sheet.relation(RelationId::NEXT).symbol, &fact)?;
             bindings.clear(rule.variables);
-            if bindings.fit(terms, pattern, now) && bindings.fit(terms, &rule.head.pattern, next) {
-                joiner.lasting.insert(now);
+            if bindings.matches_term(terms, pattern, now)
+                && bindings.matches_term(terms, &rule.head.pattern, next)
+            {
+                joiner.invariants.insert(now);
             }
         }
     }
@@ -114,9 +116,9 @@ fn turns(sheet: &Sheet) -> [Rule; 3] {
     ]
 }
 
-/// Applies the rules of some relations until nothing new comes, joining each new sentence once with
-/// those before it.
-fn grow(
+/// Applies the rules of some relations up to a fixed point. It is semi-naive: each new sentence is
+/// joined once with those found before it.
+fn saturate(
     joiner: &mut Joiner<'_>,
     relations: &[RelationId],
     more_rules: &[Rule],
@@ -158,7 +160,7 @@ fn grow(
             {
                 joiner.spend(1)?;
                 joiner.bindings.clear(rule.variables);
-                if !joiner.bindings.fit(
+                if !joiner.bindings.matches_term(
                     &joiner.store.terms,
                     &rule.body[*literal].patterns()[0],
                     sentence,
@@ -168,7 +170,7 @@ fn grow(
                 let steps = match steps {
                     Some(steps) => steps,
                     None => {
-                        joiner.other_bytes += 2 * rule.body.len() * size_of::<Step>();
+                        joiner.other_bytes += 2 * rule.body.len() * size_of::<JoinStep>();
                         steps.insert(plan(sheet, &mut joiner.store, rule, Some(*literal), budget)?)
                     }
                 };

@@ -16,7 +16,7 @@ pub(super) const NONE: u32 = u32::MAX;
 #[derive(Debug)]
 pub(super) struct Store {
     pub(super) terms: Terms,
-    /// A sentence's age is its place here.
+    /// A sentence's age is its index here.
     pub(super) found: Vec<(RelationId, Term)>,
     pub(super) rows: Vec<Vec<Term>>,
     ages: Vec<u32>,
@@ -26,16 +26,18 @@ pub(super) struct Store {
     bindings: Bindings,
 }
 
-/// The sentences that fit a pattern, in chains by the values of some of its variables.
+/// A hash index of the sentences that match a pattern, keyed by the values of some of its
+/// variables.
 #[derive(Debug)]
 struct Index {
     relation: RelationId,
     pattern: Pattern,
     variables: u32,
     keys: Vec<u32>,
-    /// The relation's rows that it has seen.
+    /// How many of the relation's rows it has indexed.
     seen: usize,
-    /// The first and last link for a hash of the values. Joins check each sentence, so two may share one.
+    /// The first and last link of the chain for each hash of the key. Collisions are harmless,
+    /// since joins match each sentence again.
     chains: FxHashMap<u64, (u32, u32)>,
     links: Vec<(Term, u32)>,
 }
@@ -65,9 +67,11 @@ impl Store {
         }
     }
 
-    /// The index for a sentence whose `is_bound` variables are known, and those in their order.
+    /// The index for looking up `sentence` by its bound variables, and those variables in key
+    /// order.
     pub(super) fn index(&mut self, sentence: &Sentence, is_bound: &[bool]) -> (usize, Vec<u32>) {
-        // Numbered as they come, so that all literals of one shape share an index.
+        // Variables are renumbered by first occurrence, so that all literals of one shape share an
+        // index.
         let (mut numbers, mut keys, mut bound) = (FxHashMap::default(), Vec::new(), Vec::new());
         let pattern = sentence.pattern.renamed(&mut |variable| {
             let next = numbers.len() as u32;
@@ -87,7 +91,7 @@ impl Store {
         (*index, bound)
     }
 
-    /// Brings an index up to date, and returns the rows that that took.
+    /// Brings an index up to date, and returns how many rows that read.
     pub(super) fn update(&mut self, index: usize) -> usize {
         let index = &mut self.indexes[index];
         let rows = &self.rows[index.relation.index()][index.seen..];
@@ -95,11 +99,11 @@ impl Store {
         self.index_bytes -= index.bytes();
         for &row in rows {
             self.bindings.clear(index.variables);
-            if self.bindings.fit(&self.terms, &index.pattern, row) {
+            if self.bindings.matches_term(&self.terms, &index.pattern, row) {
                 let link = index.links.len() as u32;
                 index.links.push((row, NONE));
                 match index.chains.entry(key(&index.keys, &self.bindings)) {
-                    Entry::Vacant(place) => drop(place.insert((link, link))),
+                    Entry::Vacant(vacant) => drop(vacant.insert((link, link))),
                     Entry::Occupied(mut ends) => {
                         index.links[std::mem::replace(&mut ends.get_mut().1, link) as usize].1 =
                             link;

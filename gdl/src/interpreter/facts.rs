@@ -11,7 +11,7 @@ use crate::terms::{Term, Terms};
 #[derive(Debug, Default)]
 pub(crate) struct FactIndex {
     stated: FxHashSet<Term>,
-    /// Under their relation, the place of an argument, and that argument.
+    /// The facts, keyed by relation, argument index and argument.
     by_argument: FxHashMap<(RelationId, u32, Term), Vec<Term>>,
 }
 
@@ -21,10 +21,12 @@ impl FactIndex {
         for (relation, id) in sheet.relations.iter().zip((0..).map(RelationId)) {
             for &fact in relation.facts.iter().filter(|&&fact| index.stated.insert(fact)) {
                 let arguments = sheet.terms.arguments(fact);
-                // A question about one argument is a look-up, or else asks for everything.
-                for (&argument, place) in arguments.iter().zip(0..).filter(|_| arguments.len() > 1)
+                // A relation of one argument needs no index: a query is either ground or asks for
+                // everything.
+                for (&argument, position) in
+                    arguments.iter().zip(0..).filter(|_| arguments.len() > 1)
                 {
-                    index.by_argument.entry((id, place, argument)).or_default().push(fact);
+                    index.by_argument.entry((id, position, argument)).or_default().push(fact);
                 }
             }
         }
@@ -55,30 +57,30 @@ impl Facts {
         }
     }
 
-    /// Some sentences, among which are all that answer the question.
+    /// A superset of the sentences that answer the query.
     pub(super) fn candidates<'a>(
         &'a self,
         sheet: &'a Sheet,
         terms: &Terms,
         relation: RelationId,
-        question: &'a Term,
+        query: &'a Term,
     ) -> &'a [Term] {
         let all = &sheet.relation(relation).facts[..];
         match relation {
-            _ if !terms.has_any(*question) => match self.holds(relation, *question) {
-                true => std::slice::from_ref(question),
+            _ if !terms.has_any(*query) => match self.holds(relation, *query) {
+                true => std::slice::from_ref(query),
                 false => &[],
             },
             RelationId::TRUE => &self.state,
             RelationId::DOES => &self.moves,
             _ if all.is_empty() => all,
             _ => {
-                let known = terms.arguments(*question).iter().zip(0..);
+                let known = terms.arguments(*query).iter().zip(0..);
                 let lists = known.filter(|&(&argument, _)| !terms.has_any(argument)).map(
-                    |(&argument, place)| {
+                    |(&argument, position)| {
                         self.index
                             .by_argument
-                            .get(&(relation, place, argument))
+                            .get(&(relation, position, argument))
                             .map_or(&[][..], |list| list)
                     },
                 );

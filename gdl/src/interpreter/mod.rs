@@ -15,19 +15,21 @@ pub(crate) use facts::FactIndex;
 use playouts::Playouts;
 use prover::Prover;
 
-/// Most games have fewer facts and moves than this in all, and so never give any up.
-const MOST_UNLENT: usize = 1 << 12;
+/// How many facts and moves that only playouts have seen may build up before they are dropped. Most
+/// games never reach it.
+const MAX_UNEXPORTED: usize = 1 << 12;
 
 /// Plays any valid rule sheet, by proving what it is asked.
 #[derive(Debug)]
 pub struct Interpreter {
     rules: Rules,
     prover: Prover,
-    /// The facts and moves that callers hold, by their numbers. Other terms may be swept away.
-    kept: Vec<Term>,
+    /// The facts and moves that callers may hold, by their numbers. Any other term may be collected
+    /// as garbage.
+    pinned: Vec<Term>,
     numbers: FxHashMap<Term, u32>,
-    /// The numbers from here on have been seen only by playouts.
-    lent: usize,
+    /// Numbers below this may have reached a caller. The rest have been seen only by playouts.
+    exported: usize,
     is_playing_out: bool,
     /// The state that the prover's tables are for.
     loaded: Option<State>,
@@ -35,54 +37,54 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// One with the default [`Budget`].
+    /// An interpreter with the default [`Budget`].
     pub fn new(rules: &Rules) -> Self {
-        let (kept, numbers, loaded, playouts) = Default::default();
+        let (pinned, numbers, loaded, playouts) = Default::default();
         Self {
             rules: rules.clone(),
             prover: Prover::new(&rules.0),
-            kept,
+            pinned,
             numbers,
-            lent: 0,
+            exported: 0,
             is_playing_out: false,
             loaded,
             playouts,
         }
     }
 
-    fn keep(&mut self, term: Term) -> u32 {
+    fn pin(&mut self, term: Term) -> u32 {
         let number = *self.numbers.entry(term).or_insert_with(|| {
-            self.kept.push(term);
-            self.kept.len() as u32 - 1
+            self.pinned.push(term);
+            self.pinned.len() as u32 - 1
         });
         if !self.is_playing_out {
-            self.lent = self.lent.max(number as usize + 1);
+            self.exported = self.exported.max(number as usize + 1);
         }
         number
     }
 
-    /// Lets a sweep take what only finished playouts have used.
-    fn release(&mut self) {
-        if self.kept.len() > self.lent + MOST_UNLENT {
-            self.kept.drain(self.lent..).for_each(|term| _ = self.numbers.remove(&term));
+    /// Unpins the terms that only finished playouts have used, so that they can be collected.
+    fn unpin_unexported(&mut self) {
+        if self.pinned.len() > self.exported + MAX_UNEXPORTED {
+            self.pinned.drain(self.exported..).for_each(|term| _ = self.numbers.remove(&term));
             self.loaded = None;
         }
     }
 
-    fn kept(&self, number: u32) -> Result<Term, Error> {
-        let term = self.kept.get(number as usize).copied();
+    fn pinned(&self, number: u32) -> Result<Term, Error> {
+        let term = self.pinned.get(number as usize).copied();
         term.ok_or_else(|| Error::Foreign("another machine's state or move".into()))
     }
 
     fn state(&mut self, facts: Vec<Term>) -> State {
-        let mut numbers = Vec::from_iter(facts.into_iter().map(|fact| self.keep(fact)));
+        let mut numbers = Vec::from_iter(facts.into_iter().map(|fact| self.pin(fact)));
         numbers.sort_unstable();
         numbers.dedup();
         State(numbers.into())
     }
 
-    /// Every last argument with which `relation` holds, for `role` if it takes one. If memory runs
-    /// out, it tries once more without all that it has remembered.
+    /// The last argument of every sentence of `relation` that holds, for `role` if the relation
+    /// takes one. If memory runs out, it collects garbage and tries once more.
     fn ask(
         &mut self,
         state: &State,
@@ -92,7 +94,7 @@ impl Interpreter {
     ) -> Result<Vec<Term>, Error> {
         match self.try_to_ask(state, moves, relation, role) {
             Err(Error::Memory(_)) => {
-                self.sweep()?;
+                self.collect_garbage()?;
                 self.try_to_ask(state, moves, relation, role)
             }
             answer => answer,
@@ -113,8 +115,8 @@ impl Interpreter {
             None if relation == RelationId::TERMINAL => &[],
             None => &[Term::ANY],
         };
-        let question = self.prover.terms.add(sheet.relation(relation).symbol, arguments)?;
-        let answers = self.prover.ask(sheet, relation, question)?;
+        let query = self.prover.terms.add(sheet.relation(relation).symbol, arguments)?;
+        let answers = self.prover.ask(sheet, relation, query)?;
         let last = |answer| self.prover.terms.arguments(answer).last().copied().unwrap_or(answer);
         Ok(answers.into_iter().map(last).collect())
     }
@@ -126,7 +128,7 @@ impl Interpreter {
             self.prover.forget(Scope::State);
             self.prover.facts.state.clear();
             for &fact in &state.0 {
-                let fact = self.kept(fact)?;
+                let fact = self.pinned(fact)?;
                 let sentence = self.prover.terms.add(symbol(RelationId::TRUE), &[fact])?;
                 self.prover.facts.state.push(sentence);
             }
@@ -137,7 +139,7 @@ impl Interpreter {
             self.prover.forget(Scope::Move);
             self.prover.facts.moves.clear();
             for (&role, played) in self.rules.0.roles.iter().zip(moves) {
-                let arguments = [role, self.kept(played.0)?];
+                let arguments = [role, self.pinned(played.0)?];
                 let sentence = self.prover.terms.add(symbol(RelationId::DOES), &arguments)?;
                 self.prover.facts.moves.push(sentence);
             }
@@ -146,11 +148,11 @@ impl Interpreter {
         Ok(())
     }
 
-    fn sweep(&mut self) -> Result<(), Error> {
+    fn collect_garbage(&mut self) -> Result<(), Error> {
         self.loaded = None;
         self.prover.forget(Scope::Game);
-        self.prover.terms = self.prover.terms.shrunk_to(&self.rules.0.terms, &mut self.kept)?;
-        self.numbers = self.kept.iter().copied().zip(0..).collect();
+        self.prover.terms = self.prover.terms.shrunk_to(&self.rules.0.terms, &mut self.pinned)?;
+        self.numbers = self.pinned.iter().copied().zip(0..).collect();
         self.prover.budget.check(self.prover.bytes())
     }
 }
@@ -179,7 +181,7 @@ impl StateMachine for Interpreter {
 
     fn legal_moves(&mut self, state: &State, role: usize) -> Result<Vec<Move>, Error> {
         let moves = self.ask(state, &[], RelationId::LEGAL, Some(role))?;
-        let mut moves = Vec::from_iter(moves.into_iter().map(|one| Move(self.keep(one))));
+        let mut moves = Vec::from_iter(moves.into_iter().map(|one| Move(self.pin(one))));
         // The order of answers depends on what happens to be remembered.
         moves.sort_unstable();
         Ok(moves)
@@ -201,7 +203,7 @@ impl StateMachine for Interpreter {
     }
 
     fn spell(&self, played: Move) -> String {
-        self.kept(played.0).map(|term| self.prover.terms.spell(term)).unwrap_or_default()
+        self.pinned(played.0).map(|term| self.prover.terms.spell(term)).unwrap_or_default()
     }
 
     fn facts(&self, state: &State) -> Vec<String> {
@@ -240,9 +242,9 @@ impl StateMachine for Interpreter {
         let advanced = playouts.advance(self, outcomes);
         self.is_playing_out = false;
         if std::mem::take(&mut playouts.has_new_line) {
-            self.lent = self.kept.len();
+            self.exported = self.pinned.len();
         } else if playouts.is_between_games() {
-            self.release();
+            self.unpin_unexported();
         }
         self.playouts = playouts;
         advanced.map(|()| !self.playouts.is_idle())

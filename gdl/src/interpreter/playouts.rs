@@ -12,7 +12,7 @@ pub(super) struct Playouts {
     jobs: VecDeque<(Job, Outcome)>,
     /// The first job's game in progress, and its moves so far.
     game: Option<(State, Vec<Move>)>,
-    /// A line's moves will reach the caller, and so must be kept.
+    /// Set when a line is recorded. Its moves will reach the caller, and so must stay pinned.
     pub(super) has_new_line: bool,
 }
 

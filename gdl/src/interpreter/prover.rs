@@ -1,12 +1,13 @@
-//! Answers a question from the top down, and remembers the answer to every question on the way.
+//! Top-down resolution with tabling: it answers a query, and keeps the answers to every subquery.
 //!
-//! A rule that needs a lower stratum pauses while a new frame answers that in full, so negation
-//! always reads a finished table. One that needs its own stratum becomes a waiter, and is woken for
-//! each new answer, so recursion ends. Frames are on the heap, however deep the rules go.
+//! A rule that needs a lower stratum pauses while a new frame answers that query in full, so
+//! negation always reads a complete table. A rule that needs its own stratum becomes a consumer,
+//! and is resumed for each new answer, so recursion terminates. Frames are on the heap, so deep
+//! rules cannot overflow the stack.
 
 use super::facts::Facts;
-use super::tables::{END, Tables, Task, Waiter};
-use crate::budget::{Pace, bytes_of};
+use super::tables::{Consumer, END, RuleCall, Tables};
+use crate::budget::{StepCounter, bytes_of};
 use crate::pattern::Bindings;
 use crate::rules::{Literal, RelationId, Rule, Scope, Sheet};
 use crate::terms::{Term, Terms};
@@ -17,35 +18,36 @@ pub(super) struct Prover {
     pub(super) terms: Terms,
     pub(super) facts: Facts,
     pub(super) budget: Budget,
-    /// For each scope.
+    /// The tables of each [`Scope`].
     known: [Tables; 3],
-    /// Finished frames, for their allocations.
+    /// Finished frames, kept to reuse their allocations.
     spare: Vec<Frame>,
-    pace: Pace,
-    /// What the sheet's own terms take, once their vectors have doubled. The budget leaves it out.
+    step_counter: StepCounter,
+    /// The bytes of the sheet's own terms, doubled to allow for their vectors growing. They do not
+    /// count against the budget.
     sheet_bytes: usize,
 }
 
 /// The work on one stratum.
 #[derive(Debug, Default)]
 struct Frame {
-    agenda: Vec<Step>,
+    agenda: Vec<Action>,
     /// The rule in progress, and the literal that it has reached.
-    current: Option<(Task, u32)>,
+    current: Option<(RuleCall, u32)>,
     bindings: Bindings,
-    choices: Vec<Choice>,
+    choices: Vec<ChoicePoint>,
 }
 
 #[derive(Debug)]
-enum Step {
-    /// This rule, and then those after it.
-    Try(Task),
+enum Action {
+    /// Try this rule, and then the later rules of its relation.
+    Try(RuleCall),
     Wake(Scope, u32),
 }
 
 /// A literal's answers that are left to try: those after the link `seen`, up to `last`.
 #[derive(Debug)]
-struct Choice {
+struct ChoicePoint {
     literal: u32,
     seen: u32,
     last: u32,
@@ -55,8 +57,16 @@ struct Choice {
 impl Prover {
     pub(super) fn new(sheet: &Sheet) -> Self {
         let (terms, facts) = (sheet.terms.clone(), Facts::new(sheet));
-        let (budget, known, spare, pace) = Default::default();
-        Self { terms, facts, budget, known, spare, pace, sheet_bytes: 2 * sheet.terms.bytes() }
+        let (budget, known, spare, step_counter) = Default::default();
+        Self {
+            terms,
+            facts,
+            budget,
+            known,
+            spare,
+            step_counter,
+            sheet_bytes: 2 * sheet.terms.bytes(),
+        }
     }
 
     /// Forgets what depends on `scope` or on anything narrower.
@@ -77,40 +87,46 @@ impl Prover {
         &mut self,
         sheet: &Sheet,
         relation: RelationId,
-        question: Term,
+        query: Term,
     ) -> Result<Vec<Term>, Error> {
         let mut frames = Vec::new();
-        let (table, task) = self.open(sheet, relation, question);
-        frames.extend(task.map(|task| self.frame(task)));
+        let (table, call) = self.open(sheet, relation, query);
+        frames.extend(call.map(|call| self.frame(call)));
         while let Some(frame) = frames.last_mut() {
             match self.work(sheet, frame) {
-                Ok(Some(task)) => frames.push(self.frame(task)),
+                Ok(Some(call)) => frames.push(self.frame(call)),
                 Ok(None) => self.spare.extend(frames.pop()),
                 Err(error) => {
-                    // Half-filled tables would pass for finished ones.
+                    // Otherwise incomplete tables would later be taken for complete ones.
                     self.forget(Scope::Game);
                     return Err(error);
                 }
             }
         }
         let answers = self.known[sheet.relation(relation).scope as usize].answers(table);
-        Ok(answers.filter(|&answer| self.terms.answers(question, answer)).collect())
+        Ok(answers.filter(|&answer| self.terms.answers(query, answer)).collect())
     }
 
-    fn frame(&mut self, task: Task) -> Frame {
+    fn frame(&mut self, call: RuleCall) -> Frame {
         let mut frame = self.spare.pop().unwrap_or_default();
-        frame.agenda.push(Step::Try(task));
+        frame.agenda.push(Action::Try(call));
         frame
     }
 
-    /// The question's table. A new one gets its facts at once, and comes with its first rule.
-    fn open(&mut self, sheet: &Sheet, relation: RelationId, question: Term) -> (u32, Option<Task>) {
+    /// Finds or creates the query's table. A new table is filled with the matching facts, and is
+    /// returned with the first rule to try.
+    fn open(
+        &mut self,
+        sheet: &Sheet,
+        relation: RelationId,
+        query: Term,
+    ) -> (u32, Option<RuleCall>) {
         let known = &mut self.known[sheet.relation(relation).scope as usize];
-        let (table, is_new) = known.open(question);
+        let (table, is_new) = known.open(query);
         if is_new {
-            let candidates = self.facts.candidates(sheet, &self.terms, relation, &question);
-            self.pace.add(candidates.len());
-            for &fact in candidates.iter().filter(|&&fact| self.terms.answers(question, fact)) {
+            let candidates = self.facts.candidates(sheet, &self.terms, relation, &query);
+            self.step_counter.add(candidates.len());
+            for &fact in candidates.iter().filter(|&&fact| self.terms.answers(query, fact)) {
                 match relation {
                     RelationId::TRUE | RelationId::DOES => known.append(table, fact),
                     _ => drop(known.answer(table, fact)),
@@ -118,23 +134,24 @@ impl Prover {
             }
         }
         let has_rules = is_new && !sheet.relation(relation).rules.is_empty();
-        (table, has_rules.then_some(Task { relation, rule: 0, table }))
+        (table, has_rules.then_some(RuleCall { relation, rule: 0, table }))
     }
 
-    /// Until the frame is finished, or needs the returned task of a lower stratum to be.
-    fn work(&mut self, sheet: &Sheet, frame: &mut Frame) -> Result<Option<Task>, Error> {
+    /// Works until the frame is finished, or returns a call to a lower stratum that must finish
+    /// first.
+    fn work(&mut self, sheet: &Sheet, frame: &mut Frame) -> Result<Option<RuleCall>, Error> {
         loop {
-            if self.pace.is_due(1) {
+            if self.step_counter.is_due(1) {
                 self.budget.check(self.bytes() + bytes_of(&frame.agenda))?;
             }
-            let Some((task, place)) = frame.current else {
-                let Some(step) = frame.agenda.pop() else { return Ok(None) };
-                self.begin(sheet, frame, step);
+            let Some((call, position)) = frame.current else {
+                let Some(action) = frame.agenda.pop() else { return Ok(None) };
+                self.begin(sheet, frame, action);
                 continue;
             };
-            let rule = rule_of(sheet, task);
-            let holds = match rule.body.get(place as usize) {
-                None => self.conclude(sheet, frame, task).map(|()| false)?,
+            let rule = rule_of(sheet, call);
+            let holds = match rule.body.get(position as usize) {
+                None => self.conclude(sheet, frame, call).map(|()| false)?,
                 Some(Literal::Compare { terms, are_equal }) => {
                     let one = frame.bindings.build(&mut self.terms, &terms[0])?;
                     (one == frame.bindings.build(&mut self.terms, &terms[1])?) == *are_equal
@@ -142,18 +159,18 @@ impl Prover {
                 Some(literal @ (Literal::Holds(sentence) | Literal::Not(sentence))) => {
                     let (is_wanted, id) = (literal.positive().is_some(), sentence.relation);
                     let relation = sheet.relation(id);
-                    let question = frame.bindings.build(&mut self.terms, &sentence.pattern)?;
-                    if relation.rules.is_empty() && !self.terms.has_any(question) {
-                        self.facts.holds(id, question) == is_wanted
+                    let query = frame.bindings.build(&mut self.terms, &sentence.pattern)?;
+                    if relation.rules.is_empty() && !self.terms.has_any(query) {
+                        self.facts.holds(id, query) == is_wanted
                     } else {
-                        let (table, first) = self.open(sheet, id, question);
+                        let (table, first) = self.open(sheet, id, query);
                         let known = &mut self.known[relation.scope as usize];
-                        if relation.stratum == sheet.relation(task.relation).stratum {
-                            self.pace.add(frame.bindings.values().len());
+                        if relation.stratum == sheet.relation(call.relation).stratum {
+                            self.step_counter.add(frame.bindings.values().len());
                             frame
                                 .agenda
-                                .push(Step::Wake(relation.scope, wait(known, frame, table)));
-                            frame.agenda.extend(first.map(Step::Try));
+                                .push(Action::Wake(relation.scope, suspend(known, frame, table)));
+                            frame.agenda.extend(first.map(Action::Try));
                             false
                         } else if first.is_some() {
                             return Ok(first);
@@ -161,59 +178,63 @@ impl Prover {
                             let (table, mark) =
                                 (known.tables[table as usize], frame.bindings.mark());
                             let (seen, last) = (table.head, table.last);
-                            frame.choices.push(Choice { literal: place, seen, last, mark });
+                            frame.choices.push(ChoicePoint { literal: position, seen, last, mark });
                             false
                         } else {
-                            !known.is_settled(table)
+                            !known.is_complete(table)
                         }
                     }
                 }
             };
-            let next = if holds { Some(place + 1) } else { self.choose(sheet, frame, rule) };
-            frame.current = next.map(|place| (task, place));
+            let next = if holds { Some(position + 1) } else { self.backtrack(sheet, frame, rule) };
+            frame.current = next.map(|position| (call, position));
         }
     }
 
-    fn begin(&mut self, sheet: &Sheet, frame: &mut Frame, step: Step) {
-        match step {
-            Step::Try(task) => {
-                let (relation, rule) = (sheet.relation(task.relation), rule_of(sheet, task));
+    fn begin(&mut self, sheet: &Sheet, frame: &mut Frame, action: Action) {
+        match action {
+            Action::Try(call) => {
+                let (relation, rule) = (sheet.relation(call.relation), rule_of(sheet, call));
                 let known = &self.known[relation.scope as usize];
-                if known.is_settled(task.table) {
+                if known.is_complete(call.table) {
                     return;
                 }
-                if task.rule as usize + 1 < relation.rules.len() {
-                    frame.agenda.push(Step::Try(Task { rule: task.rule + 1, ..task }));
+                if call.rule as usize + 1 < relation.rules.len() {
+                    frame.agenda.push(Action::Try(RuleCall { rule: call.rule + 1, ..call }));
                 }
-                let question = known.tables[task.table as usize].question;
+                let query = known.tables[call.table as usize].query;
                 frame.bindings.clear(rule.variables);
-                let fits = frame.bindings.fit(&self.terms, &rule.head.pattern, question);
-                frame.current = fits.then_some((task, 0));
+                let fits = frame.bindings.matches_term(&self.terms, &rule.head.pattern, query);
+                frame.current = fits.then_some((call, 0));
             }
-            Step::Wake(scope, waiter) => {
+            Action::Wake(scope, consumer) => {
                 let known = &mut self.known[scope as usize];
-                let waiter = &mut known.waiters[waiter as usize];
-                let Waiter { task, literal, values, seen, source, .. } = *waiter;
-                let (rule, last) = (rule_of(sheet, task), known.tables[source as usize].last);
-                (waiter.seen, waiter.is_woken) = (last, false);
+                let consumer = &mut known.consumers[consumer as usize];
+                let Consumer { call, literal, values, seen, source, .. } = *consumer;
+                let (rule, last) = (rule_of(sheet, call), known.tables[source as usize].last);
+                (consumer.seen, consumer.is_woken) = (last, false);
                 frame.bindings.restore(&known.values[values as usize..][..rule.variables as usize]);
-                frame.choices.push(Choice { literal, seen, last, mark: 0 });
-                frame.current = self.choose(sheet, frame, rule).map(|place| (task, place));
+                frame.choices.push(ChoicePoint { literal, seen, last, mark: 0 });
+                frame.current = self.backtrack(sheet, frame, rule).map(|position| (call, position));
             }
         }
     }
 
-    /// Takes the next answer of the latest literal that has one, and returns the literal after it.
-    fn choose(&mut self, sheet: &Sheet, frame: &mut Frame, rule: &Rule) -> Option<u32> {
+    /// Backtracks to the newest choice point that has another answer, and returns the literal after
+    /// it.
+    fn backtrack(&mut self, sheet: &Sheet, frame: &mut Frame, rule: &Rule) -> Option<u32> {
         while let Some(choice) = frame.choices.last_mut() {
             let sentence = rule.body[choice.literal as usize].positive()?;
             let links = &self.known[sheet.relation(sentence.relation).scope as usize].links;
             while choice.seen != choice.last {
-                self.pace.add(1);
+                self.step_counter.add(1);
                 choice.seen = links[choice.seen as usize].1;
                 frame.bindings.undo(choice.mark);
-                if frame.bindings.fit(&self.terms, &sentence.pattern, links[choice.seen as usize].0)
-                {
+                if frame.bindings.matches_term(
+                    &self.terms,
+                    &sentence.pattern,
+                    links[choice.seen as usize].0,
+                ) {
                     return Some(choice.literal + 1);
                 }
             }
@@ -223,39 +244,39 @@ impl Prover {
     }
 
     /// Records the head of a rule whose body holds.
-    fn conclude(&mut self, sheet: &Sheet, frame: &mut Frame, task: Task) -> Result<(), Error> {
-        let answer = frame.bindings.build(&mut self.terms, &rule_of(sheet, task).head.pattern)?;
-        let scope = sheet.relation(task.relation).scope;
+    fn conclude(&mut self, sheet: &Sheet, frame: &mut Frame, call: RuleCall) -> Result<(), Error> {
+        let answer = frame.bindings.build(&mut self.terms, &rule_of(sheet, call).head.pattern)?;
+        let scope = sheet.relation(call.relation).scope;
         let known = &mut self.known[scope as usize];
-        let mut next = known.tables[task.table as usize].waiter;
-        if known.answer(task.table, answer) {
+        let mut next = known.tables[call.table as usize].consumer;
+        if known.answer(call.table, answer) {
             while next != END {
-                self.pace.add(1);
-                let waiter = &mut known.waiters[next as usize];
-                if !std::mem::replace(&mut waiter.is_woken, true) {
-                    frame.agenda.push(Step::Wake(scope, next));
+                self.step_counter.add(1);
+                let consumer = &mut known.consumers[next as usize];
+                if !std::mem::replace(&mut consumer.is_woken, true) {
+                    frame.agenda.push(Action::Wake(scope, next));
                 }
-                next = waiter.older;
+                next = consumer.older;
             }
         }
-        if known.is_settled(task.table) {
+        if known.is_complete(call.table) {
             frame.choices.clear();
         }
         Ok(())
     }
 }
 
-fn rule_of(sheet: &Sheet, task: Task) -> &Rule {
-    &sheet.relation(task.relation).rules[task.rule as usize]
+fn rule_of(sheet: &Sheet, call: RuleCall) -> &Rule {
+    &sheet.relation(call.relation).rules[call.rule as usize]
 }
 
-/// Makes the frame's rule a waiter on the table `source`.
-fn wait(known: &mut Tables, frame: &Frame, source: u32) -> u32 {
-    let (task, literal) = frame.current.expect("a rule is in progress");
+/// Suspends the frame's rule as a consumer of the table `source`.
+fn suspend(known: &mut Tables, frame: &Frame, source: u32) -> u32 {
+    let (call, literal) = frame.current.expect("a rule is in progress");
     let (table, values) = (&mut known.tables[source as usize], known.values.len() as u32);
-    let (seen, older) = (table.head, table.waiter);
-    table.waiter = known.waiters.len() as u32;
+    let (seen, older) = (table.head, table.consumer);
+    table.consumer = known.consumers.len() as u32;
     known.values.extend(frame.bindings.values());
-    known.waiters.push(Waiter { task, literal, values, seen, source, is_woken: true, older });
-    table.waiter
+    known.consumers.push(Consumer { call, literal, values, seen, source, is_woken: true, older });
+    table.consumer
 }

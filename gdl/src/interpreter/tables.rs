@@ -1,4 +1,4 @@
-//! The questions that have been asked, their answers, and the rules that wait for more.
+//! The tables of tabled resolution: each query, its answers, and the rules that wait for more.
 
 use std::collections::hash_map::Entry;
 
@@ -10,21 +10,23 @@ use crate::terms::Term;
 /// The end of a chain.
 pub(super) const END: u32 = u32::MAX;
 
-/// A question. Its answers and its waiters are chains, in the order that they came.
+/// A query. Its answers form a linked list in the order that they were found, and its consumers
+/// another.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Table {
-    pub(super) question: Term,
-    /// A link before the first answer, so that a reader can always keep the last link that it saw.
+    pub(super) query: Term,
+    /// A sentinel link before the first answer, so that a reader always has a last link that it
+    /// saw.
     pub(super) head: u32,
     pub(super) last: u32,
-    /// The newest.
-    pub(super) waiter: u32,
+    /// The newest consumer.
+    pub(super) consumer: u32,
 }
 
-/// A rule that has stopped at a literal of its own stratum, and goes on with each of its answers.
+/// A rule that is suspended at a literal of its own stratum, and resumes with each answer to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Waiter {
-    pub(super) task: Task,
+pub(super) struct Consumer {
+    pub(super) call: RuleCall,
     pub(super) literal: u32,
     /// Where its variables' values start in [`Tables::values`].
     pub(super) values: u32,
@@ -35,9 +37,9 @@ pub(super) struct Waiter {
     pub(super) older: u32,
 }
 
-/// A rule of a relation, at work on a table.
+/// One rule of a relation, called to add answers to a table.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
+pub(super) struct RuleCall {
     pub(super) relation: crate::rules::RelationId,
     pub(super) rule: u32,
     pub(super) table: u32,
@@ -49,43 +51,43 @@ pub(super) struct Tables {
     pub(super) tables: Vec<Table>,
     /// An answer, and the next link.
     pub(super) links: Vec<(Term, u32)>,
-    pub(super) waiters: Vec<Waiter>,
+    pub(super) consumers: Vec<Consumer>,
     pub(super) values: Vec<Term>,
-    by_question: FxHashMap<Term, u32>,
+    by_query: FxHashMap<Term, u32>,
     answered: FxHashSet<(u32, Term)>,
 }
 
 impl Tables {
     pub(super) fn clear(&mut self) {
         // Clearing a hash table costs its capacity, which one hard state must not leave high for ever.
-        if self.by_question.capacity() > 4096 + 64 * self.tables.len() {
+        if self.by_query.capacity() > 4096 + 64 * self.tables.len() {
             *self = Self::default();
         }
         self.tables.clear();
         self.links.clear();
-        self.waiters.clear();
+        self.consumers.clear();
         self.values.clear();
-        self.by_question.clear();
+        self.by_query.clear();
         self.answered.clear();
     }
 
     pub(super) fn bytes(&self) -> usize {
         bytes_of(&self.tables)
             + bytes_of(&self.links)
-            + bytes_of(&self.waiters)
+            + bytes_of(&self.consumers)
             + bytes_of(&self.values)
-            + bytes_of_table::<(Term, u32)>(self.by_question.capacity() + self.answered.capacity())
+            + bytes_of_table::<(Term, u32)>(self.by_query.capacity() + self.answered.capacity())
     }
 
-    /// The question's table, and whether it is new.
-    pub(super) fn open(&mut self, question: Term) -> (u32, bool) {
-        match self.by_question.entry(question) {
+    /// The query's table, and whether it is new.
+    pub(super) fn open(&mut self, query: Term) -> (u32, bool) {
+        match self.by_query.entry(query) {
             Entry::Occupied(known) => (*known.get(), false),
-            Entry::Vacant(place) => {
+            Entry::Vacant(vacant) => {
                 let head = self.links.len() as u32;
                 self.links.push((Term::ANY, END));
-                self.tables.push(Table { question, head, last: head, waiter: END });
-                (*place.insert(self.tables.len() as u32 - 1), true)
+                self.tables.push(Table { query, head, last: head, consumer: END });
+                (*vacant.insert(self.tables.len() as u32 - 1), true)
             }
         }
     }
@@ -99,7 +101,7 @@ impl Tables {
         is_new
     }
 
-    /// For an answer that cannot come twice.
+    /// Adds an answer without checking for a duplicate.
     pub(super) fn append(&mut self, table: u32, answer: Term) {
         let (table, link) = (&mut self.tables[table as usize], self.links.len() as u32);
         self.links[table.last as usize].1 = link;
@@ -107,10 +109,10 @@ impl Tables {
         table.last = link;
     }
 
-    /// Whether the question has no variable and is known to hold, so that nothing more can come.
-    pub(super) fn is_settled(&self, table: u32) -> bool {
+    /// Whether the query is ground and known to hold, so that it can get no more answers.
+    pub(super) fn is_complete(&self, table: u32) -> bool {
         let table = &self.tables[table as usize];
-        self.links[table.last as usize].0 == table.question
+        self.links[table.last as usize].0 == table.query
     }
 
     pub(super) fn answers(&self, table: u32) -> impl Iterator<Item = Term> {

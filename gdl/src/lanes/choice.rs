@@ -1,8 +1,9 @@
-//! Picks one legal move in every lane, exactly evenly, without looking at any lane by itself.
+//! Picks a uniformly random legal move in every lane at once, by bit-sliced arithmetic.
 //!
 //! A number is a word for each binary digit, lowest first. Adders count the legal moves up a binary
-//! tree; a rank below the total is drawn; and the walk down goes right, less the left count,
-//! wherever the rank is not below that count. The real tree's leaves are [octets](super::octet).
+//! tree, and a random rank below the total is drawn. Then, from the root down: if
+//! `rank >= left count`, go right and subtract the left count; otherwise go left. The real tree's
+//! leaves are [octets](super::octet).
 //!
 //! ```text
 //!            3              rank 2 >= 1: right, with 1
@@ -19,27 +20,27 @@ use super::word::{Word, keep_words_whole};
 use crate::network::{Bits, Wire};
 
 #[derive(Debug)]
-pub(super) struct Chooser {
+pub(super) struct MoveSampler {
     /// The wires that say which moves are legal, padded with false ones.
     legal: Vec<[Wire; OCTET]>,
-    /// The counts at each level, from the octets up. A last one without a twin gets a 0.
+    /// The counts at each level, from the octets up. A level of odd width is padded with a 0.
     counts: Vec<Vec<Word>>,
-    /// The nodes at each level.
+    /// The number of nodes at each level.
     widths: Vec<usize>,
     rank: Vec<Word>,
-    /// The highest rank while one is drawn, and then the left count at each step down.
-    other: Vec<Word>,
+    /// Scratch: `count - 1` while a rank is drawn, and then `rank - left count` at each step down.
+    scratch: Vec<Word>,
     masks: Vec<Word>,
-    /// The lanes whose walk has come to each node of a level.
+    /// For each node of the current level, the lanes that have descended to it.
     chosen: Vec<Word>,
-    /// The place of the chosen move among all the role's, in binary.
-    pub(super) place: Vec<Word>,
+    /// The index of the chosen move among all the role's moves, in binary.
+    pub(super) index: Vec<Word>,
 }
 
-impl Chooser {
+impl MoveSampler {
     pub(super) fn new(legal: &[Wire]) -> Self {
         let octets = legal.len().div_ceil(OCTET).max(1);
-        let wire = |place: usize| legal.get(place).copied().unwrap_or(Wire::FALSE);
+        let wire = |index: usize| legal.get(index).copied().unwrap_or(Wire::FALSE);
         let height = octets.next_power_of_two().ilog2() as usize;
         let widths = Vec::from_iter((0..=height).map(|level| octets.div_ceil(1 << level)));
         let none = |words: usize| vec![Word::NONE; words];
@@ -51,10 +52,10 @@ impl Chooser {
                 .collect(),
             widths,
             rank: none(digits),
-            other: none(digits),
+            scratch: none(digits),
             masks: none(digits),
             chosen: none(octets + 1),
-            place: none(digits - 1),
+            index: none(digits - 1),
         }
     }
 
@@ -64,7 +65,7 @@ impl Chooser {
         for (count, wires) in self.counts[0].as_chunks_mut().0.iter_mut().zip(&self.legal) {
             *count = octet::count(
                 #[inline(always)]
-                |place| Word::read(slots, wires[place]),
+                |index| Word::read(slots, wires[index]),
             );
         }
         for level in 0..self.counts.len() - 1 {
@@ -83,18 +84,19 @@ impl Chooser {
         any
     }
 
-    /// Draws a rank below the count in these lanes, which all have a move. A rank that is too high
-    /// is drawn again, and with only the digits that it needs, more than half are not.
+    /// Draws a rank below the count in these lanes, which all have a move, by rejection sampling.
+    /// Each lane draws only as many bits as `count - 1` has, so more than half of the draws are
+    /// accepted.
     #[inline(always)]
     pub(super) fn draw(&mut self, lanes: Word, random: &mut Random) {
         let mut borrow = Word::ALL;
-        for (highest, &count) in self.other.iter_mut().zip(&self.counts[self.widths.len() - 1]) {
+        for (highest, &count) in self.scratch.iter_mut().zip(&self.counts[self.widths.len() - 1]) {
             *highest = (count ^ borrow) & lanes;
             borrow = borrow & !count;
         }
         let (mut above, mut digits) = (Word::NONE, 0);
         for digit in (0..self.rank.len()).rev() {
-            above = above | self.other[digit];
+            above = above | self.scratch[digit];
             (self.masks[digit], self.rank[digit]) = (above, Word::NONE);
             digits += usize::from(!above.is_empty());
         }
@@ -102,27 +104,28 @@ impl Chooser {
         while !pending.is_empty() {
             let mut is_over = Word::NONE;
             for digit in 0..digits {
-                let (rank, highest) = (&mut self.rank[digit], self.other[digit]);
-                *rank = pending.pick(random.next() & self.masks[digit], *rank);
-                is_over = (*rank ^ highest).pick(*rank, is_over);
+                let (rank, highest) = (&mut self.rank[digit], self.scratch[digit]);
+                *rank = pending.blend(random.next() & self.masks[digit], *rank);
+                is_over = (*rank ^ highest).blend(*rank, is_over);
             }
             pending = is_over;
         }
     }
 
-    /// Sets in each of these lanes just the move of its rank, among the slots of `moves`.
+    /// In each of these lanes, sets the legal move of the drawn rank and clears the other slots of
+    /// `moves`.
     #[inline(always)]
     pub(super) fn select(&mut self, lanes: Word, slots: &mut [Word], moves: Range<usize>) {
         self.walk_down(lanes);
         let mut inside = [Word::NONE; OCTET];
         for (&chosen, wires) in self.chosen.iter().zip(&self.legal) {
             keep_words_whole();
-            for place in 0..OCTET {
-                inside[place] = inside[place] | chosen & Word::read(slots, wires[place]);
+            for index in 0..OCTET {
+                inside[index] = inside[index] | chosen & Word::read(slots, wires[index]);
             }
         }
-        let place = octet::keep_one(&mut inside, [self.rank[0], self.rank[1], self.rank[2]]);
-        self.place[..OCTET_DIGITS].copy_from_slice(&place);
+        let index = octet::keep_one(&mut inside, [self.rank[0], self.rank[1], self.rank[2]]);
+        self.index[..OCTET_DIGITS].copy_from_slice(&index);
         for (&chosen, octet) in self.chosen.iter().zip(slots[moves].chunks_mut(OCTET)) {
             for (slot, &is_there) in octet.iter_mut().zip(&inside) {
                 *slot = chosen & is_there;
@@ -146,14 +149,14 @@ impl Chooser {
                     left = left | chosen & pair[digit];
                 }
                 let differs = self.rank[digit] ^ left;
-                self.other[digit] = differs ^ borrow;
-                borrow = differs.pick(left, borrow);
+                self.scratch[digit] = differs ^ borrow;
+                borrow = differs.blend(left, borrow);
             }
             // The rank is below the parent's count, which is at most 2^digits.
             let goes_right = !borrow;
-            self.place[digits - 1] = goes_right;
+            self.index[digits - 1] = goes_right;
             for digit in 0..digits {
-                self.rank[digit] = goes_right.pick(self.other[digit], self.rank[digit]);
+                self.rank[digit] = goes_right.blend(self.scratch[digit], self.rank[digit]);
             }
             for parent in (0..parents).rev() {
                 let chosen = self.chosen[parent];
@@ -181,7 +184,7 @@ fn add_pairs(counts: &[Word], sums: &mut [Word], digits: usize) {
     }
 }
 
-/// One lane's number.
+/// Reads one lane of a bit-sliced number.
 #[inline(always)]
 pub(super) fn number(digits: &[Word], lane: usize) -> usize {
     digits.iter().rev().fold(0, |number, digit| number << 1 | usize::from(digit.has(lane)))
@@ -196,16 +199,16 @@ mod tests {
         let mut random = Random::new(1);
         for count in (0..=35).chain([63, 64, 65, 300]) {
             let wires = Vec::from_iter((1..=count).map(Wire::from));
-            let mut chooser = Chooser::new(&wires);
+            let mut sampler = MoveSampler::new(&wires);
             for density in 0..3 {
                 let mut word =
                     || [Word::ALL, random.next(), random.next() & random.next()][density];
                 let legal = Vec::from_iter((0..count).map(|_| word()));
                 let mut slots = [&[Word::ALL], &legal[..], &vec![Word::ALL; count]].concat();
-                let lanes = chooser.count(&slots);
-                chooser.draw(lanes, &mut random);
-                let ranks = chooser.rank.clone();
-                chooser.select(lanes, &mut slots, 1 + count..1 + 2 * count);
+                let lanes = sampler.count(&slots);
+                sampler.draw(lanes, &mut random);
+                let ranks = sampler.rank.clone();
+                sampler.select(lanes, &mut slots, 1 + count..1 + 2 * count);
                 for lane in Word::ALL.lanes() {
                     let set = |words: &[Word]| {
                         Vec::from_iter((0..count).filter(|&one| words[one].has(lane)))
@@ -214,7 +217,7 @@ mod tests {
                     assert_eq!(lanes.has(lane), !legal.is_empty());
                     if lanes.has(lane) {
                         assert_eq!(chosen, [legal[number(&ranks, lane)]], "of {count}");
-                        assert_eq!(chosen, [number(&chooser.place, lane)]);
+                        assert_eq!(chosen, [number(&sampler.index, lane)]);
                     }
                 }
             }
@@ -225,12 +228,12 @@ mod tests {
     fn ranks_are_even() {
         let mut random = Random::new(2);
         for count in [2, 3, 5, 8, 9, 33] {
-            let (mut chooser, mut seen) =
-                (Chooser::new(&vec![Wire::TRUE; count]), vec![0.0; count]);
-            chooser.count(&[Word::ALL]);
+            let (mut sampler, mut seen) =
+                (MoveSampler::new(&vec![Wire::TRUE; count]), vec![0.0; count]);
+            sampler.count(&[Word::ALL]);
             for _ in 0..400 {
-                chooser.draw(Word::ALL, &mut random);
-                Word::ALL.lanes().for_each(|lane| seen[number(&chooser.rank, lane)] += 1.0);
+                sampler.draw(Word::ALL, &mut random);
+                Word::ALL.lanes().for_each(|lane| seen[number(&sampler.rank, lane)] += 1.0);
             }
             let expected = 400.0 * 512.0 / count as f64;
             let is_even = |seen: &f64| (seen - expected).abs() < 4.0 * expected.sqrt();

@@ -19,10 +19,10 @@ pub enum Isa {
 }
 
 impl Isa {
-    /// The narrowest first.
+    /// Every instruction set, the narrowest first.
     pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
 
-    /// The last that this CPU has.
+    /// The widest that this CPU has.
     pub fn widest() -> Self {
         Self::ALL.iter().copied().rfind(|isa| isa.is_available()).unwrap_or(Self::Portable)
     }
@@ -40,7 +40,7 @@ impl Isa {
         }
     }
 
-    /// In lower case.
+    /// Its name, in lower case.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
@@ -56,7 +56,7 @@ impl Isa {
             // SAFETY: the CPU has just been found to have the wrapper's features.
             Self::Avx2 if self.is_available() => unsafe { avx2(lanes, gates, outcomes) },
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: likewise.
+            // SAFETY: the CPU has just been found to have the wrapper's features.
             Self::Avx512 if self.is_available() => unsafe { avx512(lanes, gates, outcomes) },
             _ => lanes.advance(gates, outcomes),
         }

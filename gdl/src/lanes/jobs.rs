@@ -12,12 +12,12 @@ pub(super) struct Running {
     pub(super) unstarted: u32,
 }
 
-/// A job keeps its number until it ends.
+/// The jobs, by number. A job keeps its number until it ends.
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     running: Vec<Option<Running>>,
     free: Vec<usize>,
-    /// Those with unstarted playouts, oldest first, and the sum of those playouts.
+    /// The jobs that have unstarted playouts, oldest first, and the total of those playouts.
     pub(super) queue: VecDeque<usize>,
     pub(super) unstarted: u64,
 }
@@ -43,7 +43,7 @@ impl Jobs {
         self.running[number].as_mut().expect("lanes and the queue name only running jobs")
     }
 
-    /// Hands the job over, if all its playouts have ended.
+    /// Moves the job to `outcomes`, if all its playouts have ended.
     #[inline]
     pub(super) fn close_if_done(&mut self, number: usize, outcomes: &mut Vec<Outcome>) {
         let is_done = |one: &mut Running| one.outcome.totals.playouts == one.job.playouts.into();

@@ -14,7 +14,7 @@ pub(crate) use word::{LANES, Word, ones};
 
 use crate::network::{Bits, Gates, Role, Wire, true_facts};
 use crate::{Job, Line, MAX_MOVES, Outcome};
-use choice::Chooser;
+use choice::MoveSampler;
 use history::History;
 use jobs::{Jobs, Running};
 use random::Random;
@@ -22,8 +22,8 @@ use random::Random;
 /// `advance` returns after about this many gates, which is under a millisecond.
 const GATES_PER_CALL: usize = 100_000;
 
-/// The steps between two looks for the oldest game.
-const WATCH: u64 = 100;
+/// How many steps pass between two searches for the oldest game.
+const AGE_CHECK_STEPS: u64 = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Lane {
@@ -36,19 +36,19 @@ struct Lane {
 #[derive(Debug)]
 pub(crate) struct Lanes {
     slots: Vec<Word>,
-    choosers: Vec<Chooser>,
+    samplers: Vec<MoveSampler>,
     random: Random,
     jobs: Jobs,
     lanes: [Lane; LANES as usize],
     playing: Word,
-    /// Those that keep their last state until they are scored.
+    /// The lanes whose games have ended. They keep their last state until they are scored.
     ended: Word,
-    /// The steps that they have waited, in sum.
+    /// The total steps that the ended lanes have waited.
     waited: usize,
     step: u64,
     /// No game in a lane began before this step.
     oldest: u64,
-    /// Kept once some job asks for a line.
+    /// It is recorded from the time that a job first asks for a line.
     history: Option<History>,
 }
 
@@ -56,19 +56,19 @@ impl Lanes {
     pub(crate) fn new(gates: &Gates, seed: u64) -> Self {
         let mut slots = vec![Word::NONE; gates.slots];
         slots[0] = Word::ALL;
-        let choosers = gates.roles.iter().map(|role| Chooser::new(&role.legal)).collect();
-        Self::empty(slots, choosers, seed)
+        let samplers = gates.roles.iter().map(|role| MoveSampler::new(&role.legal)).collect();
+        Self::empty(slots, samplers, seed)
     }
 
-    fn empty(slots: Vec<Word>, choosers: Vec<Chooser>, seed: u64) -> Self {
+    fn empty(slots: Vec<Word>, samplers: Vec<MoveSampler>, seed: u64) -> Self {
         let (random, lanes) = (Random::new(seed), [Lane::default(); LANES as usize]);
         let (jobs, playing, ended, waited, step, oldest, history) = Default::default();
-        Self { slots, choosers, random, jobs, lanes, playing, ended, waited, step, oldest, history }
+        Self { slots, samplers, random, jobs, lanes, playing, ended, waited, step, oldest, history }
     }
 
     pub(crate) fn reset(&mut self, seed: u64) {
         *self =
-            Self::empty(std::mem::take(&mut self.slots), std::mem::take(&mut self.choosers), seed);
+            Self::empty(std::mem::take(&mut self.slots), std::mem::take(&mut self.samplers), seed);
     }
 
     pub(crate) fn has_jobs(&self) -> bool {
@@ -83,29 +83,33 @@ impl Lanes {
         if job.line_from.is_some() {
             self.history.get_or_insert_default();
         }
-        self.jobs.add(job, self.choosers.len());
+        self.jobs.add(job, self.samplers.len());
     }
 
-    /// Plays until some lanes have been scored. All that it calls on words must be inlined.
+    /// Plays until some lanes have been scored. Everything that it calls on words must be inlined,
+    /// to get the caller's instruction set.
     #[inline(always)]
     fn advance(&mut self, gates: &Gates, outcomes: &mut Vec<Outcome>) {
         self.start_games(gates, outcomes);
-        let step_gates = 1 + gates.look.gates() + gates.play.gates() + gates.facts.len();
+        let step_gates =
+            1 + gates.legal_program.gates() + gates.next_program.gates() + gates.facts.len();
         let mut work = 0;
         while work < GATES_PER_CALL {
-            work += 1 + gates.facts.len() + gates.look.run(&mut self.slots);
+            work += 1 + gates.facts.len() + gates.legal_program.run(&mut self.slots);
             self.choose_moves(gates);
-            // Scoring may cost many steps, so it waits until idle lanes have lost as much.
+            // Scoring may cost as much as many steps, so it waits until the work that idle lanes
+            // have wasted exceeds that cost.
             self.waited += self.ended.count() as usize;
-            let is_worth_it = self.waited * step_gates > gates.score.gates() * LANES as usize;
-            let scores = is_worth_it || self.playing.is_empty();
+            let is_scoring_due =
+                self.waited * step_gates > gates.goal_program.gates() * LANES as usize;
+            let scores = is_scoring_due || self.playing.is_empty();
             if scores {
                 self.score(gates, outcomes);
             }
-            work += gates.play.run(&mut self.slots);
+            work += gates.next_program.run(&mut self.slots);
             for (&next, fact) in gates.next.iter().zip(1..) {
                 self.slots[fact] =
-                    self.playing.pick(Word::read(&self.slots, next), self.slots[fact]);
+                    self.playing.blend(Word::read(&self.slots, next), self.slots[fact]);
             }
             self.step += 1;
             if scores {
@@ -150,12 +154,12 @@ impl Lanes {
     #[inline(always)]
     fn choose_moves(&mut self, gates: &Gates) {
         let mut going = self.playing & !Word::read(&self.slots, gates.terminal) & !self.too_long();
-        for chooser in &mut self.choosers {
-            going = going & chooser.count(&self.slots);
+        for sampler in &mut self.samplers {
+            going = going & sampler.count(&self.slots);
         }
-        for (role, chooser) in gates.roles.iter().zip(&mut self.choosers) {
-            chooser.draw(going, &mut self.random);
-            chooser.select(
+        for (role, sampler) in gates.roles.iter().zip(&mut self.samplers) {
+            sampler.draw(going, &mut self.random);
+            sampler.select(
                 going,
                 &mut self.slots,
                 role.first_move..role.first_move + role.moves.len(),
@@ -165,13 +169,13 @@ impl Lanes {
         ending.lanes().for_each(|lane| self.lanes[lane].end = self.step);
         (self.playing, self.ended) = (going, self.ended | ending);
         if let Some(history) = &mut self.history {
-            history.record(self.step, self.oldest, &self.choosers);
+            history.record(self.step, self.oldest, &self.samplers);
         }
     }
 
     fn too_long(&mut self) -> Word {
         let (mut lanes, limit) = (Word::NONE, u64::from(MAX_MOVES));
-        if self.step.is_multiple_of(WATCH) {
+        if self.step.is_multiple_of(AGE_CHECK_STEPS) {
             let starts = (self.playing | self.ended).lanes().map(|lane| self.lanes[lane].start);
             self.oldest = starts.fold(self.step, u64::min);
         }
@@ -185,7 +189,7 @@ impl Lanes {
 
     #[inline(always)]
     fn score(&mut self, gates: &Gates, outcomes: &mut Vec<Outcome>) {
-        gates.score.run(&mut self.slots);
+        gates.goal_program.run(&mut self.slots);
         let (terminal, mut bad_goals) = (Word::read(&self.slots, gates.terminal), Word::NONE);
         for role in &gates.roles {
             bad_goals = bad_goals | terminal & Word::read(&self.slots, role.has_bad_goal);
@@ -195,11 +199,11 @@ impl Lanes {
         ended.lanes().for_each(|lane| {
             let goal = |role: &Role| {
                 let digit = |wire: &Wire| slots[wire.node()].has(lane) ^ wire.is_negated();
-                let place = role
-                    .goal_place
+                let index = role
+                    .goal_index
                     .iter()
-                    .rfold(0, |place, wire| place << 1 | usize::from(digit(wire)));
-                role.goals[place].0
+                    .rfold(0, |index, wire| index << 1 | usize::from(digit(wire)));
+                role.goals[index].0
             };
             let Lane { job: number, start, end } = self.lanes[lane];
             let Running { job, outcome, .. } = self.jobs.get(number);
@@ -217,7 +221,7 @@ impl Lanes {
                 && terminal.has(lane)
                 && outcome.wants_line(job, goal(&gates.roles[0]))
             {
-                let moves = history.line(lane, start..end, &gates.roles, &self.choosers);
+                let moves = history.line(lane, start..end, &gates.roles, &self.samplers);
                 outcome.line = Some(Line { goal: goal(&gates.roles[0]), moves });
             }
             self.jobs.close_if_done(number, outcomes);

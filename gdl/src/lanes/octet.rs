@@ -3,18 +3,18 @@
 
 use super::word::Word;
 
-/// The binary digits of a place in an octet.
+/// The binary digits of an index within an octet.
 pub(super) const OCTET_DIGITS: usize = 3;
 pub(super) const OCTET: usize = 1 << OCTET_DIGITS;
 
-/// The sum and the carry.
+/// A full adder: the sum and the carry.
 #[inline(always)]
 pub(super) fn add(one: Word, other: Word, carry: Word) -> (Word, Word) {
     let differs = one ^ other;
     (differs ^ carry, one & other | carry & differs)
 }
 
-/// How many of the words that `legal` gives for each place are set.
+/// For each lane, how many of `legal(0)` to `legal(7)` are set, in binary.
 #[inline(always)]
 pub(super) fn count(legal: impl Fn(usize) -> Word) -> [Word; OCTET_DIGITS + 1] {
     let (ones, first_two) = add(legal(0), legal(1), legal(2));
@@ -26,10 +26,10 @@ pub(super) fn count(legal: impl Fn(usize) -> Word) -> [Word; OCTET_DIGITS + 1] {
     [ones, twos, first_four ^ last_four, first_four & last_four]
 }
 
-/// Leaves just the `rank`-th of the `legal` moves, and returns its place.
+/// Clears all but the legal move of `rank`, counted from 0, and returns its index.
 ///
-/// Each legal move counts the rank down, and the one that takes it below 0 is chosen. It then wraps to 7,
-/// which is more than the moves that are left.
+/// Each legal move subtracts 1 from the rank, and the one that borrows is chosen. The rank then
+/// wraps to 7, which the remaining moves cannot count down.
 #[inline(always)]
 pub(super) fn keep_one(
     legal: &mut [Word; OCTET],

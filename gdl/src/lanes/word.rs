@@ -16,7 +16,8 @@ impl Word {
     pub(super) const NONE: Self = Self([0; PARTS]);
     pub(super) const ALL: Self = Self([!0; PARTS]);
 
-    /// A plain loop, since a call that is not inlined would lose the caller's instructions.
+    /// Combines two words part by part. It is a plain loop, since a call that is not inlined would
+    /// lose the caller's instruction set.
     #[inline(always)]
     pub(super) fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         for part in 0..PARTS {
@@ -51,7 +52,7 @@ impl Word {
 
     /// `yes` in these lanes, and `no` in the others.
     #[inline(always)]
-    pub(super) fn pick(self, yes: Self, no: Self) -> Self {
+    pub(super) fn blend(self, yes: Self, no: Self) -> Self {
         self & yes | !self & no
     }
 
@@ -61,9 +62,10 @@ impl Word {
     }
 }
 
-/// For a simple loop over words. With AVX-512 the compiler would vectorise it across eight of them, by
-/// gathers and scatters, which is far slower. It leaves alone a loop that has assembly in it. One call
-/// in `Word::zip` would cover every loop, but makes playouts about a tenth slower.
+/// Call it in a simple loop over words to stop auto-vectorisation. With AVX-512 the compiler would
+/// vectorise across eight words by gathers and scatters, which is far slower, but it leaves alone a
+/// loop that has assembly in it. One call in `Word::zip` would cover every loop, but makes playouts
+/// about 10% slower.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(super) fn keep_words_whole() {
@@ -74,13 +76,13 @@ pub(super) fn keep_words_whole() {
     }
 }
 
-/// The places of the bits that are set.
+/// The indices of the bits that are set.
 #[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
-        place
+        index
     })
 }
 

@@ -1,4 +1,4 @@
-//! A circuit of AND gates with negated inputs, simplified as it is built. Equal gates are one.
+//! An and-inverter graph, simplified as it is built. Structural hashing makes equal gates one.
 
 use std::ops::{Not, Range};
 
@@ -9,7 +9,7 @@ use crate::budget::{bytes_of, bytes_of_table};
 /// The most inputs of a gate.
 pub(crate) const FAN_IN: usize = 4;
 
-/// A node's number times two, plus one if it is negated. In a compiled program, a slot's.
+/// `2 * node + is_negated`. In a compiled program, a slot takes the place of the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Wire(u32);
 
@@ -42,14 +42,15 @@ impl Not for Wire {
     }
 }
 
-/// Nodes come after their inputs, but for a feedback.
+/// A node comes after its inputs, unless it is a feedback.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Node {
     /// The constant, then the facts, then each role's moves.
     Input,
     /// Inputs that it does not use are [`Wire::TRUE`], and come last.
     And([Wire; FAN_IN]),
-    /// False at first, and then what this later wire was in the last pass of its loop.
+    /// False in a loop's first pass, and afterwards the value that this later wire had in the
+    /// previous pass.
     Feedback(Wire),
 }
 
@@ -99,7 +100,7 @@ impl Circuit {
         Wire::from(self.nodes.len() - 1)
     }
 
-    /// The same value from a gate of its own.
+    /// A buffer: a new gate that has the value of `wire`.
     pub(super) fn copy(&mut self, wire: Wire) -> Wire {
         self.push(Node::And([wire, wire, Wire::TRUE, Wire::TRUE]))
     }
@@ -157,7 +158,7 @@ impl Circuit {
         if let [only] = wires {
             return *only;
         }
-        let inputs = std::array::from_fn(|place| wires.get(place).copied().unwrap_or(Wire::TRUE));
+        let inputs = std::array::from_fn(|index| wires.get(index).copied().unwrap_or(Wire::TRUE));
         *self.gates.entry(inputs).or_insert_with(|| {
             self.nodes.push(Node::And(inputs));
             Wire::from(self.nodes.len() - 1)
@@ -165,7 +166,8 @@ impl Circuit {
     }
 }
 
-/// The factors in order, each once and none constant. `None` if they cannot all hold.
+/// Simplifies a conjunction: its factors sorted, without repeats or constants. `None` if it is
+/// always false.
 pub(super) fn product(factors: impl IntoIterator<Item = Wire>) -> Option<Vec<Wire>> {
     let mut factors = Vec::from_iter(factors.into_iter().filter(|&one| one != Wire::TRUE));
     factors.sort_unstable();

@@ -1,16 +1,17 @@
-//! Cuts a circuit into programs, and gives its nodes slots, which are reused to stay in the cache.
+//! Cuts a circuit into programs, and allocates a slot for each node. Slots are reused, so that they
+//! stay in the CPU's cache.
 
 use super::circuit::{Circuit, FAN_IN, Node, Wire};
 use super::program::{Gate, Program, Shape, Stage};
 
 /// The last use of a node whose slot is never freed.
-const FOR_EVER: u32 = u32::MAX;
+const NEVER_FREED: u32 = u32::MAX;
 
 pub(super) struct Compiler<'a> {
     circuit: &'a Circuit,
-    /// Whether a node's value is there before the next program runs.
+    /// Whether a node's value is already computed when the next program starts.
     is_given: Vec<bool>,
-    /// For each node. An input's is its own number.
+    /// Each node's slot. An input's slot is its own number.
     slots: Vec<u32>,
     free: Vec<u32>,
     pub(super) slot_count: usize,
@@ -25,7 +26,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles `first`, and then two programs that may each run any number of times after it. Each
-    /// wire is changed to where its value will be.
+    /// output wire is rewritten to name its slot.
     pub(super) fn programs(
         &mut self,
         first: &mut [&mut Wire],
@@ -46,7 +47,7 @@ impl<'a> Compiler<'a> {
         ]
     }
 
-    /// The nodes that the outputs need and that are not given, in order.
+    /// The cone of influence of the outputs, in order, without the nodes that are already computed.
     fn cone(&self, outputs: &[&mut Wire]) -> Vec<usize> {
         let (mut is_seen, mut cone) = (self.is_given.clone(), Vec::new());
         let mut waiting = Vec::from_iter(outputs.iter().map(|output| output.node()));
@@ -60,7 +61,7 @@ impl<'a> Compiler<'a> {
         cone
     }
 
-    /// Even numbers lie between loops, and odd ones are loops.
+    /// A node's stage. Odd stages are loops, and even stages lie between them.
     fn stage(&self, node: usize) -> usize {
         let loops = &self.circuit.loops;
         let before = loops.partition_point(|one| one.end <= node);
@@ -87,25 +88,25 @@ impl<'a> Compiler<'a> {
         cone.sort_by_cached_key(|&node| (self.stage(node), levels[node], self.shape(node)));
 
         // What a loop reads must last through all its passes.
-        let mut last_uses = vec![FOR_EVER; nodes.len()];
+        let mut last_uses = vec![NEVER_FREED; nodes.len()];
         cone.iter().for_each(|&node| last_uses[node] = 0);
-        for (&node, place) in cone.iter().zip(1..) {
-            let last = if self.stage(node) % 2 == 1 { FOR_EVER } else { place };
+        for (&node, position) in cone.iter().zip(1..) {
+            let last = if self.stage(node) % 2 == 1 { NEVER_FREED } else { position };
             for input in nodes[node].inputs() {
                 last_uses[input.node()] = last_uses[input.node()].max(last);
             }
         }
         let lasting = outputs.iter().map(|output| &**output).chain(kept);
-        lasting.for_each(|wire| last_uses[wire.node()] = FOR_EVER);
+        lasting.for_each(|wire| last_uses[wire.node()] = NEVER_FREED);
 
-        for (&node, place) in cone.iter().zip(1..) {
+        for (&node, position) in cone.iter().zip(1..) {
             self.slots[node] = self.free.pop().unwrap_or_else(|| {
                 self.slot_count += 1;
                 self.slot_count as u32 - 1
             });
             for input in nodes[node].inputs().iter().map(|wire| wire.node()) {
-                if last_uses[input] == place {
-                    last_uses[input] = FOR_EVER;
+                if last_uses[input] == position {
+                    last_uses[input] = NEVER_FREED;
                     self.free.push(self.slots[input]);
                 }
             }

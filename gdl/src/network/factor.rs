@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use super::circuit::{Circuit, Wire};
 use crate::{Budget, Error};
 
-/// The most factors that are taken out, one inside the other.
-const DEPTH: u32 = 12;
+/// The greatest depth to which common factors are nested.
+const MAX_DEPTH: u32 = 12;
 
-/// With fewer products than this, it is over too soon to look at the budget.
-const MANY: usize = 256;
+/// Fewer products than this are factored too quickly to be worth checking the budget.
+const MIN_CHECKED_PRODUCTS: usize = 256;
 
 /// The sum of products, each as [`product`](super::circuit::product) returns it.
 pub(super) fn sum(
@@ -23,7 +23,7 @@ pub(super) fn sum(
 ) -> Result<Wire, Error> {
     products.sort_unstable();
     products.dedup();
-    factor(circuit, products, DEPTH, budget)
+    factor(circuit, products, MAX_DEPTH, budget)
 }
 
 fn factor(
@@ -35,7 +35,7 @@ fn factor(
     if products.iter().any(Vec::is_empty) {
         return Ok(Wire::TRUE);
     }
-    if products.len() >= MANY {
+    if products.len() >= MIN_CHECKED_PRODUCTS {
         budget.check(circuit.bytes())?;
     }
     if products.len() == 1 || depth == 0 {
@@ -44,9 +44,9 @@ fn factor(
     }
     let mut counts = FxHashMap::<Wire, u32>::default();
     products.iter().flatten().for_each(|&wire| *counts.entry(wire).or_default() += 1);
-    // Each product gives up its commonest factor.
+    // Group the products by their most common factor.
     let mut split = Vec::from_iter(products.into_iter().map(|mut product| {
-        let commonest = (0..product.len()).max_by_key(|&place| counts[&product[place]]);
+        let commonest = (0..product.len()).max_by_key(|&index| counts[&product[index]]);
         (product.remove(commonest.unwrap_or(0)), product)
     }));
     split.sort_by_key(|&(common, _)| common);

@@ -1,4 +1,4 @@
-//! The network as a state machine: one state at a time for questions, and the lanes for playouts.
+//! The network as a state machine: one state at a time for queries, and the lanes for playouts.
 
 use super::{Bits, Gates, Network, Role};
 use crate::kif::excerpt;
@@ -13,9 +13,9 @@ pub struct NetworkMachine {
     network: Network,
     isa: Isa,
     slots: Vec<bool>,
-    /// The state that `look` last ran on, and whether `score` has since.
-    seen: Vec<u32>,
-    is_seen: bool,
+    /// The state that the legal program last ran on, and whether the goal program has run since.
+    loaded: Vec<u32>,
+    is_loaded: bool,
     is_scored: bool,
     /// Made for the first playout.
     lanes: Option<Box<Lanes>>,
@@ -26,8 +26,8 @@ impl NetworkMachine {
     pub(super) fn new(network: Network, isa: Isa) -> Self {
         let mut slots = vec![false; network.0.slots];
         slots[0] = true;
-        let (seen, is_seen, is_scored, lanes, seed) = Default::default();
-        Self { network, isa, slots, seen, is_seen, is_scored, lanes, seed }
+        let (loaded, is_loaded, is_scored, lanes, seed) = Default::default();
+        Self { network, isa, slots, loaded, is_loaded, is_scored, lanes, seed }
     }
 
     /// The instructions that its playouts use.
@@ -35,8 +35,8 @@ impl NetworkMachine {
         self.isa
     }
 
-    fn look(&mut self, state: &State) -> Result<(), Error> {
-        if self.is_seen && self.seen == *state.0 {
+    fn load(&mut self, state: &State) -> Result<(), Error> {
+        if self.is_loaded && self.loaded == *state.0 {
             return Ok(());
         }
         let gates = &*self.network.0;
@@ -44,10 +44,10 @@ impl NetworkMachine {
         let facts = &mut self.slots[1..=gates.facts.len()];
         facts.fill(false);
         true_facts(state).for_each(|fact| facts[fact] = true);
-        gates.look.run(&mut self.slots);
-        self.seen.clear();
-        self.seen.extend(&state.0);
-        (self.is_seen, self.is_scored) = (true, false);
+        gates.legal_program.run(&mut self.slots);
+        self.loaded.clear();
+        self.loaded.extend(&state.0);
+        (self.is_loaded, self.is_scored) = (true, false);
         Ok(())
     }
 }
@@ -74,8 +74,8 @@ impl Gates {
 }
 
 pub(crate) fn true_facts(State(words): &State) -> impl Iterator<Item = usize> {
-    let ones = |(place, &word): (usize, &u32)| {
-        crate::lanes::ones(word.into()).map(move |bit| 32 * place + bit)
+    let ones = |(index, &word): (usize, &u32)| {
+        crate::lanes::ones(word.into()).map(move |bit| 32 * index + bit)
     };
     words.iter().enumerate().flat_map(ones)
 }
@@ -94,12 +94,12 @@ impl StateMachine for NetworkMachine {
     }
 
     fn is_terminal(&mut self, state: &State) -> Result<bool, Error> {
-        self.look(state)?;
+        self.load(state)?;
         Ok(bool::read(&self.slots, self.network.0.terminal))
     }
 
     fn legal_moves(&mut self, state: &State, role: usize) -> Result<Vec<Move>, Error> {
-        self.look(state)?;
+        self.load(state)?;
         let role = self.network.0.role(role)?;
         let moves = role.legal.iter().zip(role.first_move as u32..);
         Ok(moves
@@ -109,7 +109,7 @@ impl StateMachine for NetworkMachine {
     }
 
     fn next_state(&mut self, state: &State, moves: &[Move]) -> Result<State, Error> {
-        self.look(state)?;
+        self.load(state)?;
         let gates = &*self.network.0;
         check_joint_move(&gates.rules, moves)?;
         for (role, played) in gates.roles.iter().zip(moves) {
@@ -118,7 +118,7 @@ impl StateMachine for NetworkMachine {
             let made = own.get_mut((played.0 as usize).wrapping_sub(role.first_move));
             *made.ok_or_else(|| Error::Foreign("another role's or machine's move".into()))? = true;
         }
-        gates.play.run(&mut self.slots);
+        gates.next_program.run(&mut self.slots);
         let word = |wires: &[_]| {
             wires
                 .iter()
@@ -129,9 +129,9 @@ impl StateMachine for NetworkMachine {
     }
 
     fn goal_values(&mut self, state: &State, role: usize) -> Result<Vec<u8>, Error> {
-        self.look(state)?;
+        self.load(state)?;
         if !std::mem::replace(&mut self.is_scored, true) {
-            self.network.0.score.run(&mut self.slots);
+            self.network.0.goal_program.run(&mut self.slots);
         }
         let goals = self.network.0.role(role)?.goals.iter();
         Ok(goals

@@ -28,7 +28,7 @@ use circuit::Circuit;
 use compile::Compiler;
 use program::Program;
 
-/// What a node takes while it is compiled, and as a gate.
+/// The bytes that a node takes, during compilation and as a gate.
 const NODE_BYTES: usize = 96;
 
 /// A game as gates. Clones share their memory, and each thread plays on a machine of its own.
@@ -45,19 +45,21 @@ pub(crate) struct Gates {
     pub(crate) initial: Vec<usize>,
     pub(crate) roles: Vec<Role>,
     pub(crate) terminal: Wire,
-    /// For each fact. None is the slot of another fact, so they can be copied in place.
+    /// Each fact's next value. None of these wires is another fact's slot, so they can be copied in
+    /// place.
     pub(crate) next: Vec<Wire>,
-    /// From the facts, to `terminal` and the legal moves. The other two run after it.
-    pub(crate) look: Program,
-    /// To the goals.
-    pub(crate) score: Program,
-    /// From the moves too, to `next`.
-    pub(crate) play: Program,
+    /// Computes `terminal` and the legal moves from the facts. The other two programs run after it.
+    pub(crate) legal_program: Program,
+    /// Computes the goals.
+    pub(crate) goal_program: Program,
+    /// Computes `next` from the facts and the moves.
+    pub(crate) next_program: Program,
     pub(crate) slots: usize,
 }
 
 impl Network {
-    /// Fails if that takes more than the budget, or if the game could have terms of any size.
+    /// Grounds and compiles the rules. It fails if that exceeds the budget, or if the game can
+    /// build terms without bound.
     pub fn ground(rules: &Rules, budget: &Budget) -> Result<Self, Error> {
         let sheet = &*rules.0;
         let grounding = ground(sheet, budget)?;
@@ -104,20 +106,20 @@ impl Network {
 
         let terms = grounding.terms;
         drop((grounding.instances, grounding.rows, wires));
-        let held = terms.bytes() + NODE_BYTES * circuit.nodes.len();
-        budget.check(held)?;
-        let (mut looks, mut scores) = (vec![&mut terminal], Vec::new());
-        for Role { legal, goals, goal_place, has_bad_goal, .. } in &mut roles {
-            looks.extend(legal);
-            scores.extend(
-                goals.iter_mut().map(|(_, wire)| wire).chain(goal_place).chain([has_bad_goal]),
+        let bytes_held = terms.bytes() + NODE_BYTES * circuit.nodes.len();
+        budget.check(bytes_held)?;
+        let (mut legal_outputs, mut goal_outputs) = (vec![&mut terminal], Vec::new());
+        for Role { legal, goals, goal_index, has_bad_goal, .. } in &mut roles {
+            legal_outputs.extend(legal);
+            goal_outputs.extend(
+                goals.iter_mut().map(|(_, wire)| wire).chain(goal_index).chain([has_bad_goal]),
             );
         }
         let mut compiler = Compiler::new(&circuit);
-        let [look, score, play] =
-            compiler.programs(&mut looks, [&mut scores, &mut Vec::from_iter(&mut next)]);
+        let [legal_program, goal_program, next_program] = compiler
+            .programs(&mut legal_outputs, [&mut goal_outputs, &mut Vec::from_iter(&mut next)]);
         let (rules, slots) = (rules.clone(), compiler.slot_count);
-        budget.check(held.max(slots * size_of::<Word>()))?;
+        budget.check(bytes_held.max(slots * size_of::<Word>()))?;
         let gates = Gates {
             rules,
             terms,
@@ -127,9 +129,9 @@ impl Network {
             roles,
             terminal,
             next,
-            look,
-            score,
-            play,
+            legal_program,
+            goal_program,
+            next_program,
             slots,
         };
         Ok(Self(Arc::new(gates)))
@@ -145,19 +147,19 @@ impl Network {
         isa.is_available().then(|| NetworkMachine::new(self.clone(), isa))
     }
 
-    /// The facts that could be true.
+    /// How many facts could ever be true.
     pub fn facts(&self) -> usize {
         self.0.facts.len()
     }
 
-    /// The moves that could be legal, over all roles.
+    /// How many moves could ever be legal, over all roles.
     pub fn moves(&self) -> usize {
         self.0.roles.iter().map(|role| role.moves.len()).sum()
     }
 
-    /// Its gates, of up to four inputs each.
+    /// How many gates it has, of up to four inputs each.
     pub fn gates(&self) -> usize {
-        self.0.look.gates() + self.0.score.gates() + self.0.play.gates()
+        self.0.legal_program.gates() + self.0.goal_program.gates() + self.0.next_program.gates()
     }
 }
 

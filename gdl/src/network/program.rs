@@ -25,7 +25,7 @@ impl Bits for bool {
     }
 }
 
-/// Its slots. The negated inputs come first.
+/// A gate's output and input slots. The negated inputs come first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate {
     pub(super) output: u32,
@@ -41,14 +41,14 @@ pub(super) struct Stage {
     pub(super) gates: Vec<Gate>,
     /// Gates of one shape run together, so that the loop over them has no branch.
     pub(super) runs: Vec<(Shape, u32)>,
-    /// Each one's slot, and the wire that feeds it.
+    /// Each feedback's slot, and the wire that feeds it.
     pub(super) feedbacks: Vec<(usize, Wire)>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Program {
     stages: Vec<Stage>,
-    /// Above every slot that a gate names.
+    /// One more than the highest slot that a gate names.
     slots: usize,
     gates: usize,
 }
@@ -65,7 +65,7 @@ impl Program {
         self.gates
     }
 
-    /// Returns the gates that it ran, with a loop's counted once for each pass.
+    /// Returns how many gates it evaluated, counting a loop's once for each pass.
     #[inline(always)]
     pub(crate) fn run<B: Bits>(&self, slots: &mut [B]) -> usize {
         let mut work = 0;
@@ -130,12 +130,12 @@ impl Stage {
 unsafe fn and<B: Bits, const INPUTS: usize, const NEGATED: usize>(gates: &[Gate], slots: &mut [B]) {
     for gate in gates {
         let mut value = !B::default();
-        for place in 0..INPUTS {
-            // SAFETY: the caller's promise.
-            let input = unsafe { *slots.get_unchecked(gate.inputs[place] as usize) };
-            value = value & if place < NEGATED { !input } else { input };
+        for index in 0..INPUTS {
+            // SAFETY: the caller promises that every gate's slots are in `slots`.
+            let input = unsafe { *slots.get_unchecked(gate.inputs[index] as usize) };
+            value = value & if index < NEGATED { !input } else { input };
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that every gate's slots are in `slots`.
         unsafe { *slots.get_unchecked_mut(gate.output as usize) = value };
     }
 }

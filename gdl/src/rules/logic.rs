@@ -57,7 +57,7 @@ pub(super) fn check(
     Ok(())
 }
 
-/// Whether each variable is bound by the sentences that `count`.
+/// For each variable, whether a sentence for which `counts` is true binds it.
 fn bound(statement: &Statement<'_>, counts: impl Fn(&Sentence) -> bool) -> Vec<bool> {
     let mut is_bound = vec![false; statement.variables.len()];
     let found = statement.clauses.iter().flat_map(|clause| bound_by(clause, &counts));
@@ -72,13 +72,13 @@ fn check_safety(statement: &Statement<'_>) -> Result<(), RulesError> {
         Literal::Not(_) => Some(("a `not`", literal.variables())),
         Literal::Compare { .. } => Some(("a `distinct`", literal.variables())),
     });
-    for (place, used) in
+    for (position, used) in
         [("the head", variables([&statement.head.pattern]))].into_iter().chain(tests)
     {
         if let Some(&variable) = used.iter().find(|&&variable| !is_bound[variable as usize]) {
             let name = excerpt(statement.variables[variable as usize]);
             let message = format!(
-                "the rule is unsafe: `{name}` is in {place}, and no positive literal binds it"
+                "the rule is unsafe: `{name}` is in {position}, and no positive literal binds it"
             );
             return Err(Fault::Unsafe.at(statement.line, message));
         }
@@ -86,8 +86,9 @@ fn check_safety(statement: &Statement<'_>) -> Result<(), RulesError> {
     Ok(())
 }
 
-/// A variable that breaks the restriction: each argument of a recursive literal must be one of the
-/// head's, or have only variables that are bound outside the cycle.
+/// A variable that breaks the recursion restriction. That requires each argument of a recursive
+/// literal to be an argument of the head, or to have only variables that are bound outside the
+/// cycle.
 fn unrestricted(statement: &Statement<'_>, in_cycle: impl Fn(&Sentence) -> bool) -> Option<u32> {
     let mut cycle = statement.sentences().filter(|sentence| in_cycle(sentence)).peekable();
     cycle.peek()?;

@@ -7,13 +7,13 @@ use super::vocabulary::Vocabulary;
 use crate::pattern::Pattern;
 use crate::{Fault, RulesError};
 
-/// A rule with up to this many ways through its `or`s becomes one rule for each.
-const FEW_WAYS: usize = 16;
+/// A rule whose `or`s have at most this many combinations becomes one rule for each.
+const MAX_COMBINATIONS: usize = 16;
 
-/// The symbols that all rules may have together, which is more than the longest sheet holds.
-const MOST_SYMBOLS: usize = 1 << 24;
+/// The limit on the symbols in all rules together. It is more than the longest sheet holds.
+const MAX_SYMBOLS: usize = 1 << 24;
 
-/// The symbols that any sheet may expand to, beyond [`FEW_WAYS`] times its own.
+/// A sheet may expand to `SPARE_SYMBOLS + MAX_COMBINATIONS * its own symbols`.
 const SPARE_SYMBOLS: usize = 1 << 19;
 
 type Clause = Vec<Literal>;
@@ -39,16 +39,16 @@ impl<'a, 'b> Lowering<'a, 'b> {
             return Ok(());
         }
         let patterns = clauses.iter().flatten().flat_map(Literal::patterns).chain([&head.pattern]);
-        self.limit =
-            MOST_SYMBOLS.min(self.limit + FEW_WAYS * patterns.map(Pattern::size).sum::<usize>());
-        if ways(&clauses) > FEW_WAYS {
+        self.limit = MAX_SYMBOLS
+            .min(self.limit + MAX_COMBINATIONS * patterns.map(Pattern::size).sum::<usize>());
+        if combinations(&clauses) > MAX_COMBINATIONS {
             clauses = self.chain(&head, clauses)?;
         }
         self.multiply_out(&head, &clauses)
     }
 
-    /// Gives each `or` a relation of its own, which extends the one before, so that twenty of them
-    /// make forty rules and not a million. Returns the clauses that are left.
+    /// Gives each `or` an auxiliary relation that extends the previous one, so twenty two-way `or`s
+    /// make forty rules and not 2^20. Returns the clauses that are left.
     fn chain(&mut self, head: &Sentence, clauses: Vec<Clause>) -> Result<Vec<Clause>, RulesError> {
         let used_by = |clause: &Clause| variables(clause.iter().flat_map(Literal::patterns));
         let mut users = vec![0; self.variables as usize];
@@ -58,7 +58,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let is_plain = |clause: &Clause| matches!(clause[..], [Literal::Holds(_)]);
         let (mut link, mut rest): (Vec<_>, Vec<_>) = clauses.into_iter().partition(is_plain);
         let mut bound = BTreeSet::from_iter(link.iter().flat_map(used_by));
-        // Those that bind go before those that test.
+        // Clauses that bind variables go before those that only test them.
         rest.sort_by_key(|clause| clause.iter().any(|literal| literal.positive().is_none()));
         let mut left = Vec::new();
         for clause in rest {
@@ -74,7 +74,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
             }
             bound.extend(binds);
             let relation = self.vocabulary.add_relation("or", true);
-            // `order` must see that a literal which recurs through it is recursive.
+            // The relation takes the head's stratum, so that `order` still sees recursion through
+            // it.
             let relations = &mut self.vocabulary.relations;
             relations[relation.index()].stratum = relations[head.relation.index()].stratum;
             let symbol = relations[relation.index()].symbol;
@@ -89,8 +90,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 
     fn multiply_out(&mut self, head: &Sentence, clauses: &[Clause]) -> Result<(), RulesError> {
-        for way in 0..ways(clauses) {
-            let mut rest = way;
+        for combination in 0..combinations(clauses) {
+            let mut rest = combination;
             let body = Vec::from_iter(clauses.iter().map(|clause| {
                 let chosen = rest % clause.len();
                 rest /= clause.len();
@@ -113,26 +114,28 @@ impl<'a, 'b> Lowering<'a, 'b> {
         Ok(())
     }
 
-    /// Keeps the author's order, but tests as soon as a literal's variables are bound. A recursive
-    /// literal that wraps a variable goes last, since it could otherwise ask ever deeper questions.
+    /// Keeps the author's order, but moves each test up to where its variables are bound. A
+    /// recursive literal with a variable inside a function goes last, since it could otherwise make
+    /// ever deeper queries.
     fn order(&self, head: &Sentence, mut body: Vec<Literal>) -> Box<[Literal]> {
         let stratum = |one: &Sentence| self.vocabulary.relations[one.relation.index()].stratum;
         let is_recursive = |one: &Sentence| stratum(one) == stratum(head);
         let wraps = |one: &Sentence| is_recursive(one) && one.pattern.has_open_function();
         body.sort_by_key(|literal| literal.positive().is_some_and(wraps));
         let mut bound_at = rustc_hash::FxHashMap::default();
-        for (place, literal) in body.iter().enumerate().filter(|(_, one)| one.positive().is_some())
+        for (position, literal) in
+            body.iter().enumerate().filter(|(_, one)| one.positive().is_some())
         {
             for variable in literal.variables() {
-                bound_at.entry(variable).or_insert(place + 1);
+                bound_at.entry(variable).or_insert(position + 1);
             }
         }
         let mut body = Vec::from_iter(body.into_iter().zip(1..));
-        body.sort_by_cached_key(|(literal, place)| {
+        body.sort_by_cached_key(|(literal, position)| {
             let ready = literal.variables().iter().map(|variable| bound_at[variable]).max();
             match literal.positive() {
-                Some(sentence) if ready == Some(*place) || is_recursive(sentence) => {
-                    (*place, false)
+                Some(sentence) if ready == Some(*position) || is_recursive(sentence) => {
+                    (*position, false)
                 }
                 _ => (ready.unwrap_or(0), true),
             }
@@ -141,6 +144,6 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 }
 
-fn ways(clauses: &[Clause]) -> usize {
-    clauses.iter().fold(1, |ways, clause| ways.saturating_mul(clause.len()))
+fn combinations(clauses: &[Clause]) -> usize {
+    clauses.iter().fold(1, |combinations, clause| combinations.saturating_mul(clause.len()))
 }

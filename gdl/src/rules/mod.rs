@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use syntax::{Literal, Relation, RelationId, Rule, Scope, Sentence};
 
-use crate::graph::Lists;
+use crate::graph::AdjacencyLists;
 use crate::interpreter::FactIndex;
 use crate::kif::{self, Expression};
 use crate::terms::{Symbol, Term, Terms};
@@ -29,9 +29,9 @@ pub(crate) struct Sheet {
     pub(crate) terms: Terms,
     pub(crate) relations: Vec<Relation>,
     /// The relations of each stratum.
-    pub(crate) strata: Lists,
+    pub(crate) strata: AdjacencyLists,
     pub(crate) roles: Vec<Term>,
-    /// Made by the first interpreter.
+    /// Built by the first interpreter, and shared by the rest.
     pub(crate) fact_index: OnceLock<Arc<FactIndex>>,
     symbols: Symbols,
     role_names: Vec<String>,
@@ -40,7 +40,7 @@ pub(crate) struct Sheet {
 }
 
 impl Rules {
-    /// From a sheet's facts and rules, such as the list in a game manager's `START`.
+    /// Validates a sheet's facts and rules, such as the list in a game manager's `START`.
     pub fn new(expressions: &[Expression<'_>]) -> Result<Self, RulesError> {
         let mut vocabulary = Vocabulary::new();
         let statements = expressions.iter().map(|one| statement::read(&mut vocabulary, one));
@@ -79,17 +79,18 @@ impl Rules {
         Ok(Self(Arc::new(sheet)))
     }
 
-    /// In the order that the sheet declares them. Everywhere else, a role is its place here.
+    /// The roles, in the order that the sheet declares them. Everywhere else, a role is its index
+    /// here.
     pub fn roles(&self) -> &[String] {
         &self.0.role_names
     }
 
-    /// The role with this name, or else with this name in another case.
+    /// Finds the role with this name. If none matches exactly, case is ignored.
     pub fn find_role(&self, name: &str) -> Option<usize> {
         crate::machine::find_spelling(self.roles(), name)
     }
 
-    /// What is odd in the sheet, in the order of its lines.
+    /// The warnings about the sheet, in the order of its lines.
     pub fn warnings(&self) -> &[Warning] {
         &self.0.warnings
     }

@@ -133,7 +133,7 @@ fn operands<'a, 'b>(
     first.word()?.eq_ignore_ascii_case(operator).then_some(rest)
 }
 
-/// Into a name, its arity and its arguments.
+/// Splits an expression into a name, its arity and its arguments.
 pub(super) fn split<'a, 'b>(
     expression: &'b Expression<'a>,
 ) -> Result<(&'a str, Arity, &'b [Expression<'a>]), RulesError> {

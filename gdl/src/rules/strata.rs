@@ -1,15 +1,15 @@
-//! Which relations depend on which.
+//! Stratification: groups the relations that depend on each other, and orders the groups.
 
 use super::syntax::{Relation, RelationId, Scope};
-use crate::graph::Lists;
+use crate::graph::AdjacencyLists;
 
 /// Sets every relation's stratum and scope, from pairs of a relation and one that it needs. Returns
 /// the relations of each stratum.
 pub(super) fn assign(
     relations: &mut [Relation],
     needs: impl Iterator<Item = (RelationId, RelationId)> + Clone,
-) -> Lists {
-    let needs = Lists::new(relations.len(), needs.map(|(user, used)| (user.0, used.0)));
+) -> AdjacencyLists {
+    let needs = AdjacencyLists::new(relations.len(), needs.map(|(user, used)| (user.0, used.0)));
     let strata = needs.components(0..relations.len() as u32);
     relations[RelationId::TRUE.index()].scope = Scope::State;
     relations[RelationId::DOES.index()].scope = Scope::Move;

@@ -37,8 +37,8 @@ impl RelationId {
     }
 
     pub(crate) fn reserved(word: &str) -> Option<Self> {
-        let place = RESERVED.iter().position(|(name, _)| name.eq_ignore_ascii_case(word))?;
-        Some(Self(place as u32))
+        let found_at = RESERVED.iter().position(|(name, _)| name.eq_ignore_ascii_case(word))?;
+        Some(Self(found_at as u32))
     }
 }
 
@@ -56,7 +56,8 @@ pub(crate) struct Relation {
     pub(crate) facts: Vec<Term>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) scope: Scope,
-    /// Relations that depend on each other share one. It is above those of all else that it needs.
+    /// Mutually recursive relations share a stratum, which is above those of everything else that
+    /// they need.
     pub(crate) stratum: u32,
 }
 
@@ -102,13 +103,13 @@ impl Literal {
         }
     }
 
-    /// In order, each once.
+    /// Its variables, sorted and without repeats.
     pub(crate) fn variables(&self) -> Vec<u32> {
         variables(self.patterns())
     }
 }
 
-/// In order, each once.
+/// The patterns' variables, sorted and without repeats.
 pub(crate) fn variables<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> Vec<u32> {
     let mut found = Vec::new();
     patterns.into_iter().for_each(|pattern| pattern.visit(&mut |variable| found.push(variable)));
@@ -130,7 +131,8 @@ pub(crate) struct Rule {
 pub(crate) struct Statement<'a> {
     pub(crate) line: u32,
     pub(crate) head: Sentence,
-    /// Every clause must hold, and one does if any of its literals does.
+    /// The body in conjunctive normal form: every clause must hold, and one holds if any of its
+    /// literals does.
     pub(crate) clauses: Vec<Vec<Literal>>,
     pub(crate) variables: Vec<&'a str>,
 }
@@ -145,7 +147,8 @@ impl Statement<'_> {
     }
 }
 
-/// The variables that a clause binds whichever literal holds, counting only sentences that `count`.
+/// The variables that every literal of a clause binds. Only sentences for which `counts` is true
+/// bind any.
 pub(crate) fn bound_by(clause: &[Literal], counts: impl Fn(&Sentence) -> bool) -> Vec<u32> {
     let own = |literal: &Literal| match literal.positive() {
         Some(sentence) if counts(sentence) => literal.variables(),

@@ -20,9 +20,11 @@ pub(super) struct Vocabulary<'a> {
     pub(super) relations: Vec<Relation>,
     pub(super) warnings: Vec<Warning>,
     relation_ids: HashMap<(&'a str, Arity), RelationId>,
-    /// The arity that each function and each relation first had, until it has been warned of.
+    /// The first arity of each function and relation, or `None` once a second one has been warned
+    /// about.
     arities: HashMap<(&'a str, bool), Option<Arity>>,
-    /// The same for the spellings of a name, under its lower case.
+    /// The first spelling of each name, keyed by its lower case, or `None` once a second one has
+    /// been warned about.
     cases: HashMap<String, Option<&'a str>>,
 }
 
@@ -79,7 +81,7 @@ impl<'a> Vocabulary<'a> {
         symbol
     }
 
-    /// Short enough for a message.
+    /// A relation's name, cut short enough for a message.
     pub(super) fn name(&self, relation: RelationId) -> String {
         excerpt(&self.terms.spelling(self.relations[relation.index()].symbol).name)
     }

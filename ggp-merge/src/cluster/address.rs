@@ -12,10 +12,11 @@ use redis::{
 
 use crate::Warning;
 
-/// A server that takes longer than this over anything counts as down.
+/// A server that takes longer than this to connect, read or write counts as down.
 const TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A server, and a name for those who work together on it. It prints without the password.
+/// A server's address, and the namespace of the coordinators and workers that use it together. It
+/// prints without the password.
 ///
 /// ```
 /// let cluster = ggp_merge::Cluster::new("rediss://:secret@localhost/2?group=blitz", "chess")?;
@@ -110,7 +111,7 @@ impl Cluster {
         Ok(connection)
     }
 
-    /// The warning for a failure, or without one for a server that is silent.
+    /// The warning for `error`, or with `None` for a server that did not answer.
     pub(super) fn warning(&self, error: Option<&RedisError>) -> Warning {
         let cause = match error.filter(|error| !error.is_timeout()) {
             None => "it did not answer in time".into(),

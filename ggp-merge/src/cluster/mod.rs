@@ -4,7 +4,7 @@
 
 mod address;
 mod coordinator;
-mod courier;
+mod poller;
 mod store;
 mod worker;
 

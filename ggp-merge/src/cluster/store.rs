@@ -5,7 +5,7 @@
 //! | `open` | set | The stamps of the tasks that are open |
 //! | `task:STAMP` | string | A task, which its coordinator renews while it is open |
 //! | `level:STAMP` | hash | Each worker's newest snapshot, under its id |
-//! | `workers` | sorted set | Each worker's id, by when it last showed life, on the server's clock |
+//! | `workers` | sorted set | Each worker's id, by its last heartbeat, on the server's clock |
 //! | `bell` | channel | Nothing. It only wakes workers, who then read `open` |
 //!
 //! Every key is written with its expiry in one transaction, so none outlives its writer for long.
@@ -22,20 +22,20 @@ use super::Cluster;
 use crate::{Snapshot, Stamp, Task, WorkerId};
 
 /// How long a key lasts after its last write, in milliseconds.
-const LEASE: u64 = 5000;
+const TTL_MS: u64 = 5000;
 
-/// A worker or a coordinator that has been silent for this many milliseconds has gone.
-const SILENCE: u64 = 1200;
+/// A worker or a coordinator with no heartbeat for this many milliseconds counts as gone.
+const HEARTBEAT_TIMEOUT_MS: u64 = 1200;
 
 /// What `TIME` answers: seconds and microseconds.
 type Time = (u64, u64);
 
 /// The workers, as a coordinator last saw them.
 #[derive(Clone)]
-pub(super) struct Roster {
-    /// Those that have lately shown life.
+pub(super) struct Membership {
+    /// The workers with a recent heartbeat.
     pub(super) alive: BTreeSet<WorkerId>,
-    /// How many are connected, which a killed one at once is not.
+    /// How many workers are subscribed. Unlike `alive`, it drops as soon as one is killed.
     pub(super) listeners: usize,
 }
 
@@ -55,7 +55,7 @@ impl Store {
         Ok(Self { connection, prefix: cluster.prefix.clone(), clock })
     }
 
-    pub(super) fn bell(&self) -> String {
+    pub(super) fn wake_channel(&self) -> String {
         self.shared("bell")
     }
 
@@ -82,11 +82,11 @@ impl Store {
         commands
     }
 
-    /// The same, in which `worker` shows life.
-    fn transaction_of(&self, worker: WorkerId) -> Pipeline {
+    /// A transaction whose first answer is the time, and which records a heartbeat of `worker`.
+    fn heartbeat_transaction(&self, worker: WorkerId) -> Pipeline {
         let (mut commands, workers) = (Self::transaction(), self.shared("workers"));
         commands.cmd("ZADD").arg(&workers).arg(self.now()).arg(worker.to_string()).ignore();
-        commands.cmd("PEXPIRE").arg(&workers).arg(LEASE).ignore();
+        commands.cmd("PEXPIRE").arg(&workers).arg(TTL_MS).ignore();
         commands
     }
 
@@ -97,7 +97,7 @@ impl Store {
     }
 
     /// Opens or renews a task.
-    pub(super) fn post(&mut self, stamp: Stamp, task: &Task) -> RedisResult<Roster> {
+    pub(super) fn post(&mut self, stamp: Stamp, task: &Task) -> RedisResult<Membership> {
         let (mut commands, open, workers) =
             (Self::transaction(), self.shared("open"), self.shared("workers"));
         commands
@@ -105,23 +105,23 @@ impl Store {
             .arg(self.key("task", stamp))
             .arg(task.to_bytes())
             .arg("PX")
-            .arg(LEASE)
+            .arg(TTL_MS)
             .ignore();
         commands.cmd("SADD").arg(&open).arg(format!("{:016x}", stamp.0)).ignore();
-        commands.cmd("PEXPIRE").arg(&open).arg(LEASE).ignore();
-        commands.cmd("PEXPIRE").arg(self.key("level", stamp)).arg(LEASE).ignore();
+        commands.cmd("PEXPIRE").arg(&open).arg(TTL_MS).ignore();
+        commands.cmd("PEXPIRE").arg(self.key("level", stamp)).arg(TTL_MS).ignore();
         commands
             .cmd("ZREMRANGEBYSCORE")
             .arg(&workers)
             .arg("-inf")
-            .arg(self.now().saturating_sub(SILENCE))
+            .arg(self.now().saturating_sub(HEARTBEAT_TIMEOUT_MS))
             .ignore();
         commands.cmd("ZRANGE").arg(&workers).arg(0).arg(-1);
-        commands.cmd("PUBLISH").arg(self.bell()).arg("");
+        commands.cmd("PUBLISH").arg(self.wake_channel()).arg("");
         let (time, alive, listeners): (_, Vec<Vec<u8>>, _) =
             commands.query(&mut self.connection)?;
         self.clock = (time, Instant::now());
-        Ok(Roster {
+        Ok(Membership {
             alive: alive.iter().filter_map(|id| from_hex(id)).map(WorkerId).collect(),
             listeners,
         })
@@ -134,7 +134,7 @@ impl Store {
         commands.exec(&mut self.connection)
     }
 
-    /// The bytes of each worker's snapshot. A field that is no id gets one from its hash.
+    /// The bytes of each worker's snapshot. A field that is not a valid id is hashed to make one.
     pub(super) fn level(&mut self, stamp: Stamp) -> RedisResult<Vec<(WorkerId, Vec<u8>)>> {
         let fields: Vec<(Vec<u8>, Vec<u8>)> =
             cmd("HGETALL").arg(self.key("level", stamp)).query(&mut self.connection)?;
@@ -144,7 +144,7 @@ impl Store {
     }
 
     pub(super) fn open_stamps(&mut self, worker: WorkerId) -> RedisResult<Vec<Stamp>> {
-        let mut commands = self.transaction_of(worker);
+        let mut commands = self.heartbeat_transaction(worker);
         commands.cmd("SMEMBERS").arg(self.shared("open"));
         let (time, members): (_, Vec<Vec<u8>>) = commands.query(&mut self.connection)?;
         self.clock = (time, Instant::now());
@@ -163,7 +163,7 @@ impl Store {
             .query(&mut self.connection)?;
         let task = bytes.zip(age_if_renewed(left));
         if task.is_none() {
-            // A coordinator that was only slow puts it back.
+            // If the coordinator was only slow, its next renewal adds the stamp again.
             cmd("SREM")
                 .arg(self.shared("open"))
                 .arg(format!("{:016x}", stamp.0))
@@ -175,14 +175,14 @@ impl Store {
     /// Returns whether the task is still open.
     pub(super) fn publish(&mut self, snapshot: &Snapshot) -> RedisResult<bool> {
         let (level, mut commands) =
-            (self.key("level", snapshot.stamp), self.transaction_of(snapshot.worker));
+            (self.key("level", snapshot.stamp), self.heartbeat_transaction(snapshot.worker));
         commands
             .cmd("HSET")
             .arg(&level)
             .arg(snapshot.worker.to_string())
             .arg(snapshot.to_bytes())
             .ignore();
-        commands.cmd("PEXPIRE").arg(&level).arg(LEASE).ignore();
+        commands.cmd("PEXPIRE").arg(&level).arg(TTL_MS).ignore();
         commands.cmd("PTTL").arg(self.key("task", snapshot.stamp));
         let (time, left) = commands.query(&mut self.connection)?;
         self.clock = (time, Instant::now());
@@ -190,10 +190,11 @@ impl Store {
     }
 }
 
-/// From what `PTTL` answers, which is negative for a key that is not there.
+/// A task's age from its `PTTL`, or `None` if the key is missing or its coordinator has stopped
+/// renewing it.
 fn age_if_renewed(left: i64) -> Option<Duration> {
-    let age = LEASE.saturating_sub(left.try_into().ok()?);
-    (age <= SILENCE).then(|| Duration::from_millis(age))
+    let age = TTL_MS.saturating_sub(left.try_into().ok()?);
+    (age <= HEARTBEAT_TIMEOUT_MS).then(|| Duration::from_millis(age))
 }
 
 fn from_hex(bytes: &[u8]) -> Option<u64> {

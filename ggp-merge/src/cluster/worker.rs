@@ -17,10 +17,10 @@ use crate::{
 };
 
 /// Workers' ids are random, and at least this.
-pub(super) const LEAST_ID: WorkerId = WorkerId(1 << 32);
+pub(super) const MIN_ID: WorkerId = WorkerId(1 << 32);
 
 /// How often an idle worker looks for tasks without being woken, or tries a dead server again.
-const PAUSE: Duration = Duration::from_millis(250);
+const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Searches for any [`Team`](crate::Team) that uses the same [`Cluster`], one task at a time.
 pub struct Worker {
@@ -28,18 +28,20 @@ pub struct Worker {
     id: WorkerId,
     weight: Weight,
     warner: Warner,
-    /// It never goes back, so a search that starts again replaces the one that was cut off.
+    /// The number of its last snapshot. It only rises, so a restarted search replaces the one that
+    /// was cut off.
     sequence: u64,
     /// The open tasks that it has done since it connected.
     done: BTreeSet<Stamp>,
-    /// The most that it has found for each open task, which a broken connection must not lose.
+    /// For each open task, its snapshot with the most visits, which must survive a broken
+    /// connection.
     best: BTreeMap<Stamp, Snapshot>,
 }
 
 impl Worker {
     /// A worker with a new id and a weight of 1.
     pub fn new(cluster: Cluster) -> Self {
-        let id = WorkerId(crate::team::random() | LEAST_ID.0);
+        let id = WorkerId(crate::team::random() | MIN_ID.0);
         Self {
             cluster,
             id,
@@ -76,12 +78,12 @@ impl Worker {
         }
     }
 
-    /// The same, until soon after `stop` is set.
+    /// Serves until soon after `stop` is set. Whenever the server is lost, it tries again.
     pub fn serve_until(&mut self, search: &mut (impl Search + ?Sized), stop: &AtomicBool) {
         while !stop.load(Relaxed) {
             if let Err(error) = self.connect_and_serve(search, stop) {
                 self.warner.warn(self.cluster.warning(Some(&error)));
-                thread::sleep(PAUSE);
+                thread::sleep(RETRY_INTERVAL);
             }
         }
     }
@@ -92,9 +94,9 @@ impl Worker {
         stop: &AtomicBool,
     ) -> RedisResult<()> {
         let (mut store, mut listener) = (Store::open(&self.cluster)?, self.cluster.connect()?);
-        let mut bell = listener.as_pubsub();
-        bell.subscribe(store.bell())?;
-        bell.set_read_timeout(Some(PAUSE))?;
+        let mut subscription = listener.as_pubsub();
+        subscription.subscribe(store.wake_channel())?;
+        subscription.set_read_timeout(Some(RETRY_INTERVAL))?;
         // The server may have lost what it was sent.
         self.done.clear();
         while !stop.load(Relaxed) {
@@ -104,18 +106,18 @@ impl Worker {
             // Workers order the tasks differently, and so spread over the coordinators.
             let waiting = open.into_iter().filter(|stamp| !self.done.contains(stamp));
             match waiting.min_by_key(|stamp| stamp.0 ^ self.id.0) {
-                Some(stamp) => self.take(stamp, &mut store, search, stop)?,
-                None => match bell.get_message() {
+                Some(stamp) => self.run_task(stamp, &mut store, search, stop)?,
+                None => match subscription.get_message() {
                     Err(error) if !error.is_timeout() => return Err(error),
                     _ => {}
                 },
             }
-            self.warner.mend(None);
+            self.warner.mark_recovered(None);
         }
         Ok(())
     }
 
-    fn take(
+    fn run_task(
         &mut self,
         stamp: Stamp,
         store: &mut Store,
@@ -130,7 +132,8 @@ impl Worker {
         let Some((bytes, age)) = store.task(stamp)? else { return Ok(()) };
         let found = match Task::from_bytes(&bytes) {
             Ok(task) => {
-                // It says at once that it has begun, so that the coordinator waits for it.
+                // An empty snapshot tells the coordinator that this worker has begun, and is worth
+                // waiting for.
                 store.publish(self.snapshot(stamp, Vec::new()))?;
                 let time = task.time.map(|time| time.saturating_sub(age + asked.elapsed()));
                 self.search(stamp, store, search, &Task { time, ..task.for_worker(self.id) }, stop)?
@@ -138,12 +141,13 @@ impl Worker {
             Err(error) => Err(std::format!("the task cannot be read: {error}").into()),
         };
         match &found {
-            Ok(_) => self.warner.mend(Some(self.id)),
+            Ok(_) => self.warner.mark_recovered(Some(self.id)),
             Err(cause) => {
                 self.warner.warn(Warning::Search { worker: self.id, cause: cause.to_string() })
             }
         }
-        // A coordinator of another version cannot read this either, and so learns why it gets no help.
+        // A coordinator with another version of the format cannot read this snapshot, and its
+        // warning then names the cause.
         let has_failed = found.is_err();
         let last = self.snapshot(stamp, found.unwrap_or_default());
         (last.is_final, last.has_failed) = (true, has_failed);

@@ -62,7 +62,8 @@ enum Command {
     Match(matches::Match),
 }
 
-/// So that `-1` is refused as a value, with the reason, and not as an unknown option.
+/// Lets `-1` reach the value parser, which says why it is wrong. clap would call it an unknown
+/// option.
 fn allow_negative(option: clap::Arg) -> clap::Arg {
     let takes_value = option.get_action().takes_values();
     option.allow_negative_numbers(takes_value)

@@ -12,8 +12,8 @@ use serde_json::json;
 use crate::options::Options;
 use crate::sheet::Sheet;
 
-/// For a move without another limit.
-const USUAL_TIME: Duration = Duration::from_millis(100);
+/// The time for a move that has no other limit.
+const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub(crate) struct Match {
@@ -33,7 +33,8 @@ enum Kind {
     Random,
 }
 
-/// One player's games. It wins one with a higher goal than every other, and a puzzle with 100.
+/// One player's results. It wins a game if its goal is higher than every other, and a puzzle if its
+/// goal is 100.
 #[derive(Clone, Default)]
 struct Tally {
     goals: u64,
@@ -50,7 +51,7 @@ impl Match {
         let names = Vec::from_iter(
             kinds.iter().map(|&kind| if kind == Kind::Uct { "uct" } else { "random" }),
         );
-        settings.time = settings.time.or(settings.playouts.is_none().then_some(USUAL_TIME));
+        settings.time = settings.time.or(settings.playouts.is_none().then_some(DEFAULT_TIME));
         settings.memory /= kinds.iter().filter(|&&kind| kind == Kind::Uct).count().max(1);
 
         let (mut seeds, mut warned) = (fastrand::Rng::with_seed(seed), BTreeSet::new());

@@ -12,7 +12,7 @@ use crate::options::{self, Options};
 use crate::sheet::Sheet;
 
 /// How long after --seconds a game under way may take to end, before the run fails.
-const PATIENCE: Duration = Duration::from_secs(30);
+const MAX_OVERRUN: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub(crate) struct Playouts {
@@ -40,12 +40,12 @@ impl Playouts {
         let count = self.count.or(settings.playouts);
         let time = settings.time.or(count.is_none().then_some(Duration::from_secs(1)));
         let (until, count) = (time.map(|time| start + time), count.unwrap_or(u64::MAX));
-        let budget = game.budget().with_deadline(until.map(|until| until + PATIENCE));
+        let budget = game.budget().with_deadline(until.map(|until| until + MAX_OVERRUN));
         machines.iter_mut().for_each(|machine| machine.set_budget(budget.clone()));
         let mut totals = Totals::new(roles.len());
         thread::scope(|scope| {
-            let runs = machines.iter_mut().zip(0..).map(|(machine, place)| {
-                let share = count / threads + u64::from(place < count % threads);
+            let runs = machines.iter_mut().zip(0..).map(|(machine, index)| {
+                let share = count / threads + u64::from(index < count % threads);
                 thread::Builder::new().spawn_scoped(scope, move || {
                     let state = machine.initial_state()?;
                     gdl::play_out(&mut **machine, &state, share, until)

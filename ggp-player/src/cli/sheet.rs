@@ -18,7 +18,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// Logs its warnings.
+    /// Reads and validates the sheet, and logs its warnings.
     pub(crate) fn rules(&self) -> anyhow::Result<Rules> {
         let (name, mut bytes) = (self.path.display(), Vec::new());
         let file: io::Result<Box<dyn Read>> = match self.path.to_str() {
@@ -34,7 +34,7 @@ impl Sheet {
         Ok(rules)
     }
 
-    /// With its grounding ended, one way or the other.
+    /// The game, once grounding has succeeded or failed.
     pub(crate) fn game(&self, settings: &Settings) -> anyhow::Result<Game> {
         let game = Game::new(self.rules()?, settings);
         game.wait(&Budget::default()).with_context(|| self.path.display().to_string())?;

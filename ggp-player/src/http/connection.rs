@@ -26,25 +26,25 @@ const LINGER: Duration = Duration::from_secs(2);
 
 pub(super) struct Connection {
     pub(super) server: Arc<Server>,
-    /// Whether its request line and headers were sound.
+    /// Whether its request line and headers have been parsed.
     pub(super) has_head: AtomicBool,
     /// Whether its whole request has arrived, and is being answered.
-    pub(super) is_heard: AtomicBool,
+    pub(super) is_received: AtomicBool,
 }
 
 impl Connection {
     pub(super) fn new(server: Arc<Server>) -> Self {
-        Self { server, has_head: false.into(), is_heard: false.into() }
+        Self { server, has_head: false.into(), is_received: false.into() }
     }
 }
 
-pub(super) async fn converse(mut stream: TcpStream, connection: Arc<Connection>) {
+pub(super) async fn handle_connection(mut stream: TcpStream, connection: Arc<Connection>) {
     let _ = stream.set_nodelay(true);
     let (reader, writer) = stream.split();
     let both = tokio::io::join(reader, Replies { writer, has_head: &connection.has_head });
     let outcome = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(connection.server.patience)
+        .header_read_timeout(connection.server.idle_timeout)
         .keep_alive(false)
         .half_close(true)
         .title_case_headers(true)
@@ -53,8 +53,8 @@ pub(super) async fn converse(mut stream: TcpStream, connection: Arc<Connection>)
             TowerToHyperService::new(respond.with_state(connection.clone())),
         )
         .await;
-    connection.is_heard.store(false, Relaxed);
-    let farewell = async {
+    connection.is_received.store(false, Relaxed);
+    let close = async {
         if let (Err(error), false) = (outcome, connection.has_head.load(Relaxed)) {
             let (status, reason) = failure(&error);
             connection.server.host.log(&format!("refused a request: {reason}"));
@@ -66,7 +66,7 @@ pub(super) async fn converse(mut stream: TcpStream, connection: Arc<Connection>)
         stream.shutdown().await?;
         tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
     };
-    let _ = timeout(LINGER, farewell).await;
+    let _ = timeout(LINGER, close).await;
 }
 
 fn failure(error: &hyper::Error) -> Failure {
@@ -80,7 +80,8 @@ fn failure(error: &hyper::Error) -> Failure {
     }
 }
 
-/// Lets only the handler's replies out. Hyper's own, to a bad head, would not give the reason.
+/// A writer that passes on only the handler's replies. Hyper's own reply to a bad request head
+/// gives no reason, so it is discarded.
 struct Replies<'a> {
     writer: WriteHalf<'a>,
     has_head: &'a AtomicBool,
@@ -102,7 +103,7 @@ impl AsyncWrite for Replies<'_> {
         Pin::new(&mut self.writer).poll_flush(context)
     }
 
-    /// `converse` does that, after its last word.
+    /// Does nothing: `handle_connection` shuts the socket down after its last write.
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }

@@ -18,11 +18,12 @@ use super::{Connection, Server};
 
 const METHODS: &str = "GET, POST, OPTIONS";
 
-/// A body up to this size never waits for room, so large ones cannot keep a move out.
+/// A body up to this size does not count against the shared limit, so large requests cannot block a
+/// move.
 const SMALL_BYTES: usize = 256 << 10;
 
-/// A whole body may take this many times as long as one silence in it.
-const SILENCES: u32 = 6;
+/// A whole body may take this many times the idle timeout.
+const BODY_TIMEOUT_FACTOR: u32 = 6;
 
 pub(super) type Failure = (StatusCode, String);
 
@@ -60,8 +61,11 @@ pub(super) async fn respond(
     response
 }
 
-/// A page can send a plain GET or POST without asking, so withholding the CORS headers is not enough.
-/// One that only loads an image sends no origin, but its browser says that a page asked.
+/// The request's origin, or a refusal if it is not allowed.
+///
+/// A web page can send a simple GET or POST without a preflight, so withholding the CORS headers is
+/// not enough. A page that only loads an image sends no `Origin`, but its browser sends
+/// `Sec-Fetch-Site`.
 fn allowed_origin(server: &Server, headers: &HeaderMap) -> Result<Option<HeaderValue>, Failure> {
     let is_named = |origin: &HeaderValue| {
         server.origins.iter().any(|named| named.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
@@ -80,17 +84,18 @@ async fn answer(
     request: Request,
 ) -> Result<Result<String, crate::Refusal>, Failure> {
     let (received, server) = (Instant::now(), &connection.server);
-    let (message, _room) = match *request.method() {
+    let (message, _permit) = match *request.method() {
         Method::OPTIONS => return Ok(Ok(String::new())),
         Method::GET => (message_in(request.uri()), None),
-        Method::POST => {
-            timeout(server.patience.saturating_mul(SILENCES), read(server, request.into_body()))
-                .await
-                .map_err(|_| stalled())??
-        }
+        Method::POST => timeout(
+            server.idle_timeout.saturating_mul(BODY_TIMEOUT_FACTOR),
+            read(server, request.into_body()),
+        )
+        .await
+        .map_err(|_| stalled())??,
         _ => return Err((StatusCode::METHOD_NOT_ALLOWED, format!("the methods are {METHODS}"))),
     };
-    connection.is_heard.store(true, Relaxed);
+    connection.is_received.store(true, Relaxed);
     let server = server.clone();
     let answer = move || server.host.answer(&String::from_utf8_lossy(&message), received);
     let answer = tokio::task::spawn_blocking(answer).await;
@@ -108,20 +113,20 @@ pub(super) fn stalled() -> Failure {
     (StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive".into())
 }
 
-/// The body, and the room that it holds.
+/// Reads the body. A large one comes with its permit from the shared limit.
 async fn read(
     server: &Server,
     mut body: Body,
 ) -> Result<(Vec<u8>, Option<SemaphorePermit<'_>>), Failure> {
-    let (mut bytes, mut room) = (Vec::new(), None::<SemaphorePermit<'_>>);
+    let (mut bytes, mut permit) = (Vec::new(), None::<SemaphorePermit<'_>>);
     loop {
         if body.size_hint().lower().saturating_add(bytes.len() as u64) > MAX_BYTES as u64 {
             let reason = format!("the request is over the limit of {} MiB", MAX_BYTES >> 20);
             return Err((StatusCode::PAYLOAD_TOO_LARGE, reason));
         }
         let frame = poll_fn(|context| Pin::new(&mut body).poll_frame(context));
-        let Some(frame) = timeout(server.patience, frame).await.map_err(|_| stalled())? else {
-            return Ok((bytes, room));
+        let Some(frame) = timeout(server.idle_timeout, frame).await.map_err(|_| stalled())? else {
+            return Ok((bytes, permit));
         };
         let broken =
             |_| (StatusCode::BAD_REQUEST, "the body is cut short or badly framed".to_owned());
@@ -130,10 +135,10 @@ async fn read(
         if bytes.len() > SMALL_BYTES {
             let full =
                 |_| (StatusCode::SERVICE_UNAVAILABLE, "too many large requests at once".to_owned());
-            let more = server.room.try_acquire_many(data.len() as u32).map_err(full)?;
-            match &mut room {
-                Some(room) => room.merge(more),
-                None => room = Some(more),
+            let more = server.body_permits.try_acquire_many(data.len() as u32).map_err(full)?;
+            match &mut permit {
+                Some(permit) => permit.merge(more),
+                None => permit = Some(more),
             }
         }
     }

@@ -16,29 +16,30 @@ use tokio::task::JoinHandle;
 use tokio::time::sleep;
 
 use crate::Host;
-use connection::{Connection, converse};
+use connection::{Connection, handle_connection};
 
-/// With more, the oldest whose request has not arrived is closed. Some systems allow 256 open files.
-const MOST_CONNECTIONS: usize = 200;
+/// Above this, the oldest connection whose request has not arrived is closed. Some systems allow
+/// only 256 open files.
+const MAX_CONNECTIONS: usize = 200;
 
-/// The wait after a failure to accept, which mostly means that there are no files to spare.
-const PAUSE: Duration = Duration::from_millis(20);
+/// The wait after `accept` fails, which usually means that the process is out of file descriptors.
+const ACCEPT_RETRY: Duration = Duration::from_millis(20);
 
 /// A [`Host`] on HTTP. Each connection carries one request.
 #[derive(Debug)]
 pub struct Server {
     host: Host,
     origins: Vec<String>,
-    patience: Duration,
-    /// The bytes that large requests may hold together.
-    room: Semaphore,
+    idle_timeout: Duration,
+    /// A permit for each byte that large requests may hold together.
+    body_permits: Semaphore,
 }
 
 impl Server {
-    /// One that refuses browsers, and clients that stall for ten seconds.
+    /// A server that allows no browser origin, and drops clients that stall for ten seconds.
     pub fn new(host: Host) -> Self {
-        let room = Semaphore::new(2 * gdl::kif::MAX_BYTES);
-        Self { host, origins: Vec::new(), patience: Duration::from_secs(10), room }
+        let body_permits = Semaphore::new(2 * gdl::kif::MAX_BYTES);
+        Self { host, origins: Vec::new(), idle_timeout: Duration::from_secs(10), body_permits }
     }
 
     /// Lets pages from these origins, such as `http://localhost:8000`, be the game manager.
@@ -51,7 +52,7 @@ impl Server {
     /// Sets how long a client may take over its headers, or be silent in its body.
     #[must_use]
     pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+        Self { idle_timeout: patience, ..self }
     }
 
     /// Serves for ever, on this thread and one more for each request in progress.
@@ -66,15 +67,18 @@ impl Server {
         let mut open = VecDeque::<(JoinHandle<()>, Arc<Connection>)>::new();
         loop {
             let Ok((stream, _)) = listener.accept().await else {
-                sleep(PAUSE).await;
+                sleep(ACCEPT_RETRY).await;
                 continue;
             };
             let connection = Arc::new(Connection::new(self.clone()));
             open.retain(|(task, _)| !task.is_finished());
-            open.push_back((tokio::spawn(converse(stream, connection.clone())), connection));
-            if open.len() > MOST_CONNECTIONS {
-                let oldest = open.iter().position(|(_, one)| !one.is_heard.load(Relaxed));
-                oldest.and_then(|place| open.remove(place)).inspect(|(task, _)| task.abort());
+            open.push_back((
+                tokio::spawn(handle_connection(stream, connection.clone())),
+                connection,
+            ));
+            if open.len() > MAX_CONNECTIONS {
+                let oldest = open.iter().position(|(_, one)| !one.is_received.load(Relaxed));
+                oldest.and_then(|index| open.remove(index)).inspect(|(task, _)| task.abort());
             }
             // A request that has arrived is read before a flood of later connections can push it out.
             tokio::task::yield_now().await;

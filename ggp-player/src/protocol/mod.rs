@@ -1,8 +1,8 @@
 //! The game manager's protocol, apart from HTTP: a message in, and a reply out.
 
+mod match_state;
 mod refusal;
 mod request;
-mod seat;
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,14 +12,15 @@ use std::time::{Duration, Instant};
 use gdl::Budget;
 use ggp_merge::Team;
 
-use crate::player::Clock;
+use crate::player::Deadlines;
 use crate::{Game, Player, Settings};
+use match_state::MatchState;
 pub use refusal::Refusal;
 use request::{Request, Start};
-use seat::Seat;
 
-/// A match whose manager has been silent for this long, and for ten of its turns, may be replaced.
-const LEAST_SILENCE: Duration = Duration::from_secs(60);
+/// A match may be replaced once its manager has been silent for
+/// `max(MIN_SILENCE, 10 * play clock)`.
+const MIN_SILENCE: Duration = Duration::from_secs(60);
 
 /// The time to work out the goals for the log, before `STOP` is answered.
 const SCORING_TIME: Duration = Duration::from_millis(200);
@@ -50,17 +51,18 @@ struct Match {
     stop: Arc<AtomicBool>,
     /// When its manager will be taken to have gone.
     expiry: Mutex<Instant>,
-    seat: Mutex<Seat>,
+    match_state: Mutex<MatchState>,
 }
 
 impl Match {
     fn renew(&self, due: Instant) {
-        *lock(&self.expiry) = due + LEAST_SILENCE.max(10 * self.play_clock);
+        *lock(&self.expiry) = due + MIN_SILENCE.max(10 * self.play_clock);
     }
 }
 
 impl Host {
-    /// What is not a letter, a digit or one of `._-` in `name` becomes `_`, so that it is one word.
+    /// A host that answers `INFO` with `name`. Anything in `name` but letters, digits and `._-`
+    /// becomes `_`, so that it is one word.
     pub fn new(name: &str, settings: &Settings) -> Self {
         let name = name.replace(|one: char| !one.is_alphanumeric() && !"._-".contains(one), "_");
         let (team, log) = (Box::new(Team::new), Box::new(|_: &str| {}));
@@ -105,8 +107,11 @@ impl Host {
         is_live(&lock(&self.current), now)
     }
 
-    fn clock(&self, received: Instant, time: Duration) -> Clock {
-        Clock { soon: received + (time - self.settings.lag.min(time / 2)), end: received + time }
+    fn clock(&self, received: Instant, time: Duration) -> Deadlines {
+        Deadlines {
+            soft: received + (time - self.settings.lag.min(time / 2)),
+            hard: received + time,
+        }
     }
 
     fn start(&self, start: Start, received: Instant) -> Result<&'static str, Refusal> {
@@ -122,17 +127,17 @@ impl Host {
             play_clock,
             stop,
             expiry,
-            seat: Mutex::new(Seat::new(game, player, role)),
+            match_state: Mutex::new(MatchState::new(game, player, role)),
         });
         own.renew(received + start_clock);
-        let mut seat = lock(&own.seat);
+        let mut match_state = lock(&own.match_state);
         let replaced = match &mut *lock(&self.current) {
             current if is_live(current, received) => return Ok("busy"),
             current => current.replace(own.clone()),
         };
         replaced
             .into_iter()
-            .for_each(|old| self.dismiss(old, "is given up, since its manager is silent"));
+            .for_each(|old| self.close_match(old, "is given up, since its manager is silent"));
         self.log(&format!("match {} starts, with this player as {}", own.id, rules.roles()[role]));
         rules
             .warnings()
@@ -140,19 +145,20 @@ impl Host {
             .take(20)
             .for_each(|warning| self.log(&format!("warning: {warning}")));
 
-        // An interpreter's tree is thrown away for the network, so grounding first gets the cores.
-        let Clock { soon: deadline, .. } = self.clock(received, start_clock);
-        let patience = Budget::default().with_deadline(received + (deadline - received) / 2);
-        if let Err(error) = seat.game.wait(&patience.with_stop(own.stop.clone())) {
+        // The interpreter's tree is discarded when the network is ready, so grounding gets the
+        // first half of the clock to itself.
+        let Deadlines { soft: deadline, .. } = self.clock(received, start_clock);
+        let grounding_wait = Budget::default().with_deadline(received + (deadline - received) / 2);
+        if let Err(error) = match_state.game.wait(&grounding_wait.with_stop(own.stop.clone())) {
             lock(&self.current).take_if(|current| Arc::ptr_eq(current, &own));
             return Err(error.into());
         }
-        // No move is due yet, so nothing is worth being late for.
-        let clock = Clock { soon: deadline, end: deadline };
-        let thought = seat
-            .follow(Vec::new(), deadline)
-            .and_then(|facts| Ok(seat.think(&facts, clock, |_, _| true, &self.log)?));
-        match thought {
+        // No move is due yet, so even finding the legal moves must not overrun the soft deadline.
+        let clock = Deadlines { soft: deadline, hard: deadline };
+        let opening = match_state.follow(Vec::new(), deadline).and_then(|facts| {
+            Ok(match_state.choose_move(&facts, clock, |_, _| true, &self.log)?)
+        });
+        match opening {
             Ok(decision) => self.log(&format!("ready to open with {decision}")),
             Err(error) => self.log(&format!("warning: no search before the first move: {error}")),
         }
@@ -165,28 +171,29 @@ impl Host {
             return Ok("busy".into());
         };
         own.renew(received + own.play_clock);
-        let (mut seat, clock) = (lock(&own.seat), self.clock(received, own.play_clock));
-        let facts = seat.follow(moves, clock.end)?;
-        // While another role thinks, so may this one.
-        let decision = seat.think(&facts, clock, |_, most| most > 1, &self.log)?;
+        let (mut match_state, clock) =
+            (lock(&own.match_state), self.clock(received, own.play_clock));
+        let facts = match_state.follow(moves, clock.hard)?;
+        // Ponder: search whenever any role has a choice, even if this one's move is forced.
+        let decision = match_state.choose_move(&facts, clock, |_, most| most > 1, &self.log)?;
         self.log(&format!("plays {decision}"));
         Ok(decision.choice)
     }
 
-    /// `None` if it is not the match in progress.
+    /// Ends the match `id`, or returns `None` if that is not the match in progress.
     fn end(&self, id: &str, moves: Option<Vec<String>>) -> Option<()> {
         let own = lock(&self.current).take_if(|own| own.id.eq_ignore_ascii_case(id))?;
         let how = if moves.is_some() { "is over" } else { "is aborted" };
-        if let (Some(moves), Ok(mut seat)) = (moves, own.seat.try_lock())
-            && let Err(error) = seat.report(moves, Instant::now() + SCORING_TIME, &self.log)
+        if let (Some(moves), Ok(mut match_state)) = (moves, own.match_state.try_lock())
+            && let Err(error) = match_state.report(moves, Instant::now() + SCORING_TIME, &self.log)
         {
             self.log(&format!("warning: the goals are not known: {error}"));
         }
-        self.dismiss(own, how);
+        self.close_match(own, how);
         Some(())
     }
 
-    fn dismiss(&self, own: Arc<Match>, how: &str) {
+    fn close_match(&self, own: Arc<Match>, how: &str) {
         own.stop.store(true, Relaxed);
         self.log(&format!("match {} {how}", own.id));
         // Large trees take a while to free. Without a thread, they are freed here.

@@ -4,7 +4,8 @@ use gdl::RulesError;
 
 use crate::PlayError;
 
-/// Why a message is not answered. It has changed nothing, except that legal moves in it count.
+/// Why a message is refused. A refused message changes nothing, except that a legal joint move in
+/// it is still made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(String);

@@ -8,7 +8,7 @@ use gdl::kif::{self, Expression};
 use super::Refusal;
 
 /// A longer clock is taken as this one, which is over a week.
-const MOST_SECONDS: f64 = 1e6;
+const MAX_SECONDS: f64 = 1e6;
 
 #[derive(Debug)]
 pub(super) enum Request {
@@ -16,7 +16,7 @@ pub(super) enum Request {
     Info,
     Preview,
     Start(Start),
-    /// Without moves on the first turn.
+    /// `moves` is empty on the first turn.
     Play {
         id: String,
         moves: Vec<String>,
@@ -91,7 +91,7 @@ fn rules(expression: &Expression<'_>) -> Result<Rules, Refusal> {
 fn clock(expression: &Expression<'_>) -> Result<Duration, Refusal> {
     let seconds = expression.word().and_then(|word| word.parse::<f64>().ok());
     let seconds = seconds.filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
-    let clock = seconds.map(|seconds| Duration::from_secs_f64(seconds.min(MOST_SECONDS)));
+    let clock = seconds.map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)));
     clock.ok_or_else(|| expected(expression, "a number of seconds"))
 }
 

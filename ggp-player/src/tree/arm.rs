@@ -1,4 +1,4 @@
-//! One role's move at a node, and what is known of it.
+//! A bandit arm: one role's move at a node, with its statistics.
 
 use gdl::Move;
 
@@ -6,13 +6,14 @@ use super::node::NONE;
 
 #[derive(Debug)]
 pub(crate) struct Arm {
-    /// Of the goals so far, from 0 to 1.
+    /// The weighted mean goal so far, scaled to run from 0 to 1.
     mean: f32,
-    /// One over the root of `leaves`.
-    doubt: f32,
-    /// The walks through it, counted as they start, so that those in flight spread out.
-    leaves: u32,
-    /// Where it leads, if no other role has a choice.
+    /// `1 / sqrt(selections)`.
+    inv_sqrt_visits: f32,
+    /// How many descents have chosen it. A descent counts as soon as it starts, like a virtual
+    /// loss, so that those in flight spread out.
+    selections: u32,
+    /// The child that it leads to, if no other role has a choice.
     pub(super) child: u32,
     pub(crate) played: Move,
     pub(crate) role: u32,
@@ -24,14 +25,14 @@ pub(crate) struct Arm {
 }
 
 impl Arm {
-    /// An arm that has never been tried comes before all others.
+    /// A new arm. Its huge bound puts it before every arm that has been tried.
     pub(super) fn new(played: Move, role: u32) -> Self {
-        let (mean, doubt, child) = (0.5, 1e6, NONE);
-        let (leaves, proven, visits, weighted_visits, weighted_goals) = Default::default();
+        let (mean, inv_sqrt_visits, child) = (0.5, 1e6, NONE);
+        let (selections, proven, visits, weighted_visits, weighted_goals) = Default::default();
         Self {
             mean,
-            doubt,
-            leaves,
+            inv_sqrt_visits,
+            selections,
             child,
             played,
             role,
@@ -42,14 +43,14 @@ impl Arm {
         }
     }
 
-    /// UCB1's bound.
-    pub(super) fn hope(&self, bonus: f32) -> f32 {
-        self.mean + bonus * self.doubt
+    /// UCB1's bound: `mean + exploration / sqrt(selections)`.
+    pub(super) fn ucb(&self, exploration: f32) -> f32 {
+        self.mean + exploration * self.inv_sqrt_visits
     }
 
     pub(super) fn start(&mut self) {
-        self.leaves = self.leaves.saturating_add(1);
-        self.doubt = (self.leaves as f32).sqrt().recip();
+        self.selections = self.selections.saturating_add(1);
+        self.inv_sqrt_visits = (self.selections as f32).sqrt().recip();
     }
 
     pub(super) fn record(&mut self, visits: u64, goals: u64, weight: f32) {
@@ -59,7 +60,7 @@ impl Arm {
         self.mean = self.weighted_goals as f32 / (100.0 * self.weighted_visits as f32);
     }
 
-    /// Its visits times its mean goal.
+    /// `visits * mean goal`, with goals from 0 to 100.
     pub(crate) fn reward(&self) -> u64 {
         (self.weighted_goals * self.visits as f64 / self.weighted_visits.max(1.0)).round() as u64
     }

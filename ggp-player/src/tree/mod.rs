@@ -1,9 +1,9 @@
-//! UCT for any number of roles. Each role has its own statistics at a node, and chooses by its own
-//! goal, so moves may be simultaneous and goals need not have a fixed sum.
+//! Decoupled UCT for any number of roles. Each role has its own statistics at a node, and chooses
+//! by its own goal, so moves may be simultaneous and goals need not have a fixed sum.
 
 mod arm;
-mod flight;
 mod node;
+mod playout_queue;
 mod proof;
 mod tuning;
 
@@ -11,31 +11,32 @@ use fastrand::Rng;
 use gdl::{Error, Move, State, StateMachine};
 
 pub(crate) use arm::Arm;
-pub(crate) use flight::Flight;
-use node::{NONE, Node, Turn};
+use node::{Choosers, NONE, Node};
+pub(crate) use playout_queue::PlayoutQueue;
 
 #[derive(Debug)]
 pub(crate) struct Tree {
-    /// The root is the first.
+    /// The root is at index 0.
     nodes: Vec<Node>,
     /// The role that it searches for.
-    searcher: usize,
+    root_role: usize,
     bytes: usize,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
-/// An arm that a walk took.
+/// An arm that a descent chose.
 #[derive(Clone, Copy, Debug)]
 struct Step {
     node: u32,
     arm: u32,
-    /// A proven child that the role would rather go to. The walk goes on elsewhere, so that every walk
-    /// learns something, but the nodes above hear of this child's goals.
-    rather: u32,
+    /// A proven child that is better for the role than this arm, or `NONE`. The descent still
+    /// explores the arm, so that it learns something, but the nodes above are backed up with this
+    /// child's goals.
+    proven_child: u32,
     weight: f32,
 }
 
-/// Where a walk ended.
+/// Where a descent ended.
 enum Leaf {
     Proven(usize),
     Open(State),
@@ -45,24 +46,24 @@ impl Tree {
     pub(crate) fn new(
         machine: &mut dyn StateMachine,
         root: State,
-        searcher: usize,
-        most_bytes: usize,
+        root_role: usize,
+        max_bytes: usize,
     ) -> Result<Self, Error> {
         let root = Node::new(machine, root)?;
-        Ok(Self { bytes: root.bytes(), nodes: vec![root], searcher, most_bytes })
+        Ok(Self { bytes: root.bytes(), nodes: vec![root], root_role, max_bytes })
     }
 
-    /// What it knows of `state`, if that is near its root.
-    pub(crate) fn advanced_to(mut self, state: &State, searcher: usize) -> Option<Self> {
-        let (mut near, mut place) = (vec![0], 0);
-        while self.nodes[*near.get(place)? as usize].state != *state {
-            if near.len() < tuning::NEAR_NODES {
-                near.extend(self.nodes[near[place] as usize].children().map(|child| *child));
+    /// The subtree at `state`, if that is near the root and the tree is for the same role.
+    pub(crate) fn advanced_to(mut self, state: &State, root_role: usize) -> Option<Self> {
+        let (mut near, mut index) = (vec![0], 0);
+        while self.nodes[*near.get(index)? as usize].state != *state {
+            if near.len() < tuning::MAX_REUSE_SEARCH {
+                near.extend(self.nodes[near[index] as usize].children().map(|child| *child));
             }
-            place += 1;
+            index += 1;
         }
-        if place > 0 {
-            let (mut order, mut kept) = (vec![near[place]], Vec::new());
+        if index > 0 {
+            let (mut order, mut kept) = (vec![near[index]], Vec::new());
             while let Some(&old) = order.get(kept.len()) {
                 let mut node = std::mem::take(&mut self.nodes[old as usize]);
                 for child in node.children() {
@@ -72,41 +73,41 @@ impl Tree {
             }
             (self.bytes, self.nodes) = (kept.iter().map(Node::bytes).sum(), kept);
         }
-        (searcher == self.searcher).then_some(self)
+        (root_role == self.root_role).then_some(self)
     }
 
     pub(crate) fn is_proven(&self) -> bool {
         self.nodes[0].goals.is_some()
     }
 
-    /// The searcher's arms at the root, and the visits that the root has had.
+    /// The root role's arms at the root, and the root's visits.
     pub(crate) fn root(&self) -> (impl Iterator<Item = &Arm>, u64) {
         let root = &self.nodes[0];
         let visits = root.roles().map(|arms| root.arms[arms].iter().map(|arm| arm.visits).sum());
         (
-            root.arms.iter().filter(|arm| arm.role as usize == self.searcher),
+            root.arms.iter().filter(|arm| arm.role as usize == self.root_role),
             visits.max().unwrap_or(0),
         )
     }
 
-    /// Walks down from a root that is not proven, and adds a node if there is room.
+    /// Descends from a root that is not proven, and adds a node if there is room.
     fn descend(
         &mut self,
         machine: &mut dyn StateMachine,
         random: &mut Rng,
         path: &mut Vec<Step>,
     ) -> Result<Leaf, Error> {
-        let (mut at, has_room) = (0, self.bytes < self.most_bytes);
+        let (mut at, has_room) = (0, self.bytes < self.max_bytes);
         loop {
             let node = &mut self.nodes[at];
             if node.goals.is_some() {
                 return Ok(Leaf::Proven(at));
             }
-            if let Turn::Closed = node.turn {
+            if let Choosers::Unexpanded = node.choosers {
                 if !has_room && at != 0 {
                     return Ok(Leaf::Open(node.state.clone()));
                 }
-                node.open(machine, random)?;
+                node.expand(machine, random)?;
                 self.bytes += size_of_val(&*node.arms);
                 if node.goals.is_some() {
                     return Ok(self.prove(path, at));
@@ -122,10 +123,10 @@ impl Tree {
             let Some(joint) = joint.filter(|_| has_room) else { return Ok(Leaf::Open(state)) };
             let (leaf, number) = (Node::new(machine, state)?, self.nodes.len());
             let node = &mut self.nodes[at];
-            match &mut node.turn {
-                Turn::Many(children) => {
-                    let place = children.partition_point(|&(other, _)| other < joint);
-                    children.insert(place, (joint, number as u32));
+            match &mut node.choosers {
+                Choosers::Many(children) => {
+                    let index = children.partition_point(|&(other, _)| other < joint);
+                    children.insert(index, (joint, number as u32));
                 }
                 _ => node.arms[path[first_step].arm as usize].child = number as u32,
             }
@@ -136,20 +137,21 @@ impl Tree {
         }
     }
 
-    /// Carries the proof of a new end as far up its path as it goes.
+    /// Propagates the proof of a new terminal node up its path, as far as it proves anything.
     fn prove(&mut self, path: &[Step], end: usize) -> Leaf {
         let mut nodes = path.chunk_by(|one, other| one.node == other.node).rev();
-        nodes.all(|steps| proof::settle(&mut self.nodes, steps[0].node as usize, self.searcher));
+        nodes.all(|steps| proof::update(&mut self.nodes, steps[0].node as usize, self.root_role));
         Leaf::Proven(end)
     }
 
-    /// Records `visits` at each step. `sums` has each role's goals over them, and is used up.
+    /// Records `visits` at each step. `sums` has each role's total goal over those visits, and is
+    /// overwritten.
     fn back_up(&mut self, path: &[Step], visits: u64, sums: &mut [u64]) {
-        for &Step { node, arm, rather, weight } in path.iter().rev() {
+        for &Step { node, arm, proven_child, weight } in path.iter().rev() {
             let arm = &mut self.nodes[node as usize].arms[arm as usize];
             arm.record(visits, sums[arm.role as usize], weight);
-            if rather != NONE {
-                self.sum_goals(rather as usize, visits, sums);
+            if proven_child != NONE {
+                self.sum_goals(proven_child as usize, visits, sums);
             }
         }
     }
@@ -165,26 +167,27 @@ impl Tree {
     }
 }
 
-/// Adds the steps of the roles that choose. Returns the child, and the joint move's number unless
-/// there are too many to number.
+/// Selects an arm for each role that has a choice, and adds them to `path`. Returns the child, and
+/// the joint move's number unless that overflows.
 fn select(node: &mut Node, at: u32, random: &mut Rng, path: &mut Vec<Step>) -> (u32, Option<u64>) {
-    let (bonus, first_step, mut joint) = (node.enter(), path.len(), Some(0_u64));
-    let child = match &node.turn {
-        Turn::Closed => unreachable!("it has been opened"),
-        Turn::One(arms) => {
-            let (arm, rather) = node.select(arms.start as usize..arms.end as usize, bonus);
-            path.push(Step { node: at, arm: arm as u32, rather, weight: 1.0 });
+    let (exploration, first_step, mut joint) = (node.enter(), path.len(), Some(0_u64));
+    let child = match &node.choosers {
+        Choosers::Unexpanded => unreachable!("it has been expanded"),
+        Choosers::One(arms) => {
+            let (arm, proven_child) =
+                node.select(arms.start as usize..arms.end as usize, exploration);
+            path.push(Step { node: at, arm: arm as u32, proven_child, weight: 1.0 });
             node.arms[arm].child
         }
-        Turn::Many(children) => {
+        Choosers::Many(children) => {
             for arms in node.roles() {
-                let (arm, weight) = node.select_blindly(arms.clone(), bonus, random);
-                path.push(Step { node: at, arm: arm as u32, rather: NONE, weight });
+                let (arm, weight) = node.select_simultaneous(arms.clone(), exploration, random);
+                path.push(Step { node: at, arm: arm as u32, proven_child: NONE, weight });
                 let (count, own) = (arms.len() as u64, (arm - arms.start) as u64);
                 joint = joint.and_then(|joint| joint.checked_mul(count)?.checked_add(own));
             }
-            let place = children.binary_search_by_key(&joint, |&(joint, _)| Some(joint));
-            place.map_or(NONE, |place| children[place].1)
+            let index = children.binary_search_by_key(&joint, |&(joint, _)| Some(joint));
+            index.map_or(NONE, |index| children[index].1)
         }
     };
     path[first_step..].iter().for_each(|step| node.arms[step.arm as usize].start());

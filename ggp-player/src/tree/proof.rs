@@ -1,27 +1,27 @@
-//! When a node's children prove its goals.
+//! The solver: when a node's children prove its goals.
 //!
-//! Each role is taken to want its own goal alone. Where two outcomes are the same to the role that
-//! chooses, it is taken to choose the one that is worse for the searcher, so a proven goal never
-//! relies on a favour.
+//! Each role is assumed to maximise its own goal. If it is indifferent between two outcomes, it is
+//! assumed to choose the one that is worse for the root role, so a proof never relies on an
+//! opponent's help.
 
-use super::node::{NONE, Node, Turn};
+use super::node::{Choosers, NONE, Node};
 
 const WIN: u8 = 100;
 
-/// Brings a node up to date after one of its children is proven. Returns whether it is now too.
-pub(super) fn settle(nodes: &mut [Node], node: usize, searcher: usize) -> bool {
-    let proof = match &nodes[node].turn {
-        Turn::Closed => None,
-        Turn::One(arms) => {
+/// Updates a node after one of its children is proven. Returns whether the node is now proven too.
+pub(super) fn update(nodes: &mut [Node], node: usize, root_role: usize) -> bool {
+    let proof = match &nodes[node].choosers {
+        Choosers::Unexpanded => None,
+        Choosers::One(arms) => {
             let arms = arms.start as usize..arms.end as usize;
-            for place in arms.clone() {
-                let arm = &nodes[node].arms[place];
+            for index in arms.clone() {
+                let arm = &nodes[node].arms[index];
                 let proven = goals(nodes, arm.child).map(|goals| goals[arm.role as usize]);
-                nodes[node].arms[place].proven = proven;
+                nodes[node].arms[index].proven = proven;
             }
-            by_one_role(nodes, &nodes[node].arms[arms], searcher).map(|goals| (goals.into(), None))
+            by_one_role(nodes, &nodes[node].arms[arms], root_role).map(|goals| (goals.into(), None))
         }
-        Turn::Many(children) => by_many_roles(nodes, &nodes[node], children, searcher),
+        Choosers::Many(children) => by_many_roles(nodes, &nodes[node], children, root_role),
     };
     let Some((goals, winning_arm)) = proof else { return false };
     nodes[node].goals = Some(goals);
@@ -33,27 +33,29 @@ fn goals(nodes: &[Node], child: u32) -> Option<&[u8]> {
     nodes[child as usize].goals.as_deref().filter(|_| child != NONE)
 }
 
-/// Whether `role` need look no further: it wins, and no other win could be worse for the searcher.
-fn is_decisive(goals: &[u8], role: usize, searcher: usize) -> bool {
-    goals[role] == WIN && (role == searcher || goals[searcher] == 0)
+/// Whether `role` need look no further: it wins, and no other win could be worse for the root role.
+fn is_decisive(goals: &[u8], role: usize, root_role: usize) -> bool {
+    goals[role] == WIN && (role == root_role || goals[root_role] == 0)
 }
 
-fn by_one_role<'a>(nodes: &'a [Node], arms: &[super::Arm], searcher: usize) -> Option<&'a [u8]> {
+fn by_one_role<'a>(nodes: &'a [Node], arms: &[super::Arm], root_role: usize) -> Option<&'a [u8]> {
     let role = arms[0].role as usize;
     let proven = arms.iter().filter_map(|arm| goals(nodes, arm.child));
-    let best = proven.max_by_key(|goals| (goals[role], WIN - goals[searcher]))?;
+    let best = proven.max_by_key(|goals| (goals[role], WIN - goals[root_role]))?;
     let is_complete = arms.iter().all(|arm| arm.proven.is_some());
-    (is_complete || is_decisive(best, role, searcher)).then_some(best)
+    (is_complete || is_decisive(best, role, root_role)).then_some(best)
 }
 
-/// Moves that are made at once prove something only if one wins against all that the others could do,
-/// and then each role gets the least that it could; or if nothing makes any difference. Otherwise the
-/// best play may be to mix them.
+/// The proven goals of a node with simultaneous moves, and the winning arm if there is one.
+///
+/// The node is proven if one arm wins against every reply, and each role then gets its lowest goal
+/// over those replies. It is also proven if all joint moves give the same goals. Otherwise the best
+/// play may be a mixed strategy.
 fn by_many_roles(
     nodes: &[Node],
     node: &Node,
     children: &[(u64, u32)],
-    searcher: usize,
+    root_role: usize,
 ) -> Option<(Box<[u8]>, Option<usize>)> {
     let joint_moves =
         node.roles().try_fold(1_u64, |count, arms| count.checked_mul(arms.len() as u64))?;
@@ -72,7 +74,7 @@ fn by_many_roles(
             continue;
         }
         let (own, mut wins) = (|joint: u64| (joint / stride % count) as usize, vec![0; arms.len()]);
-        let decisive = proven.clone().filter(|(_, goals)| is_decisive(goals, role, searcher));
+        let decisive = proven.clone().filter(|(_, goals)| is_decisive(goals, role, root_role));
         decisive.for_each(|(joint, _)| wins[own(joint)] += 1);
         if let Some(arm) = wins.iter().position(|&wins| wins == joint_moves / count) {
             let goals = least(&mut proven.filter(|&(joint, _)| own(joint) == arm))?;

@@ -12,10 +12,10 @@ use rayon::ThreadPoolBuilder;
 
 use crate::race::Spread;
 
-/// In picoseconds.
+/// The cost of each operation, in picoseconds.
 #[derive(Clone, Copy)]
 pub(crate) struct Costs {
-    /// A slide at the last ply, and one above it, which includes a look in the cache.
+    /// A slide at the last ply, and a slide above it, which includes a cache probe.
     pub(super) last_slide: u64,
     pub(super) inner_slide: u64,
     /// The part of a search that no other core can take: its set-up, and playing the move.
@@ -39,7 +39,9 @@ impl Costs {
         settings.depth = Depth::new(0);
         let (solver, game) = (Solver::new(settings)?, Game::new(0));
         let search = median(1000, || {
-            _ = black_box(solver.choose(game.board()).map(|(way, _)| game.clone().play(way)))
+            _ = black_box(
+                solver.choose(game.board()).map(|(direction, _)| game.clone().play(direction)),
+            )
         });
         let inner_time =
             ((1e12 * seconds) as u64).saturating_sub(last_time + search * traces.len() as u64);
@@ -51,7 +53,8 @@ impl Costs {
         let there_and_back = pool(2)?.install(|| median(1000, steal));
         Ok(Self {
             last_slide,
-            // Noise can eat the remainder, but a slide never costs less for a look in the cache.
+            // Noise can make the remainder too small, but a slide with a cache probe never costs
+            // less than one without.
             inner_slide: last_slide.max(inner_time / slides(&inner)),
             search,
             task,
@@ -59,13 +62,14 @@ impl Costs {
         })
     }
 
-    /// Without its children.
+    /// The cost of expanding a vertex, without its children.
     pub(super) fn of(&self, vertex: &Vertex) -> u64 {
         vertex.slides * if vertex.depth == 1 { self.last_slide } else { self.inner_slide }
     }
 }
 
-/// A task that its maker cannot take back, since it waits until the task has run.
+/// Forces one steal: the spawning thread waits until the task has run, so it cannot run the task
+/// itself.
 fn steal() {
     let has_run = AtomicBool::new(false);
     let wait = || {
@@ -77,7 +81,7 @@ fn steal() {
     rayon::join(wait, || has_run.store(true, Relaxed));
 }
 
-/// The picoseconds of one call.
+/// The median time of one call, in picoseconds.
 fn median(calls: u32, call: impl Fn()) -> u64 {
     let batch = |_| {
         let start = Instant::now();

@@ -15,21 +15,21 @@ use super::Costs;
 
 pub(super) type Work = Pin<Box<dyn Future<Output = ()>>>;
 
-/// Set when a task has ended, and its maker can know.
+/// Set when a task has ended and its result has reached the core that spawned it.
 pub(super) type Latch = Rc<Cell<bool>>;
 
 #[derive(Default)]
 struct Core {
     tasks: VecDeque<(Work, Latch)>,
-    /// Thieves take turns at one core's tasks.
-    robbed_until: u64,
+    /// When the latest steal from this core ends. Steals from one core are serialised.
+    stealing_until: u64,
 }
 
 #[derive(Default)]
 struct State {
     cores: Vec<Core>,
-    /// When each busy core goes on.
-    agenda: BinaryHeap<Reverse<(u64, usize)>>,
+    /// The event queue: when each busy core resumes.
+    events: BinaryHeap<Reverse<(u64, usize)>>,
     idle: BTreeSet<usize>,
     steals: usize,
 }
@@ -68,7 +68,7 @@ impl Machine {
         self.state.borrow_mut().idle.extend(1..count);
         while cores[self.core()].as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending()
         {
-            let next = self.state.borrow_mut().agenda.pop();
+            let next = self.state.borrow_mut().events.pop();
             let Reverse((time, core)) =
                 next.expect("some core has the work that the rest wait for");
             self.now.set(time);
@@ -78,7 +78,7 @@ impl Machine {
     }
 
     pub(super) async fn spend(&self, time: u64) {
-        self.state.borrow_mut().agenda.push(Reverse((self.now() + time, self.core())));
+        self.state.borrow_mut().events.push(Reverse((self.now() + time, self.core())));
         pause().await;
     }
 
@@ -88,7 +88,7 @@ impl Machine {
         let (mut state, latch) = (self.state.borrow_mut(), Latch::default());
         state.cores[self.core()].tasks.push_back((work, latch.clone()));
         if let Some(thief) = state.idle.pop_first() {
-            state.agenda.push(Reverse((self.now(), thief)));
+            state.events.push(Reverse((self.now(), thief)));
         }
         latch
     }
@@ -107,7 +107,7 @@ impl Machine {
                 done.set(true);
                 let mut state = self.state.borrow_mut();
                 if state.idle.remove(&victim) {
-                    state.agenda.push(Reverse((self.now(), victim)));
+                    state.events.push(Reverse((self.now(), victim)));
                 }
             } else {
                 self.state.borrow_mut().idle.insert(self.core());
@@ -119,18 +119,19 @@ impl Machine {
     fn steal(&self) -> Option<(usize, u64, (Work, Latch))> {
         let mut state = self.state.borrow_mut();
         state.steals += 1;
-        // Rayon starts its search at a random core. An odd stride spreads as well, and repeats.
+        // Rayon starts looking for a victim at a random core. An odd stride spreads steals as well,
+        // and is repeatable.
         let (count, start) = (state.cores.len(), 37 * state.steals);
         (start..start + count).map(|core| core % count).find_map(|victim| {
             let core = &mut state.cores[victim];
             let task = core.tasks.pop_front()?;
-            core.robbed_until = core.robbed_until.max(self.now()) + self.costs.handover;
-            Some((victim, core.robbed_until, task))
+            core.stealing_until = core.stealing_until.max(self.now()) + self.costs.handover;
+            Some((victim, core.stealing_until, task))
         })
     }
 }
 
-/// Lets other cores run until this one is next on the agenda.
+/// Yields to other cores until this one is next in the event queue.
 async fn pause() {
     let mut has_paused = false;
     poll_fn(

@@ -15,11 +15,11 @@ use std::rc::Rc;
 use game2048::trace::Trace;
 use game2048::{Board, Depth, Strategy};
 
-pub(super) const MOST_CORES: usize = 128;
+pub(super) const MAX_CORES: usize = 128;
 
 pub(super) struct Prediction {
     pub(super) speed_up: f64,
-    /// The time spent on nodes, over what one core spends.
+    /// `time that all cores spend on nodes / time that one core alone would`.
     pub(super) work: f64,
 }
 
@@ -27,7 +27,7 @@ pub(super) fn record(boards: &[Board]) -> Vec<Rc<Trace>> {
     boards.iter().map(|&board| Rc::new(Trace::record(board, Depth::for_board(board)))).collect()
 }
 
-/// The searches run one after another.
+/// Predicts the speed-up of the recorded searches, run one after another.
 pub(super) fn predict(
     traces: &[Rc<Trace>],
     costs: Costs,
@@ -73,7 +73,7 @@ mod tests {
         for &strategy in Strategy::ALL {
             let alone = predict(&traces, FREE_TASKS, strategy, 1);
             assert_eq!((alone.speed_up, alone.work), (1.0, 1.0), "{strategy}");
-            for cores in [2, 16, MOST_CORES] {
+            for cores in [2, 16, MAX_CORES] {
                 let many = predict(&traces, FREE_TASKS, strategy, cores);
                 let usable = if strategy == Strategy::Naive { cores.min(4) } else { cores };
                 assert!(

@@ -1,4 +1,4 @@
-//! Each strategy's way through one recorded search.
+//! Replays one recorded search under each strategy.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -11,46 +11,49 @@ use super::machine::{Machine, Work};
 
 pub(super) struct Replayed {
     pub(super) time: u64,
-    /// Spent on nodes, by all cores.
+    /// The time that all cores together spent on nodes.
     pub(super) work: u64,
 }
 
 pub(super) fn run(trace: &Rc<Trace>, costs: Costs, strategy: Strategy, cores: usize) -> Replayed {
     let roots = || trace.roots.iter().map(|&root| &trace.vertices[root as usize]);
     let depth = roots().find_map(|root| Depth::new(root.depth));
-    let least_shared_depth = match strategy {
+    let min_shared_depth = match strategy {
         Strategy::Auto => {
             1 + u8::from(depth.is_some_and(|depth| trace::owns_last_ply(depth, cores)))
         }
         _ => u8::MAX,
     };
     let machine = Machine::new(cores, costs);
-    let search = Rc::new(Search {
+    let replay = Rc::new(Replay {
         machine: machine.clone(),
         trace: trace.clone(),
         costs,
         cores,
         grain: trace::grain(roots().map(|root| root.size).sum(), cores),
-        least_shared_depth,
-        marks: vec![Mark { cores: 0, time: u64::MAX, is_claimed: false }; trace.vertices.len()]
-            .into(),
+        min_shared_depth,
+        cache_states: vec![
+            CacheState { cores: 0, time: u64::MAX, is_claimed: false };
+            trace.vertices.len()
+        ]
+        .into(),
         live: Cell::new(0),
         work: Cell::new(0),
     });
-    let (own, tasks) = (search.clone(), trace.roots.clone());
+    let (own, tasks) = (replay.clone(), trace.roots.clone());
     let time = machine.run(match strategy {
         Strategy::Naive => own.task_each(tasks),
         Strategy::Dynamic => own.dynamic(tasks),
         Strategy::Static => own.first_level(tasks),
         Strategy::Auto => own.auto(tasks),
-        _ => Box::pin(async move { own.walk(&tasks).await }),
+        _ => Box::pin(async move { own.search_serially(&tasks).await }),
     });
-    Replayed { time, work: search.work.get() }
+    Replayed { time, work: replay.work.get() }
 }
 
 /// What the caches hold of one vertex.
 #[derive(Clone)]
-struct Mark {
+struct CacheState {
     /// A bit for each core that has valued it.
     cores: u128,
     /// When the first of them finished.
@@ -58,71 +61,71 @@ struct Mark {
     is_claimed: bool,
 }
 
-struct Search {
+struct Replay {
     machine: Rc<Machine>,
     trace: Rc<Trace>,
     costs: Costs,
     cores: usize,
     grain: u64,
-    least_shared_depth: u8,
-    marks: RefCell<Vec<Mark>>,
+    min_shared_depth: u8,
+    cache_states: RefCell<Vec<CacheState>>,
     /// The tasks that `dynamic` has made and that have not ended.
     live: Cell<usize>,
     work: Cell<u64>,
 }
 
-impl Search {
+impl Replay {
     fn vertex(&self, at: u32) -> &Vertex {
         &self.trace.vertices[at as usize]
     }
 
-    fn knows(&self, at: u32, time: u64) -> bool {
-        let mark = &self.marks.borrow()[at as usize];
-        let is_shared = self.vertex(at).depth >= self.least_shared_depth;
-        mark.cores >> self.machine.core() & 1 == 1 || is_shared && mark.time <= time
+    fn is_cached(&self, at: u32, time: u64) -> bool {
+        let state = &self.cache_states.borrow()[at as usize];
+        let is_shared = self.vertex(at).depth >= self.min_shared_depth;
+        state.cores >> self.machine.core() & 1 == 1 || is_shared && state.time <= time
     }
 
-    fn learn(&self, at: u32, time: u64) {
-        let mark = &mut self.marks.borrow_mut()[at as usize];
-        mark.cores |= 1 << self.machine.core();
-        mark.time = mark.time.min(time);
+    fn store(&self, at: u32, time: u64) {
+        let state = &mut self.cache_states.borrow_mut()[at as usize];
+        state.cores |= 1 << self.machine.core();
+        state.time = state.time.min(time);
     }
 
-    /// Counts the work of opening a vertex, and returns its time.
+    /// Counts the work of expanding a vertex, and returns its time.
     fn charge(&self, at: u32) -> u64 {
         let cost = self.costs.of(self.vertex(at));
         self.work.update(|work| work + cost);
         cost
     }
 
-    /// Depth first on this core. It is simulated in one go, so it gains nothing from walks that
-    /// start later, which errs towards duplicated work.
-    async fn walk(&self, tasks: &[u32]) {
+    /// Searches depth first on this core. It is simulated in one step, so it gains nothing from
+    /// searches that start later, which overestimates duplicated work.
+    async fn search_serially(&self, tasks: &[u32]) {
         let now = self.machine.now();
-        self.machine.spend(self.end_of_walk(tasks, now) - now).await;
+        self.machine.spend(self.serial_end_time(tasks, now) - now).await;
     }
 
-    fn end_of_walk(&self, tasks: &[u32], mut time: u64) -> u64 {
+    fn serial_end_time(&self, tasks: &[u32], mut time: u64) -> u64 {
         for &at in tasks {
-            if !self.knows(at, time) {
-                time = self.end_of_walk(&self.vertex(at).children, time + self.charge(at));
-                self.learn(at, time);
+            if !self.is_cached(at, time) {
+                time = self.serial_end_time(&self.vertex(at).children, time + self.charge(at));
+                self.store(at, time);
             }
         }
         time
     }
 
-    /// Opens a vertex, and has `run` do the children that this core does not know.
-    async fn divide(self: &Rc<Self>, at: u32, run: fn(Rc<Self>, Vec<u32>) -> Work) {
-        if !self.knows(at, self.machine.now()) {
+    /// Expands a vertex, and has `run` search the children that this core has not cached.
+    async fn search_split(self: &Rc<Self>, at: u32, run: fn(Rc<Self>, Vec<u32>) -> Work) {
+        if !self.is_cached(at, self.machine.now()) {
             self.machine.spend(self.charge(at)).await;
             let children = self.vertex(at).children.iter().copied();
             run(
                 self.clone(),
-                children.filter(|&child| !self.knows(child, self.machine.now())).collect(),
+                children.filter(|&child| !self.is_cached(child, self.machine.now())).collect(),
             )
             .await;
-            self.learn(at, self.machine.now());
+            self.store(at, self.machine.now());
         }
     }
 
@@ -136,7 +139,7 @@ impl Search {
     fn task_each(self: Rc<Self>, tasks: Vec<u32>) -> Work {
         Box::pin(async move {
             match tasks.len() {
-                0 | 1 => self.walk(&tasks).await,
+                0 | 1 => self.search_serially(&tasks).await,
                 _ => self.halve(tasks, Self::task_each).await,
             }
         })
@@ -158,8 +161,8 @@ impl Search {
                 self.live.update(|live| live + usize::from(is_spawned));
                 let work = async move {
                     match own.vertex(at).depth < trace::LEAST_DYNAMIC_DEPTH {
-                        true => own.walk(&[at]).await,
-                        false => own.divide(at, Self::dynamic).await,
+                        true => own.search_serially(&[at]).await,
+                        false => own.search_split(at, Self::dynamic).await,
                     }
                     own.live.update(|live| live - usize::from(is_spawned));
                 };
@@ -177,7 +180,7 @@ impl Search {
     fn auto(self: Rc<Self>, tasks: Vec<u32>) -> Work {
         Box::pin(async move {
             self.clone().share(tasks.clone()).await;
-            // Only those that were put off, and are still not done, cost anything.
+            // Only the tasks that were deferred, and are still not done, cost anything here.
             for at in tasks {
                 if self.vertex(at).depth >= trace::LEAST_CLAIMED_DEPTH {
                     self.value(at).await;
@@ -194,8 +197,10 @@ impl Search {
                 return self.halve(tasks, Self::share).await;
             }
             for at in tasks {
-                let was_claimed =
-                    std::mem::replace(&mut self.marks.borrow_mut()[at as usize].is_claimed, true);
+                let was_claimed = std::mem::replace(
+                    &mut self.cache_states.borrow_mut()[at as usize].is_claimed,
+                    true,
+                );
                 if !was_claimed || self.vertex(at).depth < trace::LEAST_CLAIMED_DEPTH {
                     self.value(at).await;
                 }
@@ -205,8 +210,8 @@ impl Search {
 
     async fn value(self: &Rc<Self>, at: u32) {
         match self.vertex(at).size > self.grain {
-            true => self.divide(at, Self::auto).await,
-            false => self.walk(&[at]).await,
+            true => self.search_split(at, Self::auto).await,
+            false => self.search_serially(&[at]).await,
         }
     }
 }

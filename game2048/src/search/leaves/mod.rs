@@ -5,8 +5,8 @@
 mod avx2;
 mod portable;
 
-/// Over the empty cells, the sum of the best heuristic that a slide reaches after `rank` falls
-/// there. Where that is negative or no slide is legal, the cell adds 0.
+/// The sum over empty cells of the best heuristic that a slide reaches after `rank` spawns there. A
+/// cell adds 0 if that value is negative or no slide is legal.
 #[inline(always)]
 pub(crate) fn sum_of_best(board: u64, rank: u16) -> i32 {
     #[cfg(target_arch = "x86_64")]
@@ -25,7 +25,8 @@ mod tests {
 
     fn plain(board: Board, spawn: Spawn) -> i32 {
         let best = |spawned: Board| {
-            let slides = Direction::ALL.into_iter().filter_map(|way| spawned.slide(way));
+            let slides =
+                Direction::ALL.into_iter().filter_map(|direction| spawned.slide(direction));
             slides.map(|slid| slid.heuristic().0).fold(0, i32::max)
         };
         (0..16).filter_map(|cell| board.with_spawn(cell, spawn)).map(best).sum()
@@ -39,7 +40,7 @@ mod tests {
         /// A search meets boards that have just slid, where many slides are illegal.
         #[test]
         fn both_kernels_equal_the_plain_sum(
-            cells: [(u8, u8); 16], density: u8, kinds in 1..=15_u8, giants in 0..32_u8, way in 0..6_usize,
+            cells: [(u8, u8); 16], density: u8, kinds in 1..=15_u8, giants in 0..32_u8, direction in 0..6_usize,
         ) {
             let rank = |(roll, kind): (u8, u8)| match roll {
                 _ if roll > density => 0,
@@ -47,7 +48,7 @@ mod tests {
                 _ => 1 + kind % kinds,
             };
             let board = Board::from_bits(cells.iter().fold(0, |bits, &cell| bits << 4 | u64::from(rank(cell))));
-            let board = Direction::ALL.get(way).and_then(|&way| board.slide(way)).unwrap_or(board);
+            let board = Direction::ALL.get(direction).and_then(|&direction| board.slide(direction)).unwrap_or(board);
             for spawn in [Spawn::Two, Spawn::Four] {
                 let wanted = plain(board, spawn);
                 prop_assert_eq!(super::portable::sum_of_best(board.bits(), spawn as u16), wanted);

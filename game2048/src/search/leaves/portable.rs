@@ -5,15 +5,15 @@
 
 use core::hint::select_unpredictable;
 
-use crate::heuristic::rows_worth;
+use crate::heuristic::rows_value;
 use crate::line;
 use crate::search::slides::Slides;
 
-/// A board's slide along its rows to one side, with each row in turn left out.
+/// For each row, the combined effect of sliding the other three rows to one side.
 struct Others {
     /// What the other rows' slides change, in the transposed board.
     changes: [u64; 4],
-    worths: [i32; 4],
+    values: [i32; 4],
 }
 
 impl Others {
@@ -21,12 +21,12 @@ impl Others {
     fn new([a, b, c, d]: [&Slides; 4], side: usize) -> Self {
         let changes =
             [a.change(side), b.change(side) << 4, c.change(side) << 8, d.change(side) << 12];
-        let worths = [a.worths[side], b.worths[side], c.worths[side], d.worths[side]];
-        let ([a, b, c, d], [w, x, y, z]) = (changes, worths);
-        let (change, worth) = (a | b | c | d, w + x + y + z);
+        let values = [a.values[side], b.values[side], c.values[side], d.values[side]];
+        let ([a, b, c, d], [w, x, y, z]) = (changes, values);
+        let (change, value) = (a | b | c | d, w + x + y + z);
         Self {
             changes: [change ^ a, change ^ b, change ^ c, change ^ d],
-            worths: [worth - w, worth - x, worth - y, worth - z],
+            values: [value - w, value - x, value - y, value - z],
         }
     }
 }
@@ -51,8 +51,8 @@ impl Axis {
     fn leaf(&self, side: usize, row: usize, tile: u16, transposed: u64) -> i32 {
         let (slides, others) = (Slides::of(self.rows[row] | tile), &self.others[side]);
         let change = others.changes[row] | slides.change(side) << (4 * row);
-        let worth = others.worths[row] + slides.worths[side] + rows_worth(transposed ^ change);
-        select_unpredictable(change == 0, 0, worth)
+        let value = others.values[row] + slides.values[side] + rows_value(transposed ^ change);
+        select_unpredictable(change == 0, 0, value)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a search knows of each move, as the children of a snapshot, and the move that follows.
+//! Root statistics as `ggp-merge` children, and the choice of a move from the merged ones.
 //!
 //! A move has two keys. One carries its visits and summed goals. The other is present only when the
 //! move's goal is proven, or reached by a puzzle's line: it has no visits, and that goal as its reward.
@@ -24,7 +24,8 @@ pub(crate) fn keys(spellings: &[String]) -> impl Iterator<Item = Key> {
     spellings.iter().flat_map(|spelling| [Key::of(spelling), proof_key(spelling)])
 }
 
-/// Several searches as one: samples add up, and of proofs the best counts.
+/// Merges several searches into one list. Visits and rewards are added, and the highest proven goal
+/// is kept.
 pub(crate) fn combine(level: &Level) -> Vec<Child> {
     let mut children = BTreeMap::new();
     for child in level.snapshots().flat_map(Snapshot::children) {
@@ -41,36 +42,46 @@ pub(crate) fn combine(level: &Level) -> Vec<Child> {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Verdict {
-    /// Among the spellings.
-    pub(crate) place: usize,
+pub(crate) struct Candidate {
+    /// The move's index among the spellings.
+    pub(crate) index: usize,
     pub(crate) mean: Option<f64>,
     pub(crate) proven: Option<u8>,
 }
 
-/// The rule's choice among the moves that are still open, unless a proven one is at least as good.
-/// In a puzzle a line always is, since no mean can be above the best line.
-pub(crate) fn decide(level: &Level, rule: Rule, spellings: &[String], is_puzzle: bool) -> Verdict {
+/// The rule's choice among the unproven moves, unless a proven move is at least as good. In a
+/// puzzle the best line always is, since no mean can exceed it.
+pub(crate) fn decide(
+    level: &Level,
+    rule: Rule,
+    spellings: &[String],
+    is_puzzle: bool,
+) -> Candidate {
     let found = BTreeMap::from_iter(combine(level).into_iter().map(|child| (child.key, child)));
-    let verdict = |(place, spelling): (usize, &String)| {
+    let candidate = |(index, spelling): (usize, &String)| {
         let proven = found.get(&proof_key(spelling)).map(|proof| proof.reward.min(100) as u8);
         let samples = found.get(&Key::of(spelling)).filter(|child| child.visits > 0);
         let mean = samples.map(|child| child.reward as f64 / child.visits as f64);
-        (Key::of(spelling), Verdict { place, mean, proven })
+        (Key::of(spelling), Candidate { index, mean, proven })
     };
-    let mut verdicts = BTreeMap::from_iter(spellings.iter().enumerate().map(verdict));
-    let best_proven = verdicts.values().filter_map(|verdict| verdict.proven).max();
+    let mut candidates = BTreeMap::from_iter(spellings.iter().enumerate().map(candidate));
+    let best_proven = candidates.values().filter_map(|candidate| candidate.proven).max();
     let best_among = |proven| {
-        let keys = verdicts.iter().filter(|(_, verdict)| verdict.proven == proven);
+        let keys = candidates.iter().filter(|(_, candidate)| candidate.proven == proven);
         choose(level, rule, &keys.map(|(&key, _)| key).collect())
     };
-    let (open, closed) = (best_among(None), best_proven.and_then(|goal| best_among(Some(goal))));
-    let beats_open = |goal: u8| {
-        let hope = open.and_then(|key| verdicts[&key].mean).unwrap_or(50.0);
-        is_puzzle || goal > 0 && f64::from(goal) >= hope
+    let (unproven, best_proven_key) =
+        (best_among(None), best_proven.and_then(|goal| best_among(Some(goal))));
+    let beats_unproven = |goal: u8| {
+        let unproven_mean = unproven.and_then(|key| candidates[&key].mean).unwrap_or(50.0);
+        is_puzzle || goal > 0 && f64::from(goal) >= unproven_mean
     };
-    let key = if best_proven.is_some_and(beats_open) { closed } else { open.or(closed) };
-    key.and_then(|key| verdicts.remove(&key)).expect("there is a legal move")
+    let key = if best_proven.is_some_and(beats_unproven) {
+        best_proven_key
+    } else {
+        unproven.or(best_proven_key)
+    };
+    key.and_then(|key| candidates.remove(&key)).expect("there is a legal move")
 }
 
 /// The rule's choice if only these moves had been searched.
@@ -98,9 +109,9 @@ mod tests {
             level.insert(Snapshot::new(Stamp(0), WorkerId(worker), 0, children)).unwrap();
         }
         let spellings = ["a", "b", "c"].map(String::from);
-        let places =
-            Rule::ALL.iter().map(|&rule| decide(&level, rule, &spellings, is_puzzle).place);
-        places.reduce(|one, other| if one == other { one } else { usize::MAX }).unwrap()
+        let indices =
+            Rule::ALL.iter().map(|&rule| decide(&level, rule, &spellings, is_puzzle).index);
+        indices.reduce(|one, other| if one == other { one } else { usize::MAX }).unwrap()
     }
 
     #[test]

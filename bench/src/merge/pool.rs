@@ -1,4 +1,4 @@
-//! Worker processes that can say where their time went.
+//! Worker processes that report their CPU time, and how much of it went on merging.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -13,7 +13,7 @@ use test_redis::{Process, Server};
 
 use super::subject::Subject;
 
-/// A process's seconds so far.
+/// The seconds that a process has used so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Times {
     pub(super) cpu: f64,
@@ -21,13 +21,13 @@ pub(super) struct Times {
     pub(super) merging: f64,
 }
 
-/// Some workers with a group of their own.
-pub(super) struct Crew {
+/// Worker processes in a cluster group of their own.
+pub(super) struct WorkerPool {
     pub(super) cluster: Cluster,
     processes: Vec<Process>,
 }
 
-impl Crew {
+impl WorkerPool {
     pub(super) fn start(server: &Server, count: usize, subject: &Subject) -> anyhow::Result<Self> {
         let url = format!("{}?group={count}", server.url());
         let start = |_| {

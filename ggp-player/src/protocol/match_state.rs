@@ -1,4 +1,4 @@
-//! The player's place in one match: its role, and the state as the manager has reported it.
+//! The state of one match, as the manager has reported it, and the player that takes part.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
@@ -6,40 +6,40 @@ use std::time::Instant;
 use gdl::{Error, State, StateMachine};
 
 use super::{Log, Refusal};
-use crate::player::Clock;
+use crate::player::Deadlines;
 use crate::{Decision, Game, PlayError, Player, arena};
 
 #[derive(Debug)]
-pub(super) struct Seat {
+pub(super) struct MatchState {
     pub(super) game: Game,
     player: Player,
     role: usize,
     /// `None` until the initial state has been worked out.
     facts: Option<Vec<String>>,
-    /// Joint moves after that, which there was no time to work through.
+    /// Reported joint moves after that state, which there has been no time to apply.
     backlog: VecDeque<Vec<String>>,
     /// What has been logged, and need not be again.
-    said: BTreeSet<String>,
+    logged: BTreeSet<String>,
 }
 
-enum Trouble {
+enum FollowError {
     Illegal(Refusal),
     Reasoner(Error),
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for FollowError {
     fn from(error: Error) -> Self {
         Self::Reasoner(error)
     }
 }
 
-impl Seat {
+impl MatchState {
     pub(super) fn new(game: Game, player: Player, role: usize) -> Self {
-        Self { game, player, role, facts: None, backlog: VecDeque::new(), said: BTreeSet::new() }
+        Self { game, player, role, facts: None, backlog: VecDeque::new(), logged: BTreeSet::new() }
     }
 
-    /// Makes the joint move, if there is one, and returns the facts after it. One that is not legal
-    /// changes nothing. One that the reasoner cannot follow in time is followed later.
+    /// Applies the joint move, if there is one, and returns the facts after it. An illegal move
+    /// changes nothing. A move that the reasoner cannot apply in time stays in the backlog.
     pub(super) fn follow(
         &mut self,
         moves: Vec<String>,
@@ -53,19 +53,21 @@ impl Seat {
         }
         self.backlog.extend((count > 0).then_some(moves));
         let outcome = match self.catch_up(deadline) {
-            Err(Trouble::Reasoner(error)) if self.player.may_try_again(&error, Some(deadline)) => {
+            Err(FollowError::Reasoner(error))
+                if self.player.may_try_again(&error, Some(deadline)) =>
+            {
                 self.catch_up(deadline)
             }
             outcome => outcome,
         };
-        outcome.map_err(|trouble| match trouble {
-            Trouble::Illegal(refusal) => refusal,
-            Trouble::Reasoner(error) => PlayError::from(error).into(),
+        outcome.map_err(|failure| match failure {
+            FollowError::Illegal(refusal) => refusal,
+            FollowError::Reasoner(error) => PlayError::from(error).into(),
         })
     }
 
     /// Works through the backlog.
-    fn catch_up(&mut self, deadline: Instant) -> Result<Vec<String>, Trouble> {
+    fn catch_up(&mut self, deadline: Instant) -> Result<Vec<String>, FollowError> {
         let machine = self.player.machine(Some(deadline));
         let mut state = match &self.facts {
             Some(facts) => machine.state_of(facts)?,
@@ -73,12 +75,12 @@ impl Seat {
         };
         let mut outcome = Ok(());
         while let Some(moves) = self.backlog.pop_front() {
-            match make(machine, &state, &moves) {
+            match apply(machine, &state, &moves) {
                 Ok(next) => state = next,
-                Err(illegal @ Trouble::Illegal(_)) => outcome = Err(illegal),
-                Err(trouble) => {
+                Err(illegal @ FollowError::Illegal(_)) => outcome = Err(illegal),
+                Err(failure) => {
                     self.backlog.push_front(moves);
-                    outcome = Err(trouble);
+                    outcome = Err(failure);
                     break;
                 }
             }
@@ -87,15 +89,16 @@ impl Seat {
         outcome.map(|()| facts.clone())
     }
 
-    /// `is_worth_it` is as [`Player::decide`] has it.
-    pub(super) fn think(
+    /// Chooses a move with [`Player::decide`], and logs each warning the first time that it
+    /// appears.
+    pub(super) fn choose_move(
         &mut self,
         facts: &[String],
-        clock: Clock,
-        is_worth_it: impl FnOnce(usize, usize) -> bool,
+        clock: Deadlines,
+        should_search: impl FnOnce(usize, usize) -> bool,
         log: &Log,
     ) -> Result<Decision, PlayError> {
-        let decision = self.player.decide(facts, self.role, Some(clock), is_worth_it)?;
+        let decision = self.player.decide(facts, self.role, Some(clock), should_search)?;
         let grounding = self.game.grounding().map(|outcome| match outcome {
             Ok(network) => format!("playing on a network of {} gates", network.gates()),
             Err(error) => {
@@ -104,7 +107,7 @@ impl Seat {
         });
         let warnings = decision.warnings.iter().map(|warning| format!("warning: {warning}"));
         for line in grounding.into_iter().chain(warnings) {
-            if self.said.insert(line.clone()) {
+            if self.logged.insert(line.clone()) {
                 log(&line);
             }
         }
@@ -136,17 +139,17 @@ impl Seat {
     }
 }
 
-fn make(
+fn apply(
     machine: &mut dyn StateMachine,
     state: &State,
     spellings: &[String],
-) -> Result<State, Trouble> {
+) -> Result<State, FollowError> {
     let mut moves = Vec::new();
     for (role, spelling) in spellings.iter().enumerate() {
         moves.push(gdl::find_move(machine, state, role, spelling)?.ok_or_else(|| {
             let (role, shown) =
                 (&machine.rules().roles()[role], String::from_iter(spelling.chars().take(60)));
-            Trouble::Illegal(Refusal::new(format!("`{shown}` is not a legal move of `{role}`")))
+            FollowError::Illegal(Refusal::new(format!("`{shown}` is not a legal move of `{role}`")))
         })?);
     }
     Ok(machine.next_state(state, &moves)?)

@@ -1,0 +1,225 @@
+//! A thread that posts the coordinator's task and polls for snapshots, so that the search never
+//! blocks on a socket.
+
+use std::collections::BTreeSet;
+use std::string::ToString;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::vec::Vec;
+
+use redis::{RedisError, RedisResult};
+
+use super::Cluster;
+use super::store::{Membership, Store};
+use crate::team::check_moves;
+use crate::warning::Warner;
+use crate::{Key, Level, SearchError, Snapshot, Stamp, Task, Warning, WorkerId};
+
+/// How often it renews the task and reads the level during a search, and otherwise pings.
+const RENEWAL_INTERVAL: Duration = Duration::from_millis(250);
+
+/// How often it reads the level while the coordinator waits for workers to finish.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// What the coordinator and the poller share. Neither holds the lock while it waits for anything.
+#[derive(Default)]
+pub(super) struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub(super) open_task: Option<Arc<OpenTask>>,
+    /// When the coordinator finished its own search and began to wait.
+    pub(super) waiting_since: Option<Instant>,
+    pub(super) poll: Option<PollResult>,
+    /// When the server last failed.
+    pub(super) failed: Option<Instant>,
+    /// Whether no command has succeeded since that failure.
+    pub(super) is_down: bool,
+    /// How long the first poll for the latest task took.
+    pub(super) round_trip: Duration,
+    pub(super) has_quit: bool,
+}
+
+/// A task that workers are searching.
+pub(super) struct OpenTask {
+    pub(super) stamp: Stamp,
+    pub(super) task: Task,
+    pub(super) legal: BTreeSet<Key>,
+    pub(super) started: Instant,
+}
+
+/// All that has been read from the server for the open task.
+pub(super) struct PollResult {
+    /// When the latest poll was sent.
+    pub(super) asked: Instant,
+    pub(super) membership: Membership,
+    pub(super) level: Level,
+    /// The workers whose last snapshot was left out.
+    pub(super) refused: BTreeSet<WorkerId>,
+}
+
+impl Shared {
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome = change(&mut self.state());
+        self.changed.notify_all();
+        outcome
+    }
+
+    /// Waits until `is_ready` is true or `time` has passed.
+    pub(super) fn wait(
+        &self,
+        time: Duration,
+        is_ready: impl Fn(&State) -> bool,
+    ) -> MutexGuard<'_, State> {
+        let waited = self.changed.wait_timeout_while(self.state(), time, |state| !is_ready(state));
+        waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+pub(super) struct Poller {
+    cluster: Cluster,
+    shared: Arc<Shared>,
+    warner: Warner,
+    store: Option<Store>,
+    /// The task that is on the server, when it was last posted, and the workers at that time.
+    posted: Option<(Stamp, Instant, Membership)>,
+}
+
+impl Poller {
+    pub(super) fn new(cluster: Cluster, shared: Arc<Shared>, warner: Warner) -> Self {
+        Self { cluster, shared, warner, store: None, posted: None }
+    }
+
+    pub(super) fn run(mut self) {
+        loop {
+            let (open_task, waiting_since, has_quit) = {
+                let state = self.shared.state();
+                (state.open_task.clone(), state.waiting_since, state.has_quit)
+            };
+            let outcome = self.synchronise(open_task.as_deref());
+            match &outcome {
+                Ok(()) => self.shared.change(|state| state.is_down = false),
+                Err(error) => self.fail(error),
+            }
+            if has_quit {
+                return;
+            }
+            let pause = if waiting_since.is_some() && outcome.is_ok() {
+                POLL_INTERVAL
+            } else {
+                RENEWAL_INTERVAL
+            };
+            let stamp = |open_task: &Option<Arc<OpenTask>>| {
+                open_task.as_ref().map(|open_task| open_task.stamp)
+            };
+            drop(self.shared.wait(pause, |state| {
+                state.has_quit
+                    || state.waiting_since != waiting_since
+                    || stamp(&state.open_task) != stamp(&open_task)
+            }));
+        }
+    }
+
+    fn fail(&mut self, error: &RedisError) {
+        self.posted = None;
+        self.warner.warn(self.cluster.warning(Some(error)));
+        self.shared.change(|state| (state.failed, state.is_down) = (Some(Instant::now()), true));
+    }
+
+    /// Closes any earlier task, posts this one, and reads its snapshots. It keeps the connection
+    /// only if all of that succeeds.
+    fn synchronise(&mut self, open_task: Option<&OpenTask>) -> RedisResult<()> {
+        let mut store = self.store.take().map_or_else(|| Store::open(&self.cluster), Ok)?;
+        let is_over = |posted: &mut (Stamp, _, _)| {
+            open_task.is_none_or(|open_task| open_task.stamp != posted.0)
+        };
+        if let Some((stamp, ..)) = self.posted.take_if(is_over) {
+            store.close(stamp)?;
+        }
+        match open_task {
+            Some(open_task) => self.exchange(&mut store, open_task)?,
+            None => store.ping()?,
+        }
+        self.store = Some(store);
+        Ok(())
+    }
+
+    fn exchange(&mut self, store: &mut Store, open_task: &OpenTask) -> RedisResult<()> {
+        let membership = match &self.posted {
+            Some((_, time, membership)) if time.elapsed() < RENEWAL_INTERVAL => membership.clone(),
+            _ => {
+                let time = open_task
+                    .task
+                    .time
+                    .map(|time| time.saturating_sub(open_task.started.elapsed()));
+                let membership =
+                    store.post(open_task.stamp, &Task { time, ..open_task.task.clone() })?;
+                self.posted.insert((open_task.stamp, Instant::now(), membership)).2.clone()
+            }
+        };
+        let asked = Instant::now();
+        self.record(open_task, asked, membership, store.level(open_task.stamp)?);
+        Ok(())
+    }
+
+    fn record(
+        &self,
+        open_task: &OpenTask,
+        asked: Instant,
+        membership: Membership,
+        fields: Vec<(WorkerId, Vec<u8>)>,
+    ) {
+        let mut poll = PollResult {
+            asked,
+            membership,
+            level: Level::new(open_task.stamp),
+            refused: BTreeSet::new(),
+        };
+        for (worker, bytes) in fields {
+            if let Err(cause) = admit(&mut poll.level, &open_task.legal, worker, &bytes) {
+                self.warner.warn(Warning::Snapshot { worker, cause: cause.to_string() });
+                poll.refused.insert(worker);
+            }
+        }
+        self.shared.change(|state| {
+            if state.open_task.as_ref().is_some_and(|open| open.stamp == open_task.stamp) {
+                // A server that has restarted no longer has what it gave before.
+                match state.poll.take() {
+                    Some(earlier) => {
+                        poll.level.merge(earlier.level).expect("both are for the open task")
+                    }
+                    None => state.round_trip = asked.elapsed(),
+                }
+                state.poll = Some(poll);
+            }
+        });
+    }
+}
+
+fn admit(
+    level: &mut Level,
+    legal: &BTreeSet<Key>,
+    worker: WorkerId,
+    bytes: &[u8],
+) -> Result<(), SearchError> {
+    let snapshot = Snapshot::from_bytes(bytes)?;
+    if snapshot.stamp != level.stamp() {
+        return Err("it is stale, from another position".into());
+    }
+    // The low ids are the coordinator's own threads.
+    if snapshot.worker != worker || worker < super::worker::MIN_ID {
+        return Err("it has another worker's id".into());
+    }
+    if snapshot.has_failed {
+        return Err("the worker could not search, and its own log says why".into());
+    }
+    check_moves(&snapshot, legal)?;
+    Ok(level.insert(snapshot)?)
+}

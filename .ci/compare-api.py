@@ -47,7 +47,12 @@ class Api:
                 crate = json.loads((folder / f"{target['name']}.json").read_text())
                 if crate["format_version"] != FORMAT_VERSION:
                     sys.exit(f"rustdoc writes format {crate['format_version']}, and this reads {FORMAT_VERSION}")
-                self.crates[target["name"]] = crate
+                if "lib" in target["kind"]:
+                    self.crates[target["name"]] = crate
+                else:
+                    # Of a C library, only the symbols are public. The header has their types.
+                    items = crate["index"].values()
+                    self.promises.update((f"symbol {item['name']}", None) for item in items if "no_mangle" in item["attrs"])
 
     def add_header(self, text):
         """Each macro, enumerator and declaration. A struct that grows has changed, since callers allocate it."""
@@ -190,9 +195,9 @@ def brief(value):
     if isinstance(value, dict):
         own = ["&" * ("borrowed_ref" in value), "mut" * value.get("is_mutable", False)]
         value = own + list(value.values())
-    if isinstance(value, list):
+    if isinstance(value, (list, set)):
         return " ".join(filter(None, map(brief, value)))
-    return value if isinstance(value, str) else ""
+    return "" if value is None or isinstance(value, bool) else str(value)
 
 
 def main(release_folder, today_folder):
@@ -206,7 +211,7 @@ def main(release_folder, today_folder):
         if promise not in today.promises:
             print(f"gone: {promise}")
         elif not is_kept:
-            print(f"changed: {promise}\n  was: {was}\n  now: {now}")
+            print(f"changed: {promise}\n  was: {brief(was)}\n  now: {brief(now)}")
         broken += promise not in today.promises or not is_kept
     print(f"{broken} of the release's {len(release.promises)} promises are broken")
     return 1 if broken else 0

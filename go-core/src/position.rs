@@ -155,8 +155,18 @@ impl Position {
     /// Every point where the side to move may play.
     pub fn legal_points(&self) -> PointSet {
         let empty = self.board.empty_points();
-        let mut legal = empty & empty.neighbors();
-        for point in empty - legal {
+        let open = empty & empty.neighbors();
+        let enclosed = empty - open;
+        if enclosed.is_empty() {
+            return open;
+        }
+        // Two flood fills find most groups that keep a liberty whichever enclosed point is filled. A stone
+        // that joins such a group is legal, and one that touches only the opponent's is suicide.
+        let seeds = open.neighbors() | empty.neighbors_of_two();
+        let [own, enemy] = [self.to_move, !self.to_move].map(|color| self.board.stones(color));
+        let mut legal = open | (enclosed & seeds.fill(own).neighbors());
+        let undecided = (enclosed - legal) & (own | (enemy - seeds.fill(enemy))).neighbors();
+        for point in undecided {
             if self.is_legal(point) {
                 legal.insert(point);
             }

@@ -88,11 +88,12 @@ impl NaiveGame {
     pub fn territory_balance(&self, dead: PointSet, seki: PointSet) -> i32 {
         let mut points = Color::BOTH.map(|color| self.captures(color) as i32);
         let end = self.position().without(dead);
-        for point in end.size.points().filter(|&point| end.stone(point).is_none()) {
+        let owners = end.size.points().zip(end.owners());
+        for (point, owner) in owners.filter(|&(point, _)| end.stone(point).is_none()) {
             if let Some(color) = self.position().stone(point) {
                 points[(!color).index()] += 1;
             }
-            if let Some(owner) = end.owner(point).filter(|_| !seki.contains(point)) {
+            if let Some(owner) = owner.filter(|_| !seki.contains(point)) {
                 points[owner.index()] += 1;
             }
         }

@@ -163,10 +163,22 @@ impl NaivePosition {
         })
     }
 
+    /// The owner of each point, row by row from A1.
+    pub fn owners(&self) -> Vec<Option<Color>> {
+        let mut owners = vec![None; self.cells.len()];
+        for first in self.size.points() {
+            if owners[self.cell(first)].is_none() {
+                let owner = self.owner(first);
+                self.region(first).for_each(|point| owners[self.cell(point)] = Some(owner));
+            }
+        }
+        owners.into_iter().flatten().collect()
+    }
+
     /// Black's area minus White's.
     pub fn balance(&self) -> i32 {
         let value = |color| if color == Color::Black { 1 } else { -1 };
-        self.size.points().filter_map(|point| self.owner(point)).map(value).sum()
+        self.owners().into_iter().flatten().map(value).sum()
     }
 
     fn cell(&self, point: Point) -> usize {

@@ -158,6 +158,14 @@ impl PointSet {
         by_size!(self.size, neighbors(self))
     }
 
+    /// Every point that has two or more members for neighbours.
+    pub(crate) fn neighbors_of_two(&self) -> Self {
+        Self::full(self.size).keep_words(|word| {
+            let [_, below, _, left, _, right, _, above, _] = self.surroundings(word);
+            (left & right) | (above & below) | ((left | right) & (above | below))
+        })
+    }
+
     /// Flood fill: the points of `within` that are joined, through `within`, to a member.
     ///
     /// ```

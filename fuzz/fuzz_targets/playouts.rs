@@ -2,12 +2,12 @@
 
 #![no_main]
 
-use go_core::{Batch, Job, Policy, Runner, Scalar, Size};
+use go_core::{Batch, Job, Policy, Runner, Scalar};
 use go_simd::{Isa, Simd};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [side, seed, actions @ ..] = input else { return };
-    let Ok(size) = Size::new(usize::from(side % 20)) else { return };
+    let size = go_oracle::size_for_fuzzing(*side, actions.len() / 2);
     let jobs = [Job::new(go_oracle::check_actions(size, actions.as_chunks().0), 1)];
     let policy = Policy::ALL[usize::from(*seed) % Policy::ALL.len()];
     let batch = Batch::new(&jobs).unwrap().with_policy(policy).with_seed((*seed).into());

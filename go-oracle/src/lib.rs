@@ -12,7 +12,7 @@ mod playout;
 mod rules;
 
 pub use game::NaiveGame;
-pub use lockstep::{check_actions, check_game, check_position};
+pub use lockstep::{check_actions, check_game, check_position, size_for_fuzzing};
 pub use pattern::{fits_shape, pattern_move};
 pub use playout::{NaivePlayout, draw_order, play_out};
 pub use rules::NaivePosition;

@@ -8,6 +8,13 @@ use crate::{NaiveGame, NaivePosition};
 /// That would be slow on larger boards, which have them compared at the end.
 const MAX_SIDE_CHECKED_ALWAYS: usize = 4;
 
+/// The size that a fuzzer's byte picks for a game of `actions` actions: at most `2 + actions / 8`.
+///
+/// The oracle takes far longer to check a large board, and a few stones on one show nothing new.
+pub fn size_for_fuzzing(byte: u8, actions: usize) -> Size {
+    Size::all().nth((usize::from(byte) % Size::all().count()).min(actions / 8)).expect("in range")
+}
+
 /// Runs [`check_game`] from an empty board under the default rules, and returns the last position.
 pub fn check_actions(size: Size, actions: &[[u8; 2]]) -> Position {
     *check_game(Position::new(size), Ruleset::default(), actions).position()

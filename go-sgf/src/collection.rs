@@ -1,10 +1,12 @@
-//! How a file's games are stored: in three flat arrays, so that nothing ever recurses.
+//! How a file's games are stored: a tree of nodes, and entries that point into the file's text.
 
+use std::collections::HashMap;
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-use std::{fmt, mem};
 
-use crate::Node;
+use crate::tree::{Tree, narrow};
+use crate::{Node, NodeId};
 
 /// The games of one file. There is at least one.
 ///
@@ -15,40 +17,12 @@ pub struct Collection {
     /// Names and values point into the file's text, or past its end into `added`. Values stay escaped.
     file: Arc<String>,
     added: String,
-    /// One for each value. A node's are adjacent, and among them so are a property's, which
-    /// share one `Name`.
+    /// An entry for each value that was read, in the order of the nodes. A property's entries are
+    /// adjacent, and share one `Name`.
     pub(crate) entries: Vec<Entry>,
-    pub(crate) nodes: Vec<Links>,
-}
-
-/// A node's name in its own [`Collection`], which edits do not change. With another collection it names
-/// some other node, or causes a panic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(u32);
-
-impl NodeId {
-    /// The parent of every game's root. As a child, it means that there is none.
-    pub(crate) const TOP: Self = Self(0);
-
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// Reading is bound by the memory that it fills, so this is kept small.
-#[derive(Clone, Copy)]
-pub(crate) struct Links {
-    pub(crate) parent: NodeId,
-    pub(crate) last_child: NodeId,
-    /// Siblings form a ring, so the last child's is the first.
-    pub(crate) next_sibling: NodeId,
-    pub(crate) entries: Span,
-}
-
-impl Links {
-    fn new(parent: NodeId, next_sibling: NodeId) -> Self {
-        Self { parent, last_child: NodeId::TOP, next_sibling, entries: Span::of(0..0) }
-    }
+    /// The entries of the nodes that have been edited, which replace those that were read.
+    pub(crate) edited: HashMap<NodeId, Vec<Entry>>,
+    pub(crate) tree: Tree,
 }
 
 #[derive(Clone, Copy)]
@@ -62,16 +36,20 @@ pub(crate) struct Entry {
 pub(crate) struct Name(u32);
 
 impl Name {
-    /// It bounds the time to find a name's end.
+    /// The longest name. The limit bounds the time that finding a name's end takes.
     pub(crate) const MAX_LENGTH: usize = 255;
 
     #[inline]
     pub(crate) fn at(start: usize) -> Self {
         Self(narrow(start))
     }
+
+    pub(crate) fn start(self) -> usize {
+        self.0 as usize
+    }
 }
 
-/// A range in half the memory.
+/// A range of bytes, in half the memory of a `Range<usize>`.
 #[derive(Clone, Copy)]
 pub(crate) struct Span(u32, u32);
 
@@ -87,18 +65,14 @@ impl Span {
     }
 }
 
-#[inline]
-fn narrow(index: usize) -> u32 {
-    index.try_into().expect("a file is at most 64 MiB, and edits stay under 4 GiB")
-}
-
 impl Collection {
     pub(crate) fn without_games(file: Arc<String>) -> Self {
         Self {
             file,
             added: String::new(),
             entries: Vec::new(),
-            nodes: vec![Links::new(NodeId::TOP, NodeId::TOP)],
+            edited: HashMap::new(),
+            tree: Tree::new(),
         }
     }
 
@@ -121,14 +95,7 @@ impl Collection {
     /// the line, and a later one starts a variation.
     #[inline]
     pub fn add_child(&mut self, parent: NodeId) -> NodeId {
-        let child = NodeId(narrow(self.nodes.len()));
-        let links = &mut self.nodes[parent.index()];
-        let first = match mem::replace(&mut links.last_child, child) {
-            NodeId::TOP => child,
-            elder => mem::replace(&mut self.nodes[elder.index()].next_sibling, child),
-        };
-        self.nodes.push(Links::new(parent, first));
-        child
+        self.tree.add_child(parent, self.entries.len())
     }
 
     #[inline]

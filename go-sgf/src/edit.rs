@@ -1,13 +1,14 @@
 //! Making and changing records.
 
-use go_core::{Color, Game, Komi, Move, Size};
+use go_core::{Color, Game, Komi, Move, Ruleset, Size};
 
-use crate::collection::{Entry, Name, Span};
+use crate::collection::{Entry, Name};
 use crate::value::escape;
 use crate::{Collection, NodeId, points};
 
 impl Collection {
-    /// A record of `game`: its first position, and its moves.
+    /// A record of `game`: its first position, its moves, and its rules unless those are the
+    /// default.
     pub fn from_game(game: &Game, komi: Komi) -> Self {
         let (mut record, size) = (Self::without_games(Default::default()), game.size());
         let root = record.add_child(NodeId::TOP);
@@ -16,6 +17,9 @@ impl Collection {
         // Without a decimal point, 375 would read as Fox's 7.5.
         record.set(root, "KM", [format!("{:?}", komi.get())]);
 
+        if game.rules() != Ruleset::default() {
+            record.set_rules(root, game.rules());
+        }
         let start = game.start();
         for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
             let stones = start.board().stones(color).iter();
@@ -48,9 +52,29 @@ impl Collection {
         let start = entries.iter().position(is_replaced).unwrap_or(entries.len());
         let count = entries[start..].iter().take_while(|entry| is_replaced(entry)).count();
         entries.splice(start..start + count, added);
-        let first = self.entries.len();
-        self.entries.extend(entries);
-        self.nodes[node.index()].entries = Span::of(first..self.entries.len());
+        self.edited.insert(node, entries);
+    }
+
+    /// Sets `RU` in a game's root. Rules that SGF has a name for get that name, and the rest get
+    /// one that reads back as the same rules.
+    ///
+    /// ```
+    /// let mut record = go_sgf::Collection::read(b"(;SZ[9])")?;
+    /// record.set_rules(record.first().id(), go_core::Ruleset::NEW_ZEALAND);
+    /// assert_eq!(record.first().text("RU").as_deref(), Some("NZ"));
+    /// # Ok::<(), go_sgf::ReadError>(())
+    /// ```
+    pub fn set_rules(&mut self, root: NodeId, rules: Ruleset) {
+        let name = match rules {
+            Ruleset::CHINESE => "Chinese",
+            Ruleset::JAPANESE => "Japanese",
+            Ruleset::AGA => "AGA",
+            Ruleset::NEW_ZEALAND => "NZ",
+            Ruleset::TROMP_TAYLOR => "Tromp-Taylor",
+            Ruleset::ING => "GOE",
+            _ => &rules.to_string(),
+        };
+        self.set(root, "RU", [name]);
     }
 
     /// Adds a paragraph to a node's comment.
@@ -83,6 +107,6 @@ impl Collection {
     }
 }
 
-fn letter(color: Color) -> &'static str {
+pub(crate) fn letter(color: Color) -> &'static str {
     if color == Color::Black { "B" } else { "W" }
 }

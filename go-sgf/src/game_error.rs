@@ -18,9 +18,20 @@ pub enum GameError {
     /// `SZ` is not from 2 to 19.
     #[error("the board's size must be from 2 to 19, and SZ is {0}")]
     Size(String),
-    /// `KM` has digits, but is no number from -1000 to 1000.
+    /// `KM` is not a komi in any known form, or is not from -1000 to 1000.
     #[error("komi must be a number from -1000 to 1000, and KM is {0}")]
     Komi(String),
+    /// `HA` declares stones that the record does not place, and that have no fixed points.
+    #[error(
+        "HA is {stones}, but no stones are placed, and a {size}x{size} board has no fixed points for that many"
+    )]
+    #[non_exhaustive]
+    Handicap {
+        /// The value of `HA`.
+        stones: usize,
+        /// The board's size.
+        size: Size,
+    },
     /// A move's value names no point of the board.
     #[error("move {number} is at {value}, which is no point of the {size}x{size} board")]
     #[non_exhaustive]
@@ -40,7 +51,7 @@ pub enum GameError {
         number: usize,
         /// Who makes it.
         color: Color,
-        /// Where.
+        /// The move.
         play: Move,
         /// The rule that it breaks.
         cause: IllegalMove,
@@ -69,6 +80,12 @@ pub enum GameError {
     },
 }
 
+/// `RU` names no known rules. The record can still be played, so this is for a warning.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("RU is {0}, which names no known rules")]
+pub struct UnknownRules(pub(crate) String);
+
+/// Text from a record for a message: in quotes, cut short, and with control characters escaped.
 pub(crate) fn quote(value: Value<'_>) -> String {
     const MAX_CHARS: usize = 24;
     let text = value.escaped();

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::{fmt, iter};
 
-use crate::collection::{Entry, Links};
+use crate::collection::Entry;
+use crate::tree::Links;
 use crate::{Collection, NodeId, Value};
 
 /// A node of a game's tree.
@@ -14,7 +15,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Its name, for an edit.
+    /// Its id, which the methods that edit a collection take.
     pub fn id(self) -> NodeId {
         self.id
     }
@@ -59,17 +60,17 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn next_sibling(self) -> Option<Self> {
-        let Links { parent, next_sibling, .. } = *self.links();
-        self.at(next_sibling)
-            .filter(|_| self.collection.nodes[parent.index()].last_child != self.id)
+        let Links { parent, next_sibling, .. } = self.links();
+        self.at(next_sibling).filter(|_| self.collection.tree.links(parent).last_child != self.id)
     }
 
     pub(crate) fn entries(self) -> &'a [Entry] {
-        &self.collection.entries[self.links().entries.range()]
+        let Collection { entries, edited, tree, .. } = self.collection;
+        edited.get(&self.id).map_or(&entries[tree.entries(self.id, entries.len())], Vec::as_slice)
     }
 
-    fn links(self) -> &'a Links {
-        &self.collection.nodes[self.id.index()]
+    fn links(self) -> Links {
+        self.collection.tree.links(self.id)
     }
 
     fn at(self, id: NodeId) -> Option<Self> {

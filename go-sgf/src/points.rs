@@ -7,19 +7,19 @@ use crate::Value;
 pub(crate) fn name(play: Move, size: Size) -> String {
     let Move::Play(point) = play else { return String::new() };
     assert!(size.contains(point), "{point} is off a board of size {size}");
-    let places = [point.column(), size.get() - 1 - point.row()];
-    places.into_iter().map(|place| char::from(b'a' + place as u8)).collect()
+    let indices = [point.column(), size.get() - 1 - point.row()];
+    indices.into_iter().map(|index| char::from(b'a' + index as u8)).collect()
 }
 
-/// Mail may have broken the line inside a value.
+/// A value's letters without white space, since mail may have broken the line inside it.
 fn letters(value: Value<'_>) -> Vec<u8> {
     value.text().bytes().filter(|byte| !byte.is_ascii_whitespace()).collect()
 }
 
 fn point(letters: &[u8], size: Size) -> Option<Point> {
     let &[column, row] = letters else { return None };
-    let place = |letter: u8| Some(letter.checked_sub(b'a')?.into()).filter(|&at| at < size.get());
-    Point::new(place(column)?, size.get() - 1 - place(row)?)
+    let index = |letter: u8| Some(letter.checked_sub(b'a')?.into()).filter(|&at| at < size.get());
+    Point::new(index(column)?, size.get() - 1 - index(row)?)
 }
 
 pub(crate) fn read_move(value: Value<'_>, size: Size) -> Option<Move> {

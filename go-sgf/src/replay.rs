@@ -1,62 +1,130 @@
 //! Plays a record's main line.
 
-use go_core::{Board, Color, Game, Komi, Move, PointSet, Position};
+use go_core::{Board, Color, Game, Komi, Move, PointSet, Position, Ruleset};
 
+use crate::cursor::Cursor;
 use crate::game_error::quote;
 use crate::header::Header;
-use crate::{GameError, Node, Value, points};
+use crate::setup::Setup;
+use crate::{GameError, Node, UnknownRules, handicap, points};
 
-/// A game's main line, played a move at a time.
+/// A game keeps a position for each move, 50 times what the move can take in a file. So once its history
+/// is this long, all but the last [`KEPT_HISTORY`] moves are forgotten.
+const MAX_HISTORY: usize = 1 << 17;
+const KEPT_HISTORY: usize = 1 << 10;
+
+/// A game's main line, played a move at a time under the record's rules.
 ///
 /// It always stands just before a move or at the end, with every stone that is set up until there, and
-/// with the turn given to the side that really moves next. Moves are held to simple ko alone, since the
-/// record's rules may allow a longer repetition.
+/// with the turn given to the side that really moves next. Moves are held to simple ko alone, since a
+/// server may allow a longer repetition whatever `RU` says.
 #[derive(Clone, Debug)]
 pub struct Replay<'a> {
     header: Header,
     game: Game,
     played: usize,
+    handicap_stones: usize,
+    /// Each side's prisoners from before the start of `game`'s history.
+    earlier_captures: [usize; 2],
     /// The last node that has had an effect.
     node: Node<'a>,
-    /// The node that was read last, and its moves that are still to come, last first. There should be
-    /// only one to a node.
-    ahead: (Node<'a>, Vec<(Color, Value<'a>)>),
+    next_move: Option<Cursor<'a>>,
 }
 
 impl<'a> Replay<'a> {
     /// The game that starts at `root`, before its first move.
+    ///
+    /// If `HA` is 2 or more, no stone is set up and White moves first, the handicap stones stand on
+    /// their fixed points.
     pub fn new(root: Node<'a>) -> Result<Self, GameError> {
         let header = Header::read(root)?;
-        let game = Game::new(header.size);
-        let mut replay = Self { header, game, played: 0, node: root, ahead: (root, Vec::new()) };
-        let stop = replay.look_ahead(Some(root))?;
-        replay.stop_at(stop);
+        let (size, rules) = (header.size, header.rules.clone().ok().flatten());
+        let game = Game::new(size).with_rules(rules.unwrap_or_default());
+        let mut setup = Setup::read(Some(root), game.board(), 1)?;
+        if header.handicap > 0 && setup.stones.is_none() && setup.to_move() == Some(Color::White) {
+            let board = Board::from_stones(header.fixed_handicap()?, PointSet::empty(size));
+            setup.stones = Some((root, board.expect("star points have liberties")));
+        }
+        let (played, handicap_stones, earlier_captures, next_move) = Default::default();
+        let mut replay =
+            Self { header, game, played, handicap_stones, earlier_captures, node: root, next_move };
+        replay.apply(setup);
+
+        let (start, cursors) = (replay.game.position(), replay.next_move.map(Cursor::onwards));
+        let moves = cursors.into_iter().flatten();
+        let moves = moves.map(|cursor| (cursor.color, points::read_move(cursor.value(), size)));
+        replay.handicap_stones =
+            handicap::count(replay.header.handicap, start.board(), start.to_move(), moves);
         Ok(replay)
     }
 
-    /// The game so far. Its history starts at the last place where stones were set up.
+    /// Plays the moves to come under `rules`, in place of the record's.
+    ///
+    /// ```
+    /// use go_core::Ruleset;
+    /// use go_sgf::{Collection, Replay};
+    ///
+    /// let record = Collection::read(b"(;RU[jp];B[dd])")?;
+    /// let replay = Replay::new(record.first())?;
+    /// assert_eq!(replay.game().rules(), Ruleset::JAPANESE);
+    /// assert_eq!(replay.with_rules(Ruleset::AGA).game().rules(), Ruleset::AGA);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_rules(mut self, rules: Ruleset) -> Self {
+        self.game.set_rules(rules);
+        self
+    }
+
+    /// The game so far. It has the record's rules, or the default ones if the record names none that
+    /// are known.
+    ///
+    /// Its history and its count of prisoners start at the last place where stones were set up. In a
+    /// game of over 131,072 moves they start later, but at least 1,024 moves back.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    /// The game so far, to keep.
+    /// The [game](Self::game) so far, to keep.
     pub fn into_game(self) -> Game {
         self.game
     }
 
-    /// The komi, if the record gives one. One that cannot be read does not stop the replay.
+    /// The prisoners that `color` has taken since the first move, however short the game's history is.
+    pub fn captures(&self, color: Color) -> usize {
+        self.earlier_captures[color.index()] + self.game.captures(color)
+    }
+
+    /// The komi, if the record gives one. One that cannot be read is an error here, but does not stop
+    /// the replay, since the caller may have another.
     pub fn komi(&self) -> Result<Option<Komi>, GameError> {
         self.header.komi.clone()
     }
 
-    /// The number of handicap stones by `HA`, which is 0 or at least 2. It places none.
+    /// The handicap that `HA` declares, which is 0 or at least 2. For a count, use
+    /// [`handicap_stones`](Self::handicap_stones).
     pub fn handicap(&self) -> usize {
         self.header.handicap
     }
 
-    /// The name of the rules, if the record gives one.
+    /// The handicap stones that Black really gets, which is 0 or at least 2, wherever the replay stands.
+    ///
+    /// With `HA`, they are the stones that are set up, implied, or played as Black's first moves.
+    /// Without it, they are black stones that are set up apart from each other with White to move, or
+    /// Black's opening run of moves unless a run of White's follows. A problem's stones are no handicap.
+    pub fn handicap_stones(&self) -> usize {
+        self.handicap_stones
+    }
+
+    /// The text of `RU`, if the record has one.
     pub fn rules(&self) -> Option<&str> {
-        self.header.rules.as_deref()
+        self.header.rules_name.as_deref()
+    }
+
+    /// The rules that `RU` names, if the record has one. An unknown name is an error to warn of, and
+    /// does not stop the replay.
+    pub fn ruleset(&self) -> Result<Option<Ruleset>, UnknownRules> {
+        self.header.rules.clone()
     }
 
     /// How many moves have been played, passes included.
@@ -71,31 +139,28 @@ impl<'a> Replay<'a> {
 
     /// The node of the next move, unless the line has ended.
     pub fn next_node(&self) -> Option<Node<'a>> {
-        (!self.ahead.1.is_empty()).then_some(self.ahead.0)
+        self.next_move.map(|cursor| cursor.node)
     }
 
     /// Plays the next move and returns it, or `None` at the end. An error changes nothing.
     pub fn advance(&mut self) -> Result<Option<(Color, Move)>, GameError> {
-        let Some(&(color, value)) = self.ahead.1.last() else { return Ok(None) };
+        let Some(cursor @ Cursor { node, color, .. }) = self.next_move else { return Ok(None) };
         let (number, size) = (self.played + 1, self.header.size);
-        let no_point = || GameError::NoPoint { number, value: quote(value), size };
-        let play = points::read_move(value, size).ok_or_else(no_point)?;
+        let no_point = || GameError::NoPoint { number, value: quote(cursor.value()), size };
+        let play = points::read_move(cursor.value(), size).ok_or_else(no_point)?;
         let illegal = |cause| GameError::Illegal { number, color, play, cause };
         self.game.play_allowing_repetition(color, play).map_err(illegal)?;
-        self.played += 1;
 
-        if let [.., (next_color, _), _] = self.ahead.1[..] {
-            self.node = self.ahead.0;
-            self.ahead.1.pop();
-            self.game.set_to_move(next_color);
-            return Ok(Some((color, play)));
+        let setup = match cursor.next_in_node() {
+            None => Setup::read(node.first_child(), self.game.board(), number + 1)
+                .inspect_err(|_| _ = self.game.undo())?,
+            next_move => Setup { stones: None, player: None, next_move },
+        };
+        (self.played, self.node) = (number, node);
+        if self.game.move_count() == MAX_HISTORY && setup.next_move.is_some() {
+            self.shorten_history();
         }
-        let stop = self.look_ahead(self.ahead.0.first_child()).inspect_err(|_| {
-            self.game.undo();
-            self.played -= 1;
-        })?;
-        self.node = self.ahead.0;
-        self.stop_at(stop);
+        self.apply(setup);
         Ok(Some((color, play)))
     }
 
@@ -105,86 +170,36 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// Reads from `first` to the next node that has a move.
-    fn look_ahead(&self, first: Option<Node<'a>>) -> Result<Stop<'a>, GameError> {
-        let (number, size) = (self.played + 1, self.header.size);
-        let mut stones = Color::BOTH.map(|color| self.game.board().stones(color));
-        let (mut set_up_in, mut player, mut ahead) = (None, None, None);
-        for node in first.into_iter().flat_map(Node::main_line) {
-            let mut moves = Vec::new();
-            for property in node.properties() {
-                let name = property.name();
-                for value in property.values() {
-                    let mut set_up = |owner| {
-                        let no_point =
-                            || GameError::NoSetupPoint { number, value: quote(value), size };
-                        let area = points::read_area(value, size).ok_or_else(no_point)?;
-                        set_up_in = Some(node);
-                        stones = with_area(stones, area, owner);
-                        Ok(())
-                    };
-                    match name {
-                        "B" => moves.push((Color::Black, value)),
-                        "W" => moves.push((Color::White, value)),
-                        "AB" => set_up(Some(Color::Black))?,
-                        "AW" => set_up(Some(Color::White))?,
-                        "AE" => set_up(None)?,
-                        "PL" => player = read_player(value).or(player),
-                        _ => {}
-                    }
-                }
-            }
-            if !moves.is_empty() {
-                moves.reverse();
-                ahead = Some((node, moves));
-                break;
-            }
-        }
-        let board = |node| Board::from_stones(stones[0], stones[1]).map(|board| (node, board));
-        let set_up = set_up_in.map(board).transpose();
-        Ok(Stop {
-            set_up: set_up.map_err(|cause| GameError::Setup { number, cause })?,
-            player,
-            ahead,
-        })
-    }
-
-    fn stop_at(&mut self, Stop { set_up, player, ahead }: Stop<'a>) {
+    fn apply(&mut self, setup: Setup<'a>) {
         let mut to_move = self.game.position().to_move();
-        if let Some((node, board)) = set_up {
+        if let Some((node, board)) = setup.stones {
             let [black, white] = Color::BOTH.map(|color| board.stones(color).len());
             if self.played == 0 && black > 0 && (white == 0 || self.header.handicap > 0) {
                 to_move = Color::White;
             }
-            (self.node, self.game) =
-                (node, Game::from_position(Position::from_board(board, to_move)));
+            self.node = node;
+            self.restart_from(Position::from_board(board, to_move));
         }
-        self.ahead = ahead.unwrap_or((self.node, Vec::new()));
-        let next = self.ahead.1.last().map(|&(color, _)| color);
-        self.game.set_to_move(next.or(player).unwrap_or(to_move));
+        self.game.set_to_move(setup.to_move().unwrap_or(to_move));
+        self.next_move = setup.next_move;
     }
-}
 
-/// What lies between two moves.
-struct Stop<'a> {
-    /// The last node that sets up stones, and the board after it.
-    set_up: Option<(Node<'a>, Board)>,
-    player: Option<Color>,
-    ahead: Option<(Node<'a>, Vec<(Color, Value<'a>)>)>,
-}
+    /// Starts a new history.
+    fn restart_from(&mut self, position: Position) {
+        self.earlier_captures = Color::BOTH.map(|color| self.captures(color));
+        self.game = Game::from_position(position).with_rules(self.game.rules());
+    }
 
-fn with_area(stones: [PointSet; 2], area: PointSet, owner: Option<Color>) -> [PointSet; 2] {
-    Color::BOTH.map(|color| match stones[color.index()] {
-        own if owner == Some(color) => own | area,
-        own => own - area,
-    })
-}
-
-/// Old files number the colours.
-fn read_player(value: Value<'_>) -> Option<Color> {
-    match value.text().trim() {
-        "1" => Some(Color::Black),
-        "2" => Some(Color::White),
-        name => name.parse().ok(),
+    #[cold]
+    fn shorten_history(&mut self) {
+        let kept = Vec::from_iter((0..KEPT_HISTORY).map_while(|_| self.game.undo()));
+        let rules = self.game.rules();
+        self.restart_from(*self.game.position());
+        // The moves may hold suicides from before a change of rules.
+        self.game.set_rules(Ruleset::NEW_ZEALAND);
+        for (color, play) in kept.into_iter().rev() {
+            self.game.play_allowing_repetition(color, play).expect("it was legal before");
+        }
+        self.game.set_rules(rules);
     }
 }

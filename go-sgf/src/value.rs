@@ -40,7 +40,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The bytes that neither are an escape nor follow one, with their places.
+/// The bytes that are neither a backslash escape nor escaped by one, with their offsets.
 fn unescaped(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut is_escaped = false;
     text.bytes().enumerate().filter(move |&(_, byte)| {
@@ -50,17 +50,17 @@ fn unescaped(text: &str) -> impl Iterator<Item = (usize, u8)> {
     })
 }
 
-/// Plain text as a value.
+/// Escapes plain text for use as a value.
 pub(crate) fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace(']', "\\]")
 }
 
-/// A value from a file that escaped only some of its closing brackets, or none.
+/// Escapes the closing brackets that a file left bare in a value.
 pub(crate) fn escape_bare_brackets(value: &str) -> String {
     let (mut mended, mut copied) = (String::new(), 0);
-    for (place, _) in unescaped(value).filter(|&(_, byte)| byte == b']') {
-        mended.extend([&value[copied..place], "\\"]);
-        copied = place;
+    for (offset, _) in unescaped(value).filter(|&(_, byte)| byte == b']') {
+        mended.extend([&value[copied..offset], "\\"]);
+        copied = offset;
     }
     mended + &value[copied..]
 }

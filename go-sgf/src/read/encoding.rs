@@ -20,18 +20,17 @@ const SAMPLE: usize = 4096;
 /// How much of that may come before the first byte that is not ASCII.
 const CONTEXT: usize = 64;
 
-/// Servers cut names and chat in the middle of a character. A reading may lose one in this many of
-/// the characters that are not ASCII, or more if `CA` vouches for it.
-const PARTS_PER_LOSS: usize = 8;
-const PARTS_PER_DECLARED_LOSS: usize = 3;
+/// Servers cut names and chat in the middle of a character, so a decoding may have some errors: one
+/// for every so many characters that are not ASCII. The encoding that `CA` names is allowed more.
+const CHARS_PER_ERROR: usize = 8;
+const CHARS_PER_ERROR_IF_DECLARED: usize = 3;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
-    let (marked, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let mark = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
     let body = &bytes[mark..];
     let declared = declared(body);
     let file = File { body, mark, declared };
-    let wide = Some(marked).filter(|&marked| marked != UTF_8).or_else(|| file.unmarked_utf_16());
-    if let Some(encoding) = wide {
+    if let Some(encoding) = utf_16(bytes) {
         let text = encoding.decode_without_bom_handling(file.body).0;
         return Ok(file.parse(text, encoding)?.collection);
     }
@@ -43,7 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
                     .is_some_and(|declared| declared != UTF_8 && !declared.is_single_byte())
                 && file.body.iter().all(|&byte| byte < 0xe0) =>
         {
-            file.best_reading(&[], declared.into_iter().chain([UTF_8]))
+            file.parse_in_best(&[], declared.into_iter().chain([UTF_8]))
         }
         // Programs that convert a file often leave its `CA` as it was.
         Ok(text) => Ok(file.parse(text.into(), UTF_8)?.collection),
@@ -54,12 +53,26 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
             let declared = declared.filter(|&declared| declared != WINDOWS_1252 || !has_long_run);
             let guess = std::iter::once_with(|| guess(sample));
             let common = [SHIFT_JIS, GBK, BIG5, EUC_KR, WINDOWS_1252];
-            file.best_reading(
+            file.parse_in_best(
                 sample,
                 [UTF_8].into_iter().chain(declared).chain(guess).chain(common),
             )
         }
     }
+}
+
+/// The kind of UTF-16 that a file is in, if it is. Without a byte order mark its zeros show it, since
+/// records are mostly ASCII.
+pub(super) fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return Some(marked).filter(|&marked| marked != UTF_8);
+    }
+    let units = || bytes.as_chunks::<2>().0.iter().take(SAMPLE);
+    let is_mostly_zero = |&(zero, _): &(usize, _)| {
+        2 * units().filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count() > units().len()
+    };
+    memchr::memchr(0, &bytes[..bytes.len().min(SAMPLE)])?;
+    [UTF_16BE, UTF_16LE].into_iter().enumerate().find(is_mostly_zero).map(|found| found.1)
 }
 
 struct File<'a> {
@@ -70,21 +83,6 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    /// SGF is mostly ASCII, which in UTF-16 has a zero in every other byte.
-    fn unmarked_utf_16(&self) -> Option<&'static Encoding> {
-        let units = || self.body.as_chunks::<2>().0.iter().take(SAMPLE);
-        let mostly = |zero: usize| {
-            2 * units().filter(|unit| unit[zero] == 0 && unit[1 - zero] != 0).count()
-                > units().len()
-        };
-        memchr::memchr(0, &self.body[..self.body.len().min(SAMPLE)])?;
-        [UTF_16BE, UTF_16LE]
-            .into_iter()
-            .enumerate()
-            .find(|&(zero, _)| mostly(zero))
-            .map(|found| found.1)
-    }
-
     /// The first nodes that are not ASCII. No encoding has a semicolon inside a character.
     fn sample(&self) -> Vec<u8> {
         let first = Encoding::ascii_valid_up_to(self.body);
@@ -93,8 +91,9 @@ impl File<'_> {
         nodes.filter(|node| !node.is_ascii()).flatten().copied().take(SAMPLE).collect()
     }
 
-    /// The first reading that leaves the least doubt, or else the first one's error.
-    fn best_reading(
+    /// Parses the file in each encoding, and returns the first result with the fewest unmatched
+    /// brackets. If none parses, it returns the first error.
+    fn parse_in_best(
         &self,
         sample: &[u8],
         encodings: impl Iterator<Item = &'static Encoding>,
@@ -105,50 +104,54 @@ impl File<'_> {
                 continue;
             }
             tried.push(encoding);
-            let parts = if self.declared == Some(encoding) {
-                PARTS_PER_DECLARED_LOSS
+            let chars_per_error = if self.declared == Some(encoding) {
+                CHARS_PER_ERROR_IF_DECLARED
             } else {
-                PARTS_PER_LOSS
+                CHARS_PER_ERROR
             };
             // The sample spares a large file most of the wrong encodings.
-            let Some(text) =
-                decode(sample, encoding, parts).and_then(|_| decode(self.body, encoding, parts))
+            let Some(text) = decode(sample, encoding, chars_per_error)
+                .and_then(|_| decode(self.body, encoding, chars_per_error))
             else {
                 continue;
             };
-            match self.parse(text, encoding).map(|parsed| (doubts(&parsed), parsed.collection)) {
+            let parsed = self.parse(text, encoding);
+            match parsed.map(|parsed| (unmatched_brackets(&parsed), parsed.collection)) {
                 Ok((0, collection)) => return Ok(collection),
-                Ok(found) if best.as_ref().is_none_or(|(least, _)| found.0 < *least) => {
-                    best = Some(found)
+                // Only the encoding is kept, since two trees at once would double the memory.
+                Ok((count, _)) if best.is_none_or(|(least, _)| count < least) => {
+                    best = Some((count, encoding));
                 }
                 Ok(_) => {}
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        best.map(|(_, collection)| collection)
-            .ok_or_else(|| first_error.expect("the last encoding takes any bytes"))
+        let no_best = || first_error.expect("the last encoding takes any bytes");
+        let (_, encoding) = best.ok_or_else(no_best)?;
+        Ok(self.parse(encoding.decode_without_bom_handling(self.body).0, encoding)?.collection)
     }
 
     fn parse(&self, text: Cow<'_, str>, encoding: &'static Encoding) -> Result<Parsed, ReadError> {
-        let text = &Arc::new(text.into_owned());
+        // Decoding reserves room for the worst case, which is three times the file.
+        let text = &Arc::new(text.into_owned().into_boxed_str().into_string());
         let length = self.mark + self.body.len();
         parser::parse(text).map_err(|fault| {
-            let Fault::At(place, expected) = fault else { return ReadError::NoGame(length) };
-            let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..place]).count();
-            let Some(found) = text[place..].chars().next() else {
+            let Fault::At(offset, expected) = fault else { return ReadError::NoGame(length) };
+            let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count();
+            let Some(found) = text[offset..].chars().next() else {
                 return ReadError::Truncated { byte: length, line, expected };
             };
-            ReadError::Unexpected { byte: self.byte_of(place, encoding), line, found, expected }
+            ReadError::Unexpected { byte: self.byte_of(offset, encoding), line, found, expected }
         })
     }
 
-    /// The place in the file of a place in its decoded text.
-    fn byte_of(&self, place: usize, encoding: &'static Encoding) -> usize {
+    /// Converts an offset in the decoded text to an offset in the file.
+    fn byte_of(&self, offset: usize, encoding: &'static Encoding) -> usize {
         let (mut decoder, mut read) = (encoding.new_decoder_without_bom_handling(), 0);
-        let mut text = String::with_capacity(place + 16);
-        while text.len() < place && read < self.body.len() {
+        let mut text = String::with_capacity(offset + 16);
+        while text.len() < offset && read < self.body.len() {
             // No byte becomes more than four, so a step cannot overshoot.
-            let step = ((place - text.len()) / 4).clamp(1, self.body.len() - read);
+            let step = ((offset - text.len()) / 4).clamp(1, self.body.len() - read);
             read += decoder.decode_to_string(&self.body[read..read + step], &mut text, false).1;
         }
         self.mark + read
@@ -162,25 +165,25 @@ fn declared(body: &[u8]) -> Option<&'static Encoding> {
     (encoding.is_ascii_compatible() || encoding == ISO_2022_JP).then_some(encoding)
 }
 
-/// A wrong reading either finds a `]` inside a character, or misses one and runs on through the next
-/// value's `[`.
-fn doubts(Parsed { collection, bare_brackets }: &Parsed) -> usize {
+/// Counts the signs of a wrong encoding. One either finds a `]` inside a character, or misses one
+/// and runs on through the next value's `[`.
+fn unmatched_brackets(Parsed { collection, bare_brackets }: &Parsed) -> usize {
     // A point is too short for either.
     let long = collection.entries.iter().filter(|entry| entry.value.range().len() > 2);
     let values = long.map(|entry| collection.text_at(entry.value));
     bare_brackets + values.filter(|value| syntax::has_open_bracket(value)).count()
 }
 
-/// The text, unless too much of it is lost.
+/// Decodes `bytes`, unless that gives too many errors.
 fn decode<'a>(
     bytes: &'a [u8],
     encoding: &'static Encoding,
-    parts_per_loss: usize,
+    chars_per_error: usize,
 ) -> Option<Cow<'a, str>> {
-    let (text, has_losses) = encoding.decode_without_bom_handling(bytes);
-    let losses = || text.matches(char::REPLACEMENT_CHARACTER).count();
+    let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
+    let errors = || text.matches(char::REPLACEMENT_CHARACTER).count();
     let others = || text.chars().filter(|symbol| !symbol.is_ascii()).count();
-    (!has_losses || parts_per_loss * losses() <= others()).then_some(text)
+    (!has_errors || chars_per_error * errors() <= others()).then_some(text)
 }
 
 fn guess(sample: &[u8]) -> &'static Encoding {

@@ -16,14 +16,14 @@ pub(super) struct Parsed {
 
 pub(super) enum Fault {
     NoGame,
-    /// A place in the text, which may be its end, and what should stand there.
+    /// An offset in the text, which may be its end, and what should stand there.
     At(usize, &'static str),
 }
 
 pub(super) fn parse(text: &Arc<String>) -> Result<Parsed, Fault> {
     let fresh = || Collection::without_games(Arc::clone(text));
     let mut parser =
-        Parser { text, at: 0, collection: fresh(), bare_brackets: 0, forks: Vec::new() };
+        Parser { text, at: 0, collection: fresh(), bare_brackets: 0, open_variations: Vec::new() };
     let mut start = surroundings::game_start(text, 0).ok_or(Fault::NoGame)?;
     if surroundings::is_head_of_game(&text[..start.at]) {
         return Err(Fault::At(syntax::skip_space(text, 0), "its opening \"(;\""));
@@ -46,7 +46,7 @@ pub(super) fn parse(text: &Arc<String>) -> Result<Parsed, Fault> {
                 bare_brackets: parser.bare_brackets,
             });
         };
-        // What follows a game directly is no surer than that game.
+        // A game that follows another on the same line may be a remark if that one was.
         let follows_directly = syntax::skip_space(text, parser.at) == next.at
             && !text[parser.at..next.at].contains('\n');
         start = Start { is_sure: next.is_sure && !follows_directly, ..next };
@@ -59,11 +59,11 @@ struct Parser<'a> {
     collection: Collection,
     bare_brackets: usize,
     /// For each `(` that is open, the node before it.
-    forks: Vec<NodeId>,
+    open_variations: Vec<NodeId>,
 }
 
 impl Parser<'_> {
-    /// Skips white space, and shows the next byte.
+    /// Skips white space, and returns the next byte without taking it.
     #[inline]
     fn peek(&mut self) -> Option<u8> {
         self.at = syntax::skip_space(self.text, self.at);
@@ -76,13 +76,14 @@ impl Parser<'_> {
         loop {
             match self.peek() {
                 Some(b'(') => {
-                    self.forks.push(node);
+                    self.open_variations.push(node);
                     (self.at, after_variation) = (self.at + 1, false);
                 }
                 Some(b')') => {
-                    node = self.forks.pop().expect("a game ends with its last open bracket");
+                    node =
+                        self.open_variations.pop().expect("a game ends with its last open bracket");
                     (self.at, after_variation) = (self.at + 1, true);
-                    if self.forks.is_empty() {
+                    if self.open_variations.is_empty() {
                         return Ok(());
                     }
                 }
@@ -101,7 +102,7 @@ impl Parser<'_> {
     #[inline]
     fn node(&mut self, parent: NodeId) -> Result<NodeId, Fault> {
         let (id, first) = (self.collection.add_child(parent), self.collection.entries.len());
-        // Most nodes are a move and nothing else, which leaves nothing to mend.
+        // Most nodes are a move and nothing else, which needs no repair.
         if let [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', b';', ..] =
             self.text.as_bytes()[self.at..]
         {
@@ -109,7 +110,7 @@ impl Parser<'_> {
             self.collection.entries.push(Entry { name, value });
             self.at += 5;
         }
-        let mut watch = tidy::Watch::default();
+        let mut filter = tidy::Filter::default();
         while self.peek().is_some()
             && let Some(end) = syntax::name_end(self.text, self.at)
         {
@@ -120,21 +121,21 @@ impl Parser<'_> {
             if self.peek() != Some(b'[') {
                 return Err(Fault::At(self.at, "a value in \"[\" and \"]\""));
             }
-            watch.see_name(self.collection.name_at(name).as_bytes());
+            filter.see_name(self.collection.name_at(name).as_bytes());
             while self.peek() == Some(b'[') {
                 let entry = Entry { name, value: self.value()? };
-                watch.see_value(entry.value);
+                filter.see_value(entry.value);
                 self.collection.entries.push(entry);
             }
         }
-        if watch.is_suspicious() {
+        if filter.is_suspicious() {
             tidy::last_node(&mut self.collection, first, parent == NodeId::TOP);
         }
-        self.collection.nodes[id.index()].entries = Span::of(first..self.collection.entries.len());
         Ok(id)
     }
 
-    /// Small letters in a name only spell it out, as in `SiZe`, unless it has no others.
+    /// Reads a property's name. Its lower-case letters are dropped, as in `SiZe`, unless it has no
+    /// capitals.
     #[inline]
     fn name(&mut self, end: usize) -> Name {
         let start = std::mem::replace(&mut self.at, end);

@@ -12,7 +12,7 @@ const OPENERS: [&str; 16] = [
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     pub(super) at: usize,
-    /// If not, it may be a remark such as "try (;B[dd])".
+    /// Whether it is certainly a game, and not a remark such as "try (;B[dd])".
     pub(super) is_sure: bool,
 }
 
@@ -38,7 +38,7 @@ pub(super) fn game_start(text: &str, from: usize) -> Option<Start> {
             (false, _) => is_root || (name.is_some() && may_be_first),
             (true, None | Some(b')')) => may_be_first,
             (true, Some(b';' | b'(')) => true,
-            // A file's very start is taken however it goes on, so that a fault in it is named.
+            // At the very start of a file anything counts, so that a fault there is reported.
             (true, Some(_)) => name.is_some() || (from == 0 && before.is_empty()),
         };
         if opens {

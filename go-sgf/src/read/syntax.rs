@@ -2,12 +2,13 @@
 
 use memchr::{memchr2, memrchr2};
 
-/// The first place from `at` that is not white space. Web pages add kinds that are not ASCII.
+/// The first offset from `at` that is not white space. Web pages add kinds that are not ASCII, and
+/// Fox writes its line breaks out as the four characters `\r\n`.
 #[inline(always)]
 pub(super) fn skip_space(text: &str, mut at: usize) -> usize {
     loop {
         match text.as_bytes().get(at) {
-            Some(b'!'..=b'~') | None => return at,
+            Some(b'!'..=b'[' | b']'..=b'~') | None => return at,
             Some(b' ' | b'\n' | b'\r') => at += 1,
             Some(_) => return skip_rare_space(text, at),
         }
@@ -16,7 +17,11 @@ pub(super) fn skip_space(text: &str, mut at: usize) -> usize {
 
 #[cold]
 fn skip_rare_space(text: &str, at: usize) -> usize {
-    text.len() - text[at..].trim_start_matches(is_space).len()
+    let mut rest = text[at..].trim_start_matches(is_space);
+    while let Some(after) = rest.strip_prefix("\\r").or(rest.strip_prefix("\\n")) {
+        rest = after.trim_start_matches(is_space);
+    }
+    text.len() - rest.len()
 }
 
 pub(super) fn is_space(symbol: char) -> bool {
@@ -78,7 +83,7 @@ pub(super) fn has_open_bracket(value: &str) -> bool {
     memrchr2(b'[', b']', value.as_bytes()).is_some_and(|at| value.as_bytes()[at] == b'[')
 }
 
-/// The place of the first thing in `text` that looks like a node with a move.
+/// The offset of the first thing in `text` that looks like a node with a move.
 pub(super) fn find_move(text: &str) -> Option<usize> {
     text.match_indices(';')
         .map(|(at, _)| at)

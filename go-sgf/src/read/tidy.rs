@@ -1,9 +1,14 @@
-//! Mends a node that has just been read, so that it can be written as `FF[4]`.
+//! Repairs a node that has just been read, so that it can be written as `FF[4]`.
 
-use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::mem;
 
-use crate::collection::{Entry, Span};
-use crate::{Collection, Value};
+use go_core::Ruleset;
+use hashbrown::HashTable;
+
+use super::komi::{self, Dialect};
+use crate::collection::{Entry, Name, Span};
+use crate::{Collection, Value, header};
 
 /// Properties whose type has no empty value. An empty one says nothing, and is dropped.
 const NEVER_EMPTY: [&str; 21] = [
@@ -11,9 +16,9 @@ const NEVER_EMPTY: [&str; 21] = [
     "ST", "SZ", "TM", "TR", "WL",
 ];
 
-/// Tells cheaply which nodes may need mending. Almost none does.
+/// A cheap filter for the nodes that may need repair. Almost none does.
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct Filter {
     /// A bit for the hash of each name so far.
     names: u64,
     in_comment: bool,
@@ -21,7 +26,7 @@ pub(super) struct Watch {
     is_suspicious: bool,
 }
 
-impl Watch {
+impl Filter {
     #[inline]
     pub(super) fn see_name(&mut self, name: &[u8]) {
         let hash = name.iter().fold(0_u8, |hash, &byte| hash.wrapping_mul(7).wrapping_add(byte));
@@ -42,63 +47,107 @@ impl Watch {
     }
 }
 
-/// The node's entries are those from `first` on.
+/// Repairs the newest node, whose entries are those from `first` on. A node may fill the whole file, so
+/// its entries are changed in place.
 pub(super) fn last_node(collection: &mut Collection, first: usize, is_root: bool) {
-    let entries = collection.entries.split_off(first);
-    let (mut properties, mut places) = (Vec::<Vec<Entry>>::new(), HashMap::new());
-    for written in entries.chunk_by(|one, next| one.name == next.name) {
-        let name = collection.name_at(written[0].name);
-        if is_root && matches!(name, "FF" | "CA") {
-            continue;
-        }
-        let may_be_empty = !NEVER_EMPTY.contains(&name);
-        let mut kept = written
-            .iter()
-            .filter(|entry| may_be_empty || !entry.value.range().is_empty())
-            .peekable();
-        if kept.peek().is_some() {
-            // A property that is repeated joins its first appearance.
-            let place = *places.entry(name).or_insert(properties.len());
-            properties.resize_with(properties.len().max(place + 1), Vec::new);
-            let name = properties[place].first().map_or(written[0].name, |entry| entry.name);
-            properties[place].extend(kept.map(|&entry| Entry { name, ..entry }));
-        }
-    }
+    let mut entries = mem::take(&mut collection.entries);
+    let first_names = entries[first..].iter().take(2).map(|entry| collection.name_at(entry.name));
+    let has_own_start = is_root && first_names.eq(["FF", "CA"]);
+    let kept = join_repeats(collection, &mut entries[first..], is_root);
+    entries.truncate(first + kept);
+    let is_own_header = has_own_start && has_own_layout(collection, &entries[first..]);
 
-    let [program, comment, komi] = ["AP", "C", "KM"].map(|name| places.get(name).copied());
-    let text = |entry: &Entry| collection.text_at(entry.value);
-    let is_fox =
-        program.is_some_and(|at| properties[at].iter().any(|name| text(name).contains("foxwq")));
-    let komi = komi
-        .and_then(|at| Some((at, plain_komi(&Value(text(&properties[at][0])).text(), is_fox)?)));
-    let comment = comment.filter(|&at| properties[at].len() > 1).map(|at| {
-        let paragraphs = Vec::from_iter(properties[at].iter().map(text));
-        properties[at].truncate(1);
-        (at, paragraphs.join("\n\n"))
-    });
-    for (at, value) in komi.into_iter().chain(comment) {
-        properties[at][0].value = collection.store(&value);
+    if let Some(komi) = plain_komi(collection, &entries[first..], is_own_header) {
+        let at = first + find(collection, &entries[first..], "KM").start;
+        entries[at].value = collection.store(&komi);
     }
-    collection.entries.extend(properties.into_iter().flatten());
+    let comments = find(collection, &entries[first..], "C");
+    if comments.len() > 1 {
+        let at = first + comments.start;
+        let mut text = collection.text_at(entries[at].value).to_owned();
+        for paragraph in entries.drain(at + 1..first + comments.end) {
+            text.extend(["\n\n", collection.text_at(paragraph.value)]);
+        }
+        entries[at].value = collection.store(&text);
+    }
+    collection.entries = entries;
 }
 
-/// A komi in points and with a decimal point, if `text` gives one in any known way.
-fn plain_komi(text: &str, is_fox: bool) -> Option<String> {
-    let is_unit = |symbol: char| symbol.is_ascii_alphabetic() || " 目点".contains(symbol);
-    let number = text.trim().replace("目半", ".5").replace(',', ".");
-    let (number, names_stones) =
-        number.strip_suffix('子').map_or((&*number, false), |rest| (rest, true));
-    let number = number.trim_end_matches(is_unit).to_owned();
-    let written: f64 = number.parse().ok().filter(|points: &f64| points.is_finite())?;
-    // Fox counts in hundredths. From 275 on, no one means points, whatever the program.
-    let least = if is_fox { 25.0 } else { 275.0 };
-    let in_hundredths =
-        !number.contains('.') && (least..=1000.0).contains(&written) && written % 25.0 == 0.0;
-    let amount = if in_hundredths { written / 100.0 } else { written };
-    // Under Chinese rules it counts stones, each of which is worth two points.
-    let in_stones = names_stones
-        || (is_fox || in_hundredths) && amount % 0.5 == 0.25 && amount < 10.0
-        || in_hundredths && (2.75..=4.0).contains(&amount);
-    let points = if in_stones { 2.0 * amount } else { amount };
-    Some(if points == written { number } else { points.to_string() })
+/// Drops the entries that say nothing, and moves the values of a repeated property to its first
+/// appearance. Returns how many entries are left.
+fn join_repeats(collection: &Collection, entries: &mut [Entry], is_root: bool) -> usize {
+    // The names in the order of their first appearance, and a set of indices into that list.
+    let (mut names, mut seen) = (Vec::new(), HashTable::<u32>::new());
+    let (hasher, mut kept, mut start) = (RandomState::new(), 0, 0);
+    while let Some(&Entry { name, .. }) = entries.get(start) {
+        let count = entries[start..].iter().take_while(|entry| entry.name == name).count();
+        let (text, first_kept) = (collection.name_at(name), kept);
+        let is_dropped = is_root && matches!(text, "FF" | "CA");
+        let may_be_empty = !NEVER_EMPTY.contains(&text);
+        for index in start..start + count {
+            if !is_dropped && (may_be_empty || !entries[index].value.range().is_empty()) {
+                entries[kept] = entries[index];
+                kept += 1;
+            }
+        }
+        start += count;
+        if kept > first_kept {
+            let text_of = |&order: &u32| collection.name_at(names[order as usize]);
+            let is_same = |order: &u32| text_of(order) == text;
+            let found =
+                seen.entry(hasher.hash_one(text), is_same, |order| hasher.hash_one(text_of(order)));
+            let order = *found.or_insert(names.len() as u32).get() as usize;
+            names.extend((order == names.len()).then_some(name));
+            // Until they are sorted, the entries hold their property's order in place of its name.
+            entries[first_kept..kept].iter_mut().for_each(|entry| entry.name = Name::at(order));
+        }
+    }
+    drop(seen);
+    entries[..kept].sort_by_key(|entry| entry.name.start());
+    entries[..kept].iter_mut().for_each(|entry| entry.name = names[entry.name.start()]);
+    kept
+}
+
+/// The range of a property's entries, which is empty if it is absent.
+fn find(collection: &Collection, entries: &[Entry], name: &str) -> std::ops::Range<usize> {
+    let mut start = 0;
+    for property in entries.chunk_by(|one, next| one.name == next.name) {
+        if collection.name_at(property[0].name) == name {
+            return start..start + property.len();
+        }
+        start += property.len();
+    }
+    0..0
+}
+
+/// The node's komi as a plain number, if it has one that can be read.
+fn plain_komi(collection: &Collection, entries: &[Entry], is_own_header: bool) -> Option<String> {
+    let values = |name| {
+        let own = &entries[find(collection, entries, name)];
+        own.iter().map(|entry| Value(collection.text_at(entry.value)))
+    };
+    let komi = values("KM").next()?.text();
+    let rules = values("RU").next().and_then(|name| header::ruleset(&name.text()));
+    let dialect = Dialect {
+        is_fox: values("AP").any(|program| header::is_fox(program.escaped())),
+        is_even_game: values("HA").all(|stones| stones.text().trim() == "0")
+            && values("AB").next().is_none(),
+        is_chinese: rules == Some(Ruleset::CHINESE),
+        quarters_are_stones: rules.is_none_or(|rules| rules == Ruleset::CHINESE) && !is_own_header,
+    };
+    komi::in_points(&komi, &dialect)
+}
+
+/// Whether the node has the properties, in their order, of a root from [`Collection::from_game`] or from
+/// `go-engine match`. Those give komi in points, even if it is 3.75.
+fn has_own_layout(collection: &Collection, entries: &[Entry]) -> bool {
+    let properties = entries.chunk_by(|one, next| one.name == next.name);
+    let names = properties.map(|property| collection.name_at(property[0].name));
+    match Vec::from_iter(names.take(8))[..] {
+        ["GM", "SZ", "KM", "RU", "PB", "PW", "RE", "GC"] => true,
+        ["GM", "SZ", "KM", ref rest @ ..] => {
+            rest.iter().all(|name| matches!(*name, "AB" | "AW" | "PL" | "C"))
+        }
+        _ => false,
+    }
 }

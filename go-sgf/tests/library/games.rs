@@ -1,41 +1,9 @@
 //! From a record to a position.
 
-use go_core::{Color, Komi};
+use go_core::Color;
 use go_sgf::Replay;
 
 use crate::{play, read, stones};
-
-#[test]
-fn komi_is_read_as_it_is_meant() {
-    for (properties, points) in [
-        ("KM[6.50]", Some(6.5)),
-        ("KM[6,5]", Some(6.5)),
-        ("KM[ -1.5 ]", Some(-1.5)),
-        ("KM[6.5 points]", Some(6.5)),
-        ("KM[6目半]", Some(6.5)),
-        ("KM[3.75子]", Some(7.5)),
-        ("KM[375]", Some(7.5)),
-        ("KM[325]AP[GNU Go:3.8]AP[foxwq]", Some(6.5)),
-        ("AP[foxwq]KM[350]", Some(7.0)),
-        ("AP[foxwq]KM[650]", Some(6.5)),
-        ("AP[foxwq]KM[50]", Some(0.5)),
-        ("AP[foxwq]KM[3.75]", Some(7.5)),
-        ("AP[foxwq]KM[7.5]", Some(7.5)),
-        ("AP[foxwq]KM[0]", Some(0.0)),
-        ("KM[50]", Some(50.0)),
-        ("KM[3.75]", Some(3.75)),
-        ("KM[375.0]", Some(375.0)),
-        ("KM[]", None),
-        ("KM[none]", None),
-        ("", None),
-    ] {
-        let record = read(format!("(;{properties})"));
-        assert_eq!(play(&record).komi().unwrap().map(Komi::get), points, "{properties}");
-        assert_eq!(read(record.to_string()), record);
-    }
-    let error = play(&read("(;KM[5 1/2];B[aa])")).komi().unwrap_err();
-    assert!(error.to_string().ends_with("KM is \"5 1/2\""));
-}
 
 #[test]
 fn stones_come_from_set_up_and_moves() {

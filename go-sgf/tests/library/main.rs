@@ -1,7 +1,10 @@
 //! Records as they really arrive, and as they are written.
 
+mod dialects;
 mod encodings;
+mod formats;
 mod games;
+mod memory;
 mod published;
 mod round_trip;
 mod syntax;

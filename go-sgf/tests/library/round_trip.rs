@@ -54,6 +54,12 @@ fn any_tree_with_any_text_reads_back() {
             assert_eq!(record.node(id).text(name).unwrap(), *text);
             ids.push(id);
         }
+        for (index, &id) in ids.iter().enumerate() {
+            let is_child = |&child: &usize| nodes[child - 1].0 % child == index;
+            let children = Vec::from_iter((1..ids.len()).filter(is_child).map(|child| ids[child]));
+            assert_eq!(Vec::from_iter(record.node(id).children().map(Node::id)), children);
+            assert!(children.iter().all(|&child| record.node(child).parent().unwrap().id() == id));
+        }
         let written = record.to_string();
         assert_eq!(read(&written), record);
         assert_agrees_with_peer(&record, &written);

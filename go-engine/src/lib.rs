@@ -10,6 +10,7 @@ pub mod review;
 mod rules;
 mod search;
 
+pub use endgame::count::Count;
 pub use endgame::status::Status;
 pub use engine::analysis::{Analysis, Variation};
 pub use engine::builder::{BackendKind, BuildError, Builder, GpuKernel};

@@ -2,10 +2,13 @@
 
 use std::time::Instant;
 
-use go_core::{Backend, BackendError, Batch, Board, Color, Job, Point, PointSet, PointTotals};
-use go_core::{Policy, Position, Scalar, Totals};
+use go_core::{Backend, BackendError, Batch, Board, Color, Game, Job, Komi, Point, PointSet};
+use go_core::{PointTotals, Policy, Position, Scalar, Totals};
 
 use crate::EngineError;
+use crate::endgame::count::Count;
+use crate::endgame::dead;
+use crate::endgame::map::OwnershipMap;
 use crate::endgame::sacrifice::is_sound;
 
 /// The playouts with each side to move. A share then has a standard error of about 1%.
@@ -24,7 +27,7 @@ pub(crate) struct OwnershipEstimate {
     board: Board,
     /// The board without its dead stones.
     cleared: Board,
-    points: PointTotals,
+    map: OwnershipMap,
 }
 
 impl OwnershipEstimate {
@@ -50,12 +53,28 @@ impl OwnershipEstimate {
             }
             done += count;
         }
-        let mut estimate = Self { board: *board, cleared: *board, points: PointTotals::default() };
-        parts.iter().for_each(|part| estimate.points += part);
-        while let Some(dead) = estimate.most_clearly_dead() {
-            estimate.cleared.remove(dead);
-        }
-        Ok(estimate)
+        let mut points = PointTotals::default();
+        parts.iter().for_each(|part| points += part);
+        let share = |color, point| points.owned(color, point) as f64 / points.playouts() as f64;
+        let ownership = |point| share(Color::Black, point) - share(Color::White, point);
+        Ok(Self::from_ownership(board, ownership, deadline))
+    }
+
+    /// From any estimate of `ownership`, such as a network's: 1 for Black's points, -1 for White's.
+    pub(crate) fn from_ownership(
+        board: &Board,
+        ownership: impl Fn(Point) -> f64,
+        deadline: Option<Instant>,
+    ) -> Self {
+        let map = OwnershipMap::new(board, ownership);
+        Self { board: *board, cleared: dead::clear(board, &map, deadline), map }
+    }
+
+    /// The count of `game`, which has reached this estimate's board.
+    pub(crate) fn count(&self, game: &Game, komi: Komi) -> Count {
+        debug_assert_eq!(game.board(), &self.board);
+        let cleared = if game.rules().friendly_pass { &self.cleared } else { &self.board };
+        Count::new(game, komi, cleared, &self.map)
     }
 
     /// The board without its dead stones.
@@ -82,48 +101,8 @@ impl OwnershipEstimate {
         let has_border = Color::BOTH.iter().all(|&color| !self.cleared.stones(color).is_empty());
         let needed = if has_border { 0.0 } else { OWNERSHIP_WITHOUT_BORDER };
         let keeps_all =
-            |color| areas.area(color).iter().all(|point| self.ownership(color, point) > needed);
+            |color| areas.area(color).iter().all(|point| self.map.get(color, point) > needed);
         Color::BOTH.into_iter().all(keeps_all)
-    }
-
-    /// Of the stones that are lost more often than not, those whose removal most improves the fit.
-    fn most_clearly_dead(&self) -> Option<PointSet> {
-        let mut best = (self.fit(&self.cleared), None);
-        for color in Color::BOTH {
-            for group in self.cleared.groups(color) {
-                // Groups that no enemy stone separates usually live or die together.
-                let cluster = group.fill(!self.cleared.stones(!color)) & self.cleared.stones(color);
-                for suspect in [group, cluster] {
-                    let ownership: f64 =
-                        suspect.iter().map(|point| self.ownership(color, point)).sum();
-                    if ownership < 0.0 && self.can_approach(suspect, !color) {
-                        let mut without = self.cleared;
-                        without.remove(suspect);
-                        let fit = self.fit(&without);
-                        best = if fit > best.0 { (fit, Some(suspect)) } else { best };
-                    }
-                }
-            }
-        }
-        best.1
-    }
-
-    /// How well the count of `board` agrees with the playouts.
-    fn fit(&self, board: &Board) -> f64 {
-        let areas = board.ownership();
-        let ownership_of = |point| areas.owner(point).map(|color| self.ownership(color, point));
-        board.size().points().filter_map(ownership_of).sum()
-    }
-
-    /// From 1 if `color` always ends up owning `point`, to -1 if the opponent does.
-    fn ownership(&self, color: Color, point: Point) -> f64 {
-        let share = |color| self.points.owned(color, point) as f64 / self.points.playouts() as f64;
-        share(color) - share(!color)
-    }
-
-    /// Playouts may break a seki, and would then call one side of it dead.
-    fn can_approach(&self, stones: PointSet, attacker: Color) -> bool {
-        stones.neighbors().iter().any(|point| is_sound(&self.cleared, attacker, point))
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn is_sound(board: &Board, color: Color, point: Point) -> bool {
 /// x V x    x V x    x V       x V x    x V x     and their parts
 ///                               x        x
 /// ```
-fn is_killing_shape(stones: PointSet) -> bool {
+pub(super) fn is_killing_shape(stones: PointSet) -> bool {
     stones.iter().any(|vital| {
         let vital = PointSet::from_points(stones.size(), [vital]);
         let beside = vital.neighbors() & stones;

@@ -2,6 +2,7 @@
 
 use go_core::{Board, Color, PointSet};
 
+use crate::endgame::eyes::Groups;
 use crate::endgame::ownership::neutral_points;
 use crate::endgame::sacrifice::is_sound;
 
@@ -19,16 +20,22 @@ pub struct Status {
 
 impl Status {
     /// `cleared` is `board` without its dead stones.
-    pub(crate) fn new(board: &Board, cleared: &Board) -> Self {
-        let is_unfillable =
-            |&point: &_| !Color::BOTH.iter().any(|&color| is_sound(cleared, color, point));
-        let shared = PointSet::from_points(
-            board.size(),
-            neutral_points(cleared).iter().filter(is_unfillable),
-        );
-        let [black, white] =
-            Color::BOTH.map(|color| shared.neighbors().fill(cleared.stones(color)));
-        let (seki, dead) = (black | white, cleared.empty_points() - board.empty_points());
-        Self { alive: !cleared.empty_points() - seki, dead, seki }
+    pub(super) fn new(board: &Board, cleared: &Board, seki: PointSet) -> Self {
+        let living = !cleared.empty_points();
+        Self { alive: living - seki, dead: !board.empty_points() - living, seki: living & seki }
     }
+}
+
+/// The groups in seki, with their eyes, on a board without dead stones. They lack two eyes, and share
+/// a liberty with an enemy group that lacks them too. Unless the board `is_filled`, only a liberty
+/// that is a self-atari for both sides counts.
+pub(super) fn seki(board: &Board, is_filled: bool) -> PointSet {
+    let [black, white] = Color::BOTH.map(|color| Groups::enclosed(board, color).eye_poor);
+    let neutral = neutral_points(board);
+    let shared = black.neighbors().fill(neutral) & white.neighbors().fill(neutral);
+    let is_unfillable =
+        |&point: &_| is_filled || !Color::BOTH.iter().any(|&color| is_sound(board, color, point));
+    let beside =
+        PointSet::from_points(board.size(), shared.iter().filter(is_unfillable)).neighbors();
+    beside.fill(black) | beside.fill(white)
 }

@@ -20,7 +20,7 @@ use crate::endgame::passing::MoveChooser;
 use crate::evaluate::Failover;
 use crate::search::merging::{self, TeamResult};
 use crate::search::{Purpose, Request, SearchResult, Searcher};
-use crate::{Analysis, Candidate, Clock, Decision, Settings, Status};
+use crate::{Analysis, Candidate, Clock, Count, Decision, Settings, Status};
 
 /// When the engine may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
 const PASS_TIME_DIVISOR: u32 = 5;
@@ -193,18 +193,24 @@ impl Engine {
         self.searcher.forget();
     }
 
-    /// The area score of a finished board, without the stones that playouts show to be dead.
+    /// Counts a finished game under its rules, without its dead stones. `komi` includes any points
+    /// that White gets for a handicap.
+    pub fn final_count(&mut self, game: &Game, komi: Komi) -> Result<Count, EngineError> {
+        Ok(OwnershipEstimate::new(&mut self.searcher.backend, game.board(), None)?
+            .count(game, komi))
+    }
+
+    /// The area score of a finished board, without its dead stones.
     pub fn final_score(&mut self, board: &Board, komi: Komi) -> Result<Score, EngineError> {
-        Ok(OwnershipEstimate::new(&mut self.searcher.backend, board, None)?.cleared().score(komi))
+        let game = Game::from_position(Position::from_board(*board, Color::Black));
+        Ok(self.final_count(&game, komi)?.score)
     }
 
     /// Which stones of a finished board are alive, dead or in seki. It agrees with
     /// [`final_score`](Self::final_score).
     pub fn final_status(&mut self, board: &Board) -> Result<Status, EngineError> {
-        Ok(Status::new(
-            board,
-            OwnershipEstimate::new(&mut self.searcher.backend, board, None)?.cleared(),
-        ))
+        let game = Game::from_position(Position::from_board(*board, Color::Black));
+        Ok(self.final_count(&game, Komi::default())?.status)
     }
 
     /// Checks that the backend can play on a board of `size`.

@@ -1,6 +1,6 @@
 //! The state that GTP commands share, and the commands that set it or ask about it.
 
-use go_core::{Color, Game, Komi, Move, PointSet, Size};
+use go_core::{Color, Game, Komi, Move, PointSet, Ruleset, Size};
 
 use super::arguments::{Failure, parse, size, vertex};
 use super::excerpt;
@@ -121,7 +121,15 @@ impl Session {
     }
 
     pub(super) fn final_score(&mut self, _: &[&str]) -> Reply {
-        Ok(self.engine.final_score(self.game.board(), self.area_komi())?.to_string())
+        // Only a loaded record gives the game rules of its own.
+        let rules = self.game.rules();
+        let komi = if rules == Ruleset::default() {
+            self.area_komi()
+        } else {
+            let bonus = rules.handicap.points(self.handicap) as f64;
+            Komi::new(self.komi.get() + bonus).unwrap_or(self.komi)
+        };
+        Ok(self.engine.final_count(&self.game, komi)?.score.to_string())
     }
 
     /// A line for each group.
@@ -138,7 +146,7 @@ impl Session {
             }
         };
         let board = self.game.board();
-        let stones = pick(self.engine.final_status(board)?);
+        let stones = pick(self.engine.final_count(&self.game, self.komi)?.status);
         let groups = Color::BOTH.into_iter().flat_map(|color| board.groups(color));
         Ok(groups.filter(|&group| group & stones == group).map(list).collect::<Vec<_>>().join("\n"))
     }

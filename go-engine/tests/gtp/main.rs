@@ -2,6 +2,7 @@
 
 mod analysis;
 mod basics;
+mod counting;
 mod setup;
 
 use std::io;

@@ -12,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && let Some(game) = record::check(format!("\\GS\n{body}\n\\GE").as_bytes())
     {
         let is_move = |line: &&str| matches!(line.split_whitespace().next(), Some("STO" | "SKI"));
-        assert_eq!(game.move_count(), body.lines().filter(is_move).count());
+        assert_eq!(game.move_count(), body.split(['\n', '\r']).filter(is_move).count());
     }
 });

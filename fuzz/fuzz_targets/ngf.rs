@@ -15,6 +15,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && let Some(game) = record::check(format!("{HEADER}{body}").as_bytes())
     {
         let is_move = |line: &&str| line.trim().to_ascii_uppercase().starts_with("PM");
-        assert_eq!(game.move_count(), body.lines().filter(is_move).count());
+        assert_eq!(game.move_count(), body.split(['\n', '\r']).filter(is_move).count());
     }
 });

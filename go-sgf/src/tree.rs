@@ -24,7 +24,7 @@ impl NodeId {
 pub(crate) struct Links {
     pub(crate) parent: NodeId,
     pub(crate) last_child: NodeId,
-    /// Siblings form a ring, so the last child's is the first child.
+    /// Siblings form a ring: the last child's next sibling is the first child.
     pub(crate) next_sibling: NodeId,
 }
 
@@ -71,7 +71,7 @@ impl Tree {
         let next_sibling = match mem::replace(&mut self.links_mut(parent).last_child, child) {
             NodeId::TOP if parent.0 + 1 == child.0 => return LEAF,
             NodeId::TOP => child,
-            elder => mem::replace(&mut self.links_mut(elder).next_sibling, child),
+            previous => mem::replace(&mut self.links_mut(previous).next_sibling, child),
         };
         self.links.push(Links { parent, last_child: NodeId::TOP, next_sibling });
         narrow(self.links.len() - 1)

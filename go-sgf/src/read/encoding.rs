@@ -35,7 +35,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Collection, ReadError> {
         return Ok(file.parse(text, encoding)?.collection);
     }
     match str::from_utf8(file.body) {
-        // A few Chinese characters can pass for UTF-8, but not for Chinese in UTF-8.
+        // Short GBK or Big5 text can be valid UTF-8 by chance, but only as two-byte sequences. Real
+        // Chinese in UTF-8 has three bytes a character, the first from 0xe0.
         Ok(_)
             if mark == 0
                 && declared
@@ -168,7 +169,7 @@ fn declared(body: &[u8]) -> Option<&'static Encoding> {
 /// Counts the signs of a wrong encoding. One either finds a `]` inside a character, or misses one
 /// and runs on through the next value's `[`.
 fn unmatched_brackets(Parsed { collection, bare_brackets }: &Parsed) -> usize {
-    // A point is too short for either.
+    // A value of two bytes is a point, and cannot hide a bracket.
     let long = collection.entries.iter().filter(|entry| entry.value.range().len() > 2);
     let values = long.map(|entry| collection.text_at(entry.value));
     bare_brackets + values.filter(|value| syntax::has_open_bracket(value)).count()

@@ -50,10 +50,11 @@ pub(super) fn other_kind(bytes: &[u8]) -> Option<&'static str> {
 /// A line's number, from 1, and its text without the space around it.
 pub(super) type Line<'a> = (usize, &'a str);
 
-/// The lines of a text in which they end with LF, CRLF or CR.
+/// The lines of a text, each of which may end with LF, CRLF or CR.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let end = if text.contains('\n') { '\n' } else { '\r' };
-    (1..).zip(text.split_terminator(end).map(|line| line.trim_matches(super::syntax::is_space)))
+    let lines =
+        text.split_terminator('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..).zip(lines.map(|line| line.trim_matches(super::syntax::is_space)))
 }
 
 /// Neither GIB nor NGF names its encoding, which is that of the player's Windows.

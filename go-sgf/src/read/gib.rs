@@ -20,6 +20,10 @@ use super::import::{Import, bad_line};
 
 const FORMAT: &str = "GIB";
 
+/// Tygem writes one game to a file, but files may have been joined. An empty game takes 8 bytes there and
+/// hundreds in memory, so their number is limited.
+const MAX_GAMES: usize = 10_000;
+
 /// Whether a file that starts with these lines is in this format.
 pub(super) fn is_start(head: &[Line<'_>]) -> bool {
     head.iter().any(|&(_, line)| matches!(line, "\\HS" | "\\GS") || line.starts_with("\\[GAME"))
@@ -31,8 +35,13 @@ pub(super) fn to_sgf(text: &str) -> Result<String, ReadError> {
         let line = super::format::lines(text).count();
         ReadError::CutShort { format: FORMAT, line, expected }
     };
+    let mut games = 0;
     while let Some(line) = lines.next() {
         if line.1 == "\\GS" {
+            games += 1;
+            if games > MAX_GAMES {
+                return Err(bad_line(FORMAT, line, "the end of the file, after 10,000 games"));
+            }
             let mut game = header.take().unwrap_or_default().start_game()?;
             if !read_moves(&mut game, &mut lines)? {
                 return Err(cut_short("the \\GE that ends the moves"));
@@ -123,7 +132,7 @@ impl<'a> Header<'a> {
     fn start_game(self) -> Result<Import, ReadError> {
         let [black, white, event, place, conditions, date, komi, info, tag] = self.0;
         let text = |line: Option<Line<'a>>| line.map_or("", |line| line.1);
-        // Both lists hold the same facts, and some versions of the client write only one of them.
+        // `GAMEINFOMAIN` and `GAMETAG` hold the same facts, and some versions of the client write only one of them.
         let either = |in_info, in_tag| field(info, in_info).or(field(tag, in_tag));
         let mut game = Import::new(Size::NINETEEN);
 

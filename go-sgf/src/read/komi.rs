@@ -20,7 +20,7 @@ pub(super) fn in_points(text: &str, dialect: &Dialect) -> Option<String> {
     if dialect.is_fox && dialect.is_even_game && written == 0.0 {
         return Some(if dialect.is_chinese { "7.5" } else { "6.5" }.into());
     }
-    // Fox counts in hundredths. From 275 on, no one means points, whatever the program.
+    // Fox counts in hundredths. A whole number from 275 up is in hundredths from any program.
     let least = if dialect.is_fox { 25.0 } else { 275.0 };
     let in_hundredths =
         !number.contains('.') && (least..=1000.0).contains(&written) && written % 25.0 == 0.0;

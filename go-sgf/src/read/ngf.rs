@@ -42,14 +42,23 @@ pub(super) fn to_sgf(text: &str) -> Result<String, ReadError> {
     let mut game = header.start_game()?;
 
     let (mut moves, mut last) = (0, header.moves.0);
+    let (mut first_number, mut follows_text) = (None, false);
     // A header may lack its last lines, but a player's name may start like a move.
     for line in lines.skip(header.komi.0) {
         if line.1.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("PM")) {
             let expected = "a move on the board, such as PMABBREER";
             let (color, play) =
                 read_move(&game, line.1).ok_or_else(|| bad_line(FORMAT, line, expected))?;
+            // If files were joined, the second game's moves must not continue the first's.
+            let number = &line.1.as_bytes()[2..4];
+            if follows_text && first_number == Some(number) {
+                return Err(bad_line(FORMAT, line, "the next move, and not a second game"));
+            }
+            first_number.get_or_insert(number);
             game.play(color, play);
-            moves += 1;
+            (moves, follows_text) = (moves + 1, false);
+        } else {
+            follows_text |= !line.1.is_empty();
         }
         last = line.0;
     }
@@ -146,7 +155,7 @@ impl<'a> Header<'a> {
         }
         game.set("EV", self.title);
         game.set("PC", self.place);
-        match result(&self.result.to_lowercase()) {
+        match result(self.result) {
             Some(result) => game.set("RE", &result),
             None => game.set("GC", self.result),
         }
@@ -162,6 +171,7 @@ fn is_rank(word: &str) -> bool {
 
 /// The value of `RE`, from English such as "white wins by 2.5!" or "black loses on time".
 fn result(text: &str) -> Option<String> {
+    let text = text.to_lowercase().replace(char::is_whitespace, " ").replace(',', ".");
     let says = |phrases: [&str; 2]| phrases.iter().any(|phrase| text.contains(phrase));
     let winner = match () {
         () if says(["black win", "white lose"]) => 'B',

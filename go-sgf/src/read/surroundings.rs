@@ -48,7 +48,8 @@ pub(super) fn game_start(text: &str, from: usize) -> Option<Start> {
     }
 }
 
-/// Whether the text before a supposed game is the head of the real one, of which that is a variation.
+/// Whether the text before a `(` is a game that has lost its opening, so that the `(` only starts a
+/// variation.
 pub(super) fn is_head_of_game(before: &str) -> bool {
     before.trim_end().ends_with(']') && (before.contains("SZ[") || find_move(before).is_some())
 }

@@ -1,6 +1,6 @@
 //! Each server's way with komi, rules and handicaps.
 
-use go_core::{Color, Game, Komi, Move, Ruleset, Size};
+use go_core::{Color, Game, Komi, Move, PointSet, Ruleset, Size};
 use go_sgf::{Collection, Replay};
 
 use crate::{clean, play, read, stones};
@@ -185,4 +185,22 @@ fn handicap_stones_are_counted_and_a_problems_stones_are_not() {
         assert_eq!(Replay::new(record.first()).unwrap().handicap_stones(), handicap, "{nodes}");
         assert_eq!(play(&record).handicap_stones(), handicap, "{nodes}");
     }
+}
+
+/// Which stones are dead is for an engine to judge. The rules, komi and handicap come from the record.
+#[test]
+fn a_finished_record_is_counted_under_its_own_rules() {
+    let result = |bytes: &[u8], dead_groups: &[&str]| {
+        let record = read(bytes);
+        let replay = play(&record);
+        let (game, none) = (replay.game(), PointSet::empty(Size::NINE));
+        let group = |stone: &&str| game.board().group(stone.parse().unwrap());
+        let dead = dead_groups.iter().map(group).fold(none, |dead, group| dead | group);
+        let komi = replay.komi().unwrap().unwrap();
+        game.score(komi, replay.handicap_stones(), dead, none).to_string()
+    };
+    assert_eq!(result(include_bytes!("../cases/japanese-count.sgf"), &[]), "W+0.5");
+    assert_eq!(result(include_bytes!("../cases/handicap-rules.sgf"), &[]), "B+2");
+    assert_eq!(result(include_bytes!("../cases/bent-four.sgf"), &["B8"]), "W+9.5");
+    assert!(result(include_bytes!("../cases/seki-dame.sgf"), &[]).starts_with("W+"));
 }

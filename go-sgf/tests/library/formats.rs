@@ -42,6 +42,8 @@ fn a_file_reads_the_same_however_it_is_saved() {
             unix.clone(),
             unix.replace('\n', "\r"),
             unix.replace('\n', " \t\r\r\n"),
+            unix.replace("\nSTO", "\rSTO").replace("\nPM", "\rPM"),
+            unix.replace("wins by", "wins\u{a0}by").replace("Black wins", "Black\twins"),
             unix.trim_end().to_owned(),
             format!("\u{feff}{file}\n\n\x1a"),
             format!("Subject: our game\n\n{file}\nBye"),
@@ -51,7 +53,14 @@ fn a_file_reads_the_same_however_it_is_saved() {
             assert_eq!(read(wide), read(file), "{text:?}");
         }
     }
+}
+
+#[test]
+fn joined_files_are_never_read_as_one_game() {
     assert_eq!(read(GIB.repeat(2)).games().count(), 2);
+    assert!(error("\\GS\n\\GE\n".repeat(10_001)).starts_with("line 20001 of the GIB record"));
+    let error = error(NGF.repeat(2));
+    assert!(error.starts_with("line 28 of") && error.ends_with("not a second game"), "{error}");
 }
 
 #[test]
@@ -90,6 +99,7 @@ fn headers_give_komi_handicap_and_result() {
         (handicap, "KM", "0.0"),
         (handicap, "HA", "2"),
         (&ngf_result("White wins by 0.5!"), "RE", "W+0.5"),
+        (&ngf_result("White wins by 2,5!"), "RE", "W+2.5"),
         (&ngf_result("White loses on time."), "RE", "B+T"),
         (&ngf_result("흑 불계승"), "GC", "흑 불계승"),
         (old, "SZ", "13"),

@@ -53,7 +53,7 @@ fn the_densest_files_of_each_shape_stay_within_the_bound() {
     let names = (0..SIZE / 6).map(|number| format!("X{number:03X}[]"));
     let names = &String::from_iter(names)[..SIZE / 2];
     let names = &names.as_bytes()[..=names.rfind(']').unwrap()];
-    let shapes: [[&[u8]; 4]; 12] = [
+    let shapes: [[&[u8]; 4]; 13] = [
         [b"(", b";", b"", b")"],
         [b"(;C[\x80[]", b";", b"", b")"],
         [b"(;", b"(;", b")", b")"],
@@ -62,6 +62,7 @@ fn the_densest_files_of_each_shape_stay_within_the_bound() {
         [b"", b"(;;)", b"", b""],
         [b"(;B", b"[]", b"", b")"],
         [b"(;C", b"[]", b"", b")"],
+        [b"(;C[a]C[", b"\x80]", b"", b"])"],
         [b"(;", b"a[]b[]", b"", b")"],
         [b"(;", b";B[]", b"", b")"],
         [b"(;", names, b"", b")"],

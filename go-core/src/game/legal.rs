@@ -9,31 +9,50 @@ impl Game {
         self.resolve_under_ko_rule(color, next.into()).map(|(after, _)| after)
     }
 
-    /// Every point where [`play`](Self::play) would take a stone of `color`.
+    /// Every point where [`play`](Self::play) would accept a stone of `color`. It costs little more than
+    /// [`Position::legal_points`], however long the game.
+    ///
+    /// ```
+    /// use go_core::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::NINE);
+    /// game.play(Color::Black, "E5".parse::<Move>()?)?;
+    /// assert_eq!(game.legal_points(Color::White), game.board().empty_points());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn legal_points(&self, color: Color) -> PointSet {
         let mut legal = if color == self.position.to_move() {
             self.position.legal_points()
         } else {
             self.position.with_to_move(color).legal_points()
         };
-        self.remove_repetitions(color, &mut legal);
         if self.rules.suicide {
-            self.add_suicides(color, &mut legal);
+            let suicides = self.legal_suicides(color, legal);
+            self.remove_repetitions(color, &mut legal);
+            return legal | suicides;
         }
+        self.remove_repetitions(color, &mut legal);
         legal
     }
 
-    /// Adds `color`'s legal suicides to `legal`, which holds its other legal points.
-    fn add_suicides(&self, color: Color, legal: &mut PointSet) {
-        let left_out = self.board().empty_points() - *legal;
-        if left_out.is_empty() {
-            return;
+    /// The points where `color` may commit suicide, given those that are `legal` in the [`Position`].
+    fn legal_suicides(&self, color: Color, legal: PointSet) -> PointSet {
+        let refused = self.board().empty_points() - legal;
+        if refused.is_empty() {
+            return refused;
         }
-        for point in left_out & self.board().stones(color).neighbors() {
-            if self.after(color, point).is_ok() {
-                legal.insert(point);
+        // A ko point and a lone stone's suicide have no friendly neighbour. Any other refused point is
+        // the last liberty of the friendly groups beside it.
+        let own = self.board().stones(color);
+        let mut suicides = refused & own.neighbors();
+        for point in suicides {
+            let mut after = *self.board();
+            after.remove(PointSet::from_points(self.size(), [point]).neighbors().fill(own));
+            if self.repeats(color, &after) {
+                suicides.remove(point);
             }
         }
+        suicides
     }
 
     /// The position after a move under simple ko, and the stones that the move removes.

@@ -86,7 +86,7 @@ pub trait Backend {
     }
 
     /// The runner and the number of threads behind this backend, if a search may start the threads itself.
-    fn team(&self) -> Option<Team<'_>> {
+    fn team(&self) -> Option<ThreadTeam<'_>> {
         None
     }
 
@@ -99,14 +99,14 @@ pub trait Backend {
 
 /// A runner that several threads may use at once.
 #[derive(Clone, Copy)]
-pub struct Team<'a> {
+pub struct ThreadTeam<'a> {
     /// What each thread plays on.
     pub runner: &'a (dyn Runner + Sync),
     /// The most threads to use.
     pub threads: NonZeroUsize,
 }
 
-impl fmt::Debug for Team<'_> {
+impl fmt::Debug for ThreadTeam<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} on {} threads", self.runner.runner_name(), self.threads)
     }

@@ -32,7 +32,8 @@ mod summary;
 mod symmetry;
 mod totals;
 
-pub use backend::{Backend, BackendError, Runner, Scalar, Team};
+// Earlier releases call `ThreadTeam` `Team`, which is also the name of ggp-merge's team of searches.
+pub use backend::{Backend, BackendError, Runner, Scalar, ThreadTeam, ThreadTeam as Team};
 pub use batch::{Batch, BatchError, Job};
 pub use board::{Board, IllegalMove, SetupError};
 pub use color::{Color, ParseColorError};

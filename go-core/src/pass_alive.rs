@@ -46,9 +46,9 @@ impl Board {
             return PassAlive { stones, territory: stones };
         }
         let mut territory = !own - (own - stones).neighbors().fill(!own);
-        let inland = territory - own.neighbors();
-        for region in inland.fill(territory).components() {
-            if (region & inland).len() > 1 {
+        let interior = territory - own.neighbors();
+        for region in interior.fill(territory).components() {
+            if (region & interior).len() > 1 {
                 territory -= region;
             }
         }
@@ -57,7 +57,7 @@ impl Board {
 
     /// A region is a connected set of points without `color`'s stones. It is vital to a group if
     /// each of its empty points is a liberty of that group. Groups with fewer than two vital regions
-    /// are struck off, with the regions that they touch, until no more are.
+    /// are removed, with the regions that they touch, until nothing changes.
     fn pass_alive_stones(&self, color: Color, may_suicide: bool) -> PointSet {
         let own = self.stones(color);
         let may_be_empty = if may_suicide { !own } else { self.empty_points() };
@@ -67,7 +67,7 @@ impl Board {
             let [mut one_vital, mut two_vital] = [PointSet::empty(self.size()); 2];
             for region in regions.components() {
                 let spaces = region & may_be_empty;
-                // A group that is beside all of them is beside the first.
+                // The region can be vital only to groups that touch its first empty point.
                 let first = PointSet::from_points(self.size(), spaces.iter().next());
                 for group in first.neighbors().fill(alive).components() {
                     if (spaces - group.neighbors()).is_empty() {
@@ -76,11 +76,11 @@ impl Board {
                     }
                 }
             }
-            let spoiled = (alive - two_vital).neighbors().fill(regions);
-            if two_vital.is_empty() || spoiled.is_empty() {
+            let discarded = (alive - two_vital).neighbors().fill(regions);
+            if two_vital.is_empty() || discarded.is_empty() {
                 return two_vital;
             }
-            (alive, regions) = (two_vital, regions - spoiled);
+            (alive, regions) = (two_vital, regions - discarded);
         }
     }
 }

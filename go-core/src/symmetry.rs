@@ -78,7 +78,16 @@ impl Point {
 }
 
 impl Move {
-    /// The move on the point where `symmetry` takes this one's. A pass stays a pass.
+    /// The move with its point moved by `symmetry`. A pass stays a pass.
+    ///
+    /// ```
+    /// use go_core::{Move, Size, Symmetry};
+    ///
+    /// let mirrored = |next: Move| next.transformed(Symmetry::ALL[1], Size::NINE);
+    /// assert_eq!(mirrored("C4".parse()?), "G4".parse()?);
+    /// assert_eq!(mirrored(Move::Pass), Move::Pass);
+    /// # Ok::<(), go_core::ParsePointError>(())
+    /// ```
     ///
     /// # Panics
     ///
@@ -113,6 +122,15 @@ impl PointSet {
 
 impl Board {
     /// The board with every stone moved by `symmetry`.
+    ///
+    /// ```
+    /// use go_core::{Board, Symmetry};
+    ///
+    /// let board: Board = "X O
+    ///                     . .".parse()?;
+    /// assert_eq!(board.transformed(Symmetry::ALL[1]), "O X\n. .".parse()?);
+    /// # Ok::<(), go_core::DiagramError>(())
+    /// ```
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
         Self::from_legal_stones(Color::BOTH.map(|color| self.stones(color).transformed(symmetry)))

@@ -33,7 +33,7 @@ impl Expected {
         Self(indices.zip(jobs).map(|(index, job)| (index, ask_oracle(batch, job, index))).collect())
     }
 
-    /// `play` shows each playout once, and each has ended as the oracle's did.
+    /// Checks that `play` visits each playout once, and that each ends as the oracle's does.
     pub fn check(&self, name: &str, play: impl FnOnce(&mut dyn FnMut(&Playout<'_>))) {
         let mut unseen = BTreeMap::from_iter(&self.0);
         play(&mut |playout| {
@@ -52,7 +52,7 @@ impl Expected {
     }
 }
 
-/// Each runner plays each playout of `batch` once, and ends it as the oracle does.
+/// Checks that each runner plays each playout of `batch` once, and ends it as the oracle does.
 pub fn check_runners(runners: &[&dyn Runner], batch: &Batch<'_>) {
     let expected = Expected::new(batch);
     for runner in runners {
@@ -73,8 +73,8 @@ fn ask_oracle(batch: &Batch<'_>, job: usize, index: u64) -> Seen {
     Seen { job, board: playout.end.board(), moves: playout.moves, balance, winner, first_plays }
 }
 
-/// Each backend gives the scalar backend's totals for `batch`, digests and points included, and
-/// its summary of each playout.
+/// Checks that each backend gives the scalar backend's totals for `batch`, digests and points included,
+/// and its summary of each playout.
 pub fn check_backends(backends: &mut [Box<dyn Backend>], batch: &Batch<'_>) {
     let run = |backend: &mut dyn Backend| {
         let mut totals = vec![Totals::default(); batch.jobs().len()];

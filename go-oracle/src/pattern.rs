@@ -1,4 +1,4 @@
-//! A turn that follows the words of `go_core::Policy::Pattern`'s docs.
+//! One move of the `Pattern` policy, written directly from the docs of `go_core::Policy::Pattern`.
 
 use go_core::{Color, Generator, Move, Point, shapes};
 

@@ -1,4 +1,4 @@
-//! A playout that follows the words of `go_core::Policy`'s docs.
+//! A playout, written directly from the docs of `go_core::Policy`.
 
 use std::collections::BTreeMap;
 
@@ -43,7 +43,7 @@ pub fn play_out(start: &Position, policy: Policy, mut generator: Generator) -> N
     NaivePlayout { end: position, moves, first_plays }
 }
 
-/// Leaves the mover's eyes in `enemy_eyes`, for the next turn.
+/// Draws a move under `Uniform` or `Liberty`, and stores the mover's eyes in `enemy_eyes` for the next turn.
 fn choose_evenly(
     position: &NaivePosition,
     policy: Policy,

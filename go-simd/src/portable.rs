@@ -70,7 +70,7 @@ macro_rules! portable_lanes {
                 Self(self.0.simd_eq(<$vector>::splat(0)))
             }
 
-            /// By the sign of the difference, since SSE2 compares neither unsigned nor 64-bit words.
+            /// Takes the sign of `self - other`, since SSE2 compares neither unsigned nor 64-bit words.
             #[inline(always)]
             fn less_than(self, other: Self) -> Self {
                 Self::splat(0).minus(self.minus(other).shift_right(<$word>::BITS - 1))

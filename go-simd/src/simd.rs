@@ -18,7 +18,7 @@ use crate::{Isa, MissingIsa, portable};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd {
-    /// Always one that this CPU has: the `unsafe` calls below rest on it.
+    /// Invariant: this CPU has the instruction set. The `unsafe` calls below rely on that.
     isa: Isa,
 }
 

@@ -5,7 +5,7 @@ use core::sync::atomic::{AtomicU64, Ordering};
 use std::vec::Vec;
 use std::{iter, panic, thread, vec};
 
-use go_core::{Backend, BackendError, Batch, PointTotals, Runner, Summary, Team, Totals};
+use go_core::{Backend, BackendError, Batch, PointTotals, Runner, Summary, ThreadTeam, Totals};
 
 use crate::Simd;
 
@@ -13,7 +13,7 @@ use crate::Simd;
 /// that they seldom contend for the counter.
 const CHUNK: u64 = 64;
 
-/// With fewer playouts than this for each, a thread costs more to start than it saves.
+/// A thread with fewer playouts than this costs more to start than it saves.
 const MIN_PLAYOUTS_PER_THREAD: u64 = 4 * CHUNK;
 
 /// Runs a [`Runner`] on several threads. The totals do not depend on how many.
@@ -113,7 +113,7 @@ impl<R: Runner + Sync> Backend for Threaded<R> {
         self.runner.summarize(batch, visit)
     }
 
-    fn team(&self) -> Option<Team<'_>> {
-        Some(Team { runner: &self.runner, threads: self.threads })
+    fn team(&self) -> Option<ThreadTeam<'_>> {
+        Some(ThreadTeam { runner: &self.runner, threads: self.threads })
     }
 }

@@ -75,8 +75,8 @@ impl Game {
     /// prisoners included. Outside a seki, it is what an area count gives Black over
     /// [a territory count](Self::territory_balance).
     ///
-    /// A search that counts by area can therefore play for territory. It adds the surplus to the komi
-    /// at the point where both sides would rather pass.
+    /// A search that counts by area can therefore play for territory, by adding the surplus to the komi
+    /// once only neutral points are left to fill.
     ///
     /// ```
     /// use go_core::{Color, Game, Move, PointSet, Size};

@@ -13,7 +13,7 @@ mod scalar;
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-// `Solo` is the name that earlier releases have.
+// Earlier releases call `SingleLane` `Solo`.
 pub use crate::playout::{
     PackedEnding, PackedPosition, SingleLane, SingleLane as Solo, SizeClass, play,
 };

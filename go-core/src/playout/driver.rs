@@ -9,7 +9,7 @@ use super::step::Games;
 use crate::lanes::{Lanes, Layout};
 use crate::{Batch, Generator, Policy, Size};
 
-/// The games in flight are bits of a `u32`.
+/// The most games in flight, since each is one bit of a `u32`.
 const MAX_SLOTS: usize = u32::BITS as usize;
 
 /// Plays on the lanes of `Narrow`, which has 32-bit words, or for large boards on those of `Wide`,
@@ -73,7 +73,7 @@ fn play_packed<V: Lanes, const W: usize, const VECTORS: usize>(
                 records
             ))
         }
-        // This step has loops, which a second vector could not be interleaved with.
+        // The `Pattern` step has loops, so two vectors cannot be interleaved in it.
         Policy::Pattern => drive_with!(|vectors, grid| pattern_step(vectors, grid, records)),
     }
 }
@@ -98,7 +98,7 @@ fn drive<V: Lanes, const W: usize, const VECTORS: usize>(
     let mut free = u32::MAX >> (MAX_SLOTS - V::COUNT * VECTORS);
     loop {
         for slot in slots_in(free) {
-            // A lane that gets no playout goes on with its old game, which nobody looks at.
+            // A lane that gets no playout keeps stepping its old game, and the result is ignored.
             let Some((id, start)) = queue.next() else { break };
             let generator = Generator::new(batch.seed(), id.index);
             vectors[slot / V::COUNT % VECTORS].start(slot % V::COUNT, start, &generator);

@@ -55,11 +55,11 @@ impl<V: Lanes, const W: usize> Links<V, W> {
     /// Spreads upwards by `W` rows.
     #[inline(always)]
     fn up(&self, reached: &mut Planes<V, W>) {
-        let mut rising = Planes::<V, W>::empty();
+        let mut linked_up = Planes::<V, W>::empty();
         each_word!(|i| {
             let next = (i + 1) % W;
-            rising[i] = reached[i] & self.up[i];
-            reached[next] = reached[next] | rising.below(next);
+            linked_up[i] = reached[i] & self.up[i];
+            reached[next] = reached[next] | linked_up.below(next);
         });
     }
 

@@ -10,7 +10,7 @@ use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Summary, Tot
 /// One finished playout, as a [`Runner`](crate::Runner) hands it over.
 #[derive(Clone, Copy)]
 pub struct Playout<'a> {
-    /// Still packed, since most callers never ask for the board.
+    /// The final board stays packed, since most callers never ask for it.
     ending: &'a PackedEnding,
     size: Size,
     job: usize,

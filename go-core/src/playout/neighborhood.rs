@@ -17,9 +17,10 @@ pub(super) fn outside_eyes<V: Lanes, const W: usize>(
         //  L x .    enemies. Enemies on both a and c count as a gap at L, so one shift tests both.
         //  c . d    The other cases are an enemy on each side, or on the edge any one enemy.
         let (above, below) = (enemy.above(i), enemy.below(i));
-        let (spoils, one) = (gaps[i] | (above & below), above | below);
+        let (breaks_eye, one) = (gaps[i] | (above & below), above | below);
         let (left, right) = (one.plus(one), one.shift_right(1));
-        let open = spoils.plus(spoils) | spoils.shift_right(1) | gaps.above(i) | gaps.below(i);
+        let open =
+            breaks_eye.plus(breaks_eye) | breaks_eye.shift_right(1) | gaps.above(i) | gaps.below(i);
         empty[i] & (open | (left & right) | (grid.edge[i] & (left | right)))
     })
 }
@@ -39,9 +40,9 @@ impl<V: Lanes, const W: usize> Liberties<V, W> {
         each_word!(|i| {
             let (left, right) = (empty.left(i), empty.right(i));
             let (above, below) = (empty.above(i), empty.below(i));
-            let (across, along) = (left | right, above | below);
-            one[i] = across | along;
-            two[i] = (left & right) | (above & below) | (across & along);
+            let (horizontal, vertical) = (left | right, above | below);
+            one[i] = horizontal | vertical;
+            two[i] = (left & right) | (above & below) | (horizontal & vertical);
         });
         // Adjacent stones share no neighbour, so if each has a liberty, their group has two.
         let with_liberty = planes!(|i| enemy[i] & one[i]);

@@ -24,7 +24,7 @@ pub(super) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    /// The batch has at least one job.
+    /// `batch` must have at least one job.
     pub(super) fn new(
         batch: &'a Batch<'a>,
         parts: &'a mut dyn Iterator<Item = Range<u64>>,

@@ -117,8 +117,9 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let near = planes!(|i| stone.beside(i));
         let own_after = planes!(|i| self.own[i] | stone[i]);
         let links = Links::new(grid, &own_after);
-        // Every neighbour of the new stone is in `one`, perhaps only because of that point. So `^` takes
-        // them out, and the fill decides.
+        // `liberties.one` was found before the move, so a neighbour of the new stone may be in it only
+        // for the liberty that has just been filled. `^` removes all those neighbours, and the fill
+        // finds the ones that still have a liberty.
         let mut has_liberty =
             planes!(|i| self.has_liberty[i] | liberties.two[i] | (liberties.one[i] ^ near[i]));
         links.spread(&mut has_liberty);
@@ -139,7 +140,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let moves = decided & !rejects;
         let captured = planes!(|i| no_liberty[i] & fill_is_complete);
         // A stone with no liberty and no friendly neighbour makes a ko if it captures exactly one stone.
-        // Skipping the test pays only with one lane: among many, some lane nearly always needs it.
+        // The test is skipped only with one lane: among many, some lane nearly always needs it.
         let mut ko = moves & !stone_has_liberty;
         if V::COUNT > 1 || ko.to_bits() != 0 {
             ko = ko & planes!(|i| near[i] & self.own[i]).is_empty() & captured.is_at_most_one();
@@ -174,7 +175,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     /// Counts a move in the lanes of `moves`, and returns the mask of lanes whose game has just ended.
     #[inline(always)]
     pub(super) fn count_move(&mut self, moves: V, passes: V) -> V {
-        // A set mask is -1, so adding it counts down.
+        // A mask of all ones is -1 as an integer, so adding it subtracts one.
         self.moves_left = self.moves_left.plus(moves);
         let ended = (passes & self.passed) | self.moves_left.is_zero();
         self.passed = moves.select(passes, self.passed);

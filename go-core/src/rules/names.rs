@@ -37,11 +37,14 @@ impl Ruleset {
     }
 
     fn from_name(text: &str) -> Option<Self> {
-        let spells = |name: &&str| {
+        let is_spelling = |name: &&str| {
             letters(text).eq(letters(name))
                 || letters(text).eq(letters(name).chain("rules".chars()))
         };
-        NAMES.iter().find(|(_, spellings)| spellings.iter().any(spells)).map(|(rules, _)| *rules)
+        NAMES
+            .iter()
+            .find(|(_, spellings)| spellings.iter().any(is_spelling))
+            .map(|(rules, _)| *rules)
     }
 
     fn from_fields(text: &str) -> Option<Self> {

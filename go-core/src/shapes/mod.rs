@@ -18,7 +18,7 @@ pub(crate) use formula::Surroundings;
 
 use crate::{Board, Color, PointSet};
 
-/// Each shape counts when turned or mirrored too, and with either colour as `X`. They follow the
+/// Each shape also matches when rotated or mirrored, and with either colour as `X`. They follow the
 /// ideas of MoGo (Gelly, Wang, Munos and Teytaud, 2006).
 ///
 /// | Mark | Means | Mark | Means |

@@ -26,7 +26,7 @@ fn keys_are_as_documented() {
 
 #[test]
 fn a_key_does_not_depend_on_the_way_to_its_position() {
-    for size in crate::telling_sizes() {
+    for size in crate::boundary_sizes() {
         for_all(1, 10, arbitrary::position(size), |position| {
             let set_up = Position::from_board(*position.board(), position.to_move());
             let set_up = position.ko().map_or(set_up, |ko| set_up.with_ko(ko).unwrap());

@@ -119,7 +119,7 @@ fn a_lone_lane_takes_its_own_sizes_and_plays_the_oracles_game() {
 
 #[test]
 fn positions_and_endings_survive_packing() {
-    for size in crate::telling_sizes() {
+    for size in crate::boundary_sizes() {
         for_all(3, 3, position(size), |start| {
             let packed = PackedPosition::new(&start);
             assert_eq!(

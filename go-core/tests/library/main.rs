@@ -17,7 +17,7 @@ mod text;
 
 use go_core::Size;
 
-/// The smallest, and those on each side of a change of stride or packing.
-fn telling_sizes() -> [Size; 10] {
+/// The smallest sizes, and those on each side of a change of stride or packing.
+fn boundary_sizes() -> [Size; 10] {
     [2, 4, 9, 10, 12, 13, 14, 15, 16, 19].map(|side| Size::new(side).unwrap())
 }

@@ -48,7 +48,7 @@ fn plain_pass_alive(board: &Board, color: Color, may_suicide: bool) -> [PointSet
 #[test]
 fn stones_and_territory_equal_the_plain_definition() {
     let (living, partly_living) = (Cell::new(0), Cell::new(0));
-    for size in crate::telling_sizes() {
+    for size in crate::boundary_sizes() {
         for_all(1, 4000 / size.area().max(40) as u32, arbitrary::position(size), |position| {
             let board = position.board();
             for may_suicide in [false, true] {

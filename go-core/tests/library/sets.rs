@@ -6,14 +6,14 @@ use go_core::{Point, PointSet, Size};
 use go_oracle::arbitrary::for_all;
 use proptest::{collection::btree_set, prelude::*};
 
-use crate::telling_sizes;
+use crate::boundary_sizes;
 
 #[test]
 fn every_operation_equals_a_tree_sets() {
     let points = || {
         btree_set((0..19_usize, 0..19_usize).prop_map(|(x, y)| Point::new(x, y).unwrap()), 0..200)
     };
-    for size in telling_sizes() {
+    for size in boundary_sizes() {
         for_all(1, 4, (points(), points()), |(one, other)| {
             let [a, b] =
                 [&one, &other].map(|points| PointSet::from_points(size, points.iter().copied()));

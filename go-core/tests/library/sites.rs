@@ -52,7 +52,7 @@ fn a_playout_on_sites_is_the_oracles() {
 
 #[test]
 fn sites_see_eyes_and_surroundings_as_the_board_does() {
-    for size in crate::telling_sizes() {
+    for size in crate::boundary_sizes() {
         for_all(2, 4, position(size), |position| {
             let (board, grid) = (position.board(), &LabelGrid::new(position.board()));
             assert_eq!(grid.cells().len(), (size.get() + 4) * size.stride());

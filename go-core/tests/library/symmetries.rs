@@ -7,7 +7,7 @@ use go_oracle::arbitrary::{self, for_all};
 
 #[test]
 fn a_symmetry_commutes_with_play() {
-    for size in crate::telling_sizes() {
+    for size in crate::boundary_sizes() {
         for_all(1, 600 / size.area() as u32 + 2, arbitrary::position(size), |position| {
             for symmetry in Symmetry::ALL {
                 let image = position.transformed(symmetry);

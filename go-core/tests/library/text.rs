@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use go_core::lanes::Solo;
 use go_core::{BackendError, BatchError, Color, IllegalMove, Score};
-use go_core::{Batch, Job, LabelGrid, PointTotals, Position, Runner, Scalar, Team};
+use go_core::{Batch, Job, LabelGrid, PointTotals, Position, Runner, Scalar, ThreadTeam};
 use go_core::{Board, DiagramError, Komi, Move, Point, Policy, SetupError, Size};
 use go_oracle::arbitrary::{self, for_all};
 
@@ -100,7 +100,10 @@ fn large_values_debug_briefly() {
         (format!("{board:?}"), "2 X . 2"),
         (format!("{:?}", LabelGrid::new(&board)), "[-48, 0, "),
         (format!("{:?}", PointTotals::default()), "playouts: 0"),
-        (format!("{:?}", Team { runner: &Scalar, threads: NonZeroUsize::MIN }), "scalar on 1"),
+        (
+            format!("{:?}", ThreadTeam { runner: &Scalar, threads: NonZeroUsize::MIN }),
+            "scalar on 1",
+        ),
         (format!("{:?}", Solo::small(Size::NINE)), "size: Size(9)"),
         (playout, "job: 0, index: 0"),
     ] {

@@ -13,7 +13,7 @@ use super::{Threads, WARP, Work};
 pub const MAX_SIDE: usize = 15;
 const MAX_THREADS: usize = (MAX_SIDE * MAX_SIDE).next_multiple_of(WARP);
 
-/// A power of two that holds the largest grid, so that a mask keeps any index inside it.
+/// A power of two that holds the largest grid, so that masking an index replaces a bounds check.
 const CELLS: usize = 512;
 
 /// The threads in a block: one for each point, padded to whole warps.
@@ -116,7 +116,7 @@ impl<T: Threads> Block<'_, T> {
         });
     }
 
-    /// Returns the number of moves.
+    /// Plays one game to its end, and returns the number of moves.
     #[inline(always)]
     fn play_out(&self, start: &PackedPosition, mut generator: Generator) -> u32 {
         self.on_first_thread(|| self.set_up(start));

@@ -59,7 +59,7 @@ fn take_steps<V: Lanes, const W: usize>(
     records_first_plays: bool,
 ) -> bool {
     let mut steps_left = STEPS_BETWEEN_RESTARTS;
-    // One way out of the loop costs fewer instructions than two.
+    // A loop with one exit compiles to fewer instructions than one with two.
     loop {
         let has_ended = lane.step(policy, records_first_plays);
         steps_left -= 1;

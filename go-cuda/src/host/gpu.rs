@@ -43,7 +43,7 @@ struct Slot {
     ended: Event,
     jobs: Option<Mirror<LaunchJob>>,
     results: Option<OnDevice<GameResult>>,
-    /// One more than there are jobs. The last holds the count of games taken.
+    /// One item for each job, and a last one that counts the games taken.
     sums: Option<Mirror<JobSums>>,
     endings: Option<Mirror<PackedEnding>>,
 }
@@ -102,7 +102,7 @@ impl Gpu {
         let reduction = self.module.get_function("sum_results")?;
         let Slot { stream, started, ended, jobs: job_memory, results, sums, endings } =
             &mut self.slots[slot];
-        // A batch that failed may have left this slot at work.
+        // A batch that failed may have left a launch running in this slot.
         stream.synchronize()?;
 
         let games = launch.games as usize;
@@ -119,7 +119,7 @@ impl Gpu {
         let [first, second, third, fourth] = pointers.each_ref().map(argument);
         let playing = [argument(&launch), first, second, third, fourth];
         let sums_address = sums.device.address(0);
-        let summing = [argument(&launch), argument(&results), argument(&sums_address)];
+        let reduce_arguments = [argument(&launch), argument(&results), argument(&sums_address)];
         let blocks = launch.games.div_ceil(config.games_in_block).min(config.resident_blocks);
         let (tile, tile_bytes) = (reduce::TILE as u32, size_of::<reduce::Shared>() as u32);
 
@@ -144,7 +144,7 @@ impl Gpu {
                 launch.games.div_ceil(tile),
                 tile,
                 tile_bytes,
-                &summing,
+                &reduce_arguments,
             )?;
             order_streams(&self.kernels, stream)?;
             sums.download(stream)?;

@@ -20,16 +20,16 @@ unsafe impl<T: Copy> DeviceCopy for Plain<T> {}
 pub(super) struct OnDevice<T: Copy>(DeviceBuffer<Plain<T>>);
 
 impl<T: Copy> OnDevice<T> {
-    /// Room for at least `len` items, and never for none, so that the address is never null.
-    fn with_room(len: usize) -> CudaResult<Self> {
+    /// A buffer for `max(len, 1)` items or more, so that its address is never null.
+    fn with_capacity(len: usize) -> CudaResult<Self> {
         // SAFETY: the host reads nothing here that a copy or a kernel has not written.
         unsafe { DeviceBuffer::uninitialized(len.next_power_of_two()) }.map(Self)
     }
 
     /// Makes sure that `place` has room for `len` items. What it held may be lost.
     pub(super) fn reserve(place: &mut Option<Self>, len: usize) -> CudaResult<&mut Self> {
-        let roomy = place.take().filter(|buffer| buffer.0.len() >= len);
-        Ok(place.insert(roomy.map_or_else(|| Self::with_room(len), Ok)?))
+        let large_enough = place.take().filter(|buffer| buffer.0.len() >= len);
+        Ok(place.insert(large_enough.map_or_else(|| Self::with_capacity(len), Ok)?))
     }
 
     /// The address of item `index`, as a kernel takes it.
@@ -51,14 +51,14 @@ unsafe impl<T: Copy + Send> Send for Mirror<T> {}
 impl<T: Copy + Default> Mirror<T> {
     /// Makes `place` hold `len` items, whose values are left over from before.
     pub(super) fn resize(place: &mut Option<Self>, len: usize) -> CudaResult<&mut Self> {
-        let roomy = match place.take().filter(|mirror| mirror.host.len() >= len) {
+        let large_enough = match place.take().filter(|mirror| mirror.host.len() >= len) {
             Some(mirror) => mirror,
             None => {
-                let device = OnDevice::with_room(len)?;
+                let device = OnDevice::with_capacity(len)?;
                 Self { host: LockedBuffer::new(&Plain(T::default()), device.0.len())?, device, len }
             }
         };
-        Ok(place.insert(Self { len, ..roomy }))
+        Ok(place.insert(Self { len, ..large_enough }))
     }
 
     /// The host's items.

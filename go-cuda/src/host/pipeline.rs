@@ -20,7 +20,7 @@ const LAUNCH_TIME: Duration = Duration::from_millis(100);
 /// games on 9x9.
 const MIN_GAMES_PER_THREAD: usize = 16;
 
-/// These keep each of a slot's buffers to at most 64 MiB.
+/// The most games in a launch, without and with final boards. They keep each buffer to at most 64 MiB.
 const MAX_GAMES: u32 = 1 << 22;
 const MAX_GAMES_WITH_ENDINGS: u32 = 1 << 18;
 
@@ -87,7 +87,7 @@ impl<D: Device> Pipeline<D> {
         points: &mut [PointTotals],
     ) -> Result<(), BackendError> {
         BackendError::check_lengths(batch.jobs(), totals, points)?;
-        // A later launch may fail, so the caller's sums wait until all are in.
+        // A later launch may fail, so the caller's totals change only after the last has finished.
         let mut new_points = vec![PointTotals::default(); points.len()];
         let mut record = |playout: &Playout<'_>| playout.add_to(&mut [], &mut new_points);
         let new_totals =
@@ -156,9 +156,15 @@ impl<D: Device> Pipeline<D> {
     }
 }
 
-/// `16 / cost`, and at least 1. A game's cost, with a uniform one on 9x9 as 1, is `(points / 81)^2`: both
-/// its length and the work of a move grow with the points. It is 4 times that under the other policies,
-/// which need a second flood fill.
+/// The fewest games that a launch gives each thread:
+///
+/// ```text
+/// games = max(1, 16 / cost)
+/// cost  = (max(points, 81) / 81)^2 * (1 under Uniform, and otherwise 4)
+/// ```
+///
+/// A game's length and the work of a move both grow with the points. The other policies need a second
+/// flood fill.
 fn games_per_thread(size: Size, policy: Policy) -> u32 {
     let cost = size.max(Size::NINE).area().pow(2) * if policy == Policy::Uniform { 1 } else { 4 };
     (MIN_GAMES_PER_THREAD * Size::NINE.area().pow(2) / cost).max(1) as u32

@@ -61,7 +61,7 @@ impl Threads for Loop {
 struct HostDevice {
     kernel: Kernel,
     is_reversed: bool,
-    /// Kept between launches, so that each finds what the last left there.
+    /// Kept between launches, so that each starts with stale contents, as on a real device.
     shared: Box<block::Shared>,
     slots: [(Vec<JobSums>, Vec<PackedEnding>); SLOTS],
     launches_before_failure: Option<u32>,

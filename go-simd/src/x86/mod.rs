@@ -37,7 +37,7 @@ pub(crate) trait InstructionSet {
 /// A vector register. A suffix is the width of the elements, and a comparison gives all ones or all
 /// zeros in each.
 trait Register: Copy {
-    /// The same bits as 32-bit elements, lowest first.
+    /// The register's bits as an array of 32-bit elements, lowest first.
     type Elements: AsRef<[u32]> + AsMut<[u32]>;
 
     /// Calls `work` with the register's CPU features enabled.
@@ -67,9 +67,9 @@ trait Register: Copy {
     fn eq_8(self, other: Self) -> Self;
     fn eq_32(self, other: Self) -> Self;
     fn eq_64(self, other: Self) -> Self;
-    /// Signed.
+    /// Compares 32-bit elements as signed numbers.
     fn gt_32(self, other: Self) -> Self;
-    /// Signed.
+    /// Compares 64-bit elements as signed numbers.
     fn gt_64(self, other: Self) -> Self;
 
     /// The top bit of each element.

@@ -193,10 +193,10 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
     ///
     /// ```text
     /// word                   0110 0000    1001 0100
-    /// ones before nibble     0    2       2    4
-    /// rank less those        3    1       1    -1
+    /// bits set before nibble 0    2       2    4
+    /// rank minus those       3    1       1    -1
     /// nibble searched             ^       ^
-    /// its one of that rank   0000 0000    0001 0000
+    /// its bit of that rank   0000 0000    0001 0000
     /// ```
     #[inline(always)]
     fn nth_one(self, rank: Self) -> Self {
@@ -205,7 +205,7 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
         let before = in_low.plus(high.look_up(ONES)).sums_of_lower_bytes();
         let spread = R::splat_128(by_width!(LOW_BYTE_OF_32, LOW_BYTE_OF_64));
         let rank_in_low = Self::new(rank.0.shuffle_8(spread)).minus_by_byte(before);
-        // Negative, so with its top bit set, where the one comes before the high nibble.
+        // This is negative, so its top bit is set, in the bytes whose wanted bit is in the low nibble.
         let rank_in_high = rank_in_low.minus_by_byte(in_low);
         let rank = rank_in_high.select_by_byte(rank_in_low, rank_in_high);
         let nibble = rank_in_high.select_by_byte(low, high);

@@ -96,7 +96,7 @@ pub(super) fn is_sacrifice<V: Lanes, const W: usize>(
     });
     // A nakade has at most 3 + three + four + square stones, where each term is 0 or 1: whether a stone
     // has three neighbours in the group, whether one has four, and whether there is a square.
-    // A set mask is -1, so `more` is minus their sum.
+    // A mask of all ones is -1 as an integer, so `more = -(three + four + square)`.
     let more = (!three.is_zero()).plus(!four.is_zero()).plus(!square.is_zero());
     let is_inside = planes!(|i| group.beside(i) & safe_enemies[i]).is_empty();
     group.ranks().1.less_than(is_inside.select(V::splat(4).minus(more), V::splat(3)))

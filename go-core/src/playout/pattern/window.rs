@@ -15,7 +15,7 @@ pub(super) struct Window<V, const W: usize> {
 }
 
 impl<V: Lanes, const W: usize> Window<V, W> {
-    /// `stone` has one point, or none.
+    /// The window around `stone`, which is one point or none.
     #[inline(always)]
     pub(super) fn around(stone: &Planes<V, W>) -> Self {
         let mut bit = V::splat(0);

@@ -9,6 +9,7 @@ mod gpu;
 mod interruption;
 mod libego;
 mod merge;
+mod network;
 mod pachi;
 mod playouts;
 mod race;
@@ -44,6 +45,9 @@ enum Command {
     /// Pattern playouts beside Pachi's, and the share of their rate that a tree search keeps
     #[command(after_help = "Example:\n  bench search --peer pachi=PATH")]
     Search(search::Search),
+    /// A network's evaluations per CPU-second beside KataGo's, its loading time and its memory
+    #[command(after_help = "Example:\n  bench network --peer katago=DIR")]
+    Network(network::Networks),
     /// Reading SGF beside sgf-parse, and how the time grows with the file
     #[command(after_help = "Example:\n  bench sgf --megabytes 5")]
     Sgf(sgf::Sgf),
@@ -82,6 +86,7 @@ fn main() -> ExitCode {
         Command::All(all) => all.run(),
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
+        Command::Network(networks) => networks.run(),
         Command::Sgf(sgf) => sgf.run(),
         Command::Interruption(interruption) => interruption.run(),
         Command::Expectimax(command) => command.run(),

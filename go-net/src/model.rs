@@ -50,6 +50,33 @@ pub(crate) struct Model {
     pub value: ValueHead,
 }
 
+impl Model {
+    /// The convolutions over the board, but for the first.
+    pub(crate) fn board_convs(&self) -> Vec<&Conv> {
+        let (policy, value) = (&self.policy, &self.value);
+        let mut convs = vec![
+            &policy.first.regular,
+            &policy.first.pooled,
+            &policy.points,
+            &value.first,
+            &value.ownership,
+        ];
+        let mut blocks = Vec::from_iter(&self.blocks);
+        while let Some(block) = blocks.pop() {
+            convs.push(&block.last);
+            match &block.middle {
+                Middle::Ordinary(first) => convs.push(first),
+                Middle::Pooling(layers) => convs.extend([&layers.regular, &layers.pooled]),
+                Middle::Nested(first, inner) => {
+                    convs.push(first);
+                    blocks.extend(inner);
+                }
+            }
+        }
+        convs
+    }
+}
+
 /// A square convolution that pads the board with zeros. With a side of 1 it is also a dense layer.
 pub(crate) struct Conv {
     pub side: usize,

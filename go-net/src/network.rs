@@ -2,7 +2,9 @@
 
 use std::{fmt, fs::File, io::Read, path::Path, sync::Arc};
 
-use crate::{Multipliers, ReadError, model::Model, read, tuned::Packed};
+use go_core::Size;
+
+use crate::{Multipliers, ReadError, model::Model, read, tuned::Packed, winograd::Tiling};
 
 /// A network's weights. Clones share them, and a [`Session`](crate::Session) runs them.
 #[derive(Clone)]
@@ -54,6 +56,19 @@ impl Network {
     /// How many weights the file holds. Each takes four bytes.
     pub fn parameters(&self) -> usize {
         self.model.parameters
+    }
+
+    /// The multiply-adds in the matrix products of one evaluation, which are nearly all of its work.
+    /// It counts what Winograd's method leaves of each convolution after the first.
+    pub fn multiply_adds(&self, size: Size) -> u64 {
+        let per_pair = |side| {
+            if side == 3 { Tiling::new(size.get()).needed().len().pow(2) } else { size.area() }
+        };
+        let convs = self.model.board_convs();
+        convs
+            .iter()
+            .map(|conv| (conv.inputs * conv.outputs) as u64 * per_pair(conv.side) as u64)
+            .sum()
     }
 
     /// What the raw outputs are to be multiplied by.

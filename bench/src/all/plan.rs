@@ -88,6 +88,7 @@ const fn commands(
 pub(super) const PLAN: &[Experiment] = &[
     commands("playouts", &[("", "program:bench playouts --rounds 15|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
     commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
+    commands("network", &[("", "program:bench network --rounds 9|1 peer:katago")], &[tables::NETWORK, tables::NETWORK_LOADING]),
     commands("gpu", &[("", "cuda: program:bench gpu --rounds 5|1")], &[tables::GPU, tables::GPU_SEARCH]),
     Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
     commands("go-strength", &[

@@ -9,10 +9,11 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-const PEERS: [&str; 10] = [
+const PEERS: [&str; 11] = [
     "libego",
     "pachi",
     "gnugo",
+    "katago",
     "nneonneo",
     "nneonneo-2",
     "nneonneo-3",

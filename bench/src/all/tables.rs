@@ -78,6 +78,26 @@ pub(super) const THREADS: Table =
 
 pub(super) const SEARCH: Table = measured("search", |rows| ratios(rows));
 
+pub(super) const NETWORK: Table = measured("network", |rows| {
+    let header =
+        "Network | Board | Entrant | Evaluations a CPU-second | Ratio | Of the multiply-add limit";
+    lines(header, rows.iter().filter(|row| row["load_seconds"].is_null()), |row| {
+        let mut cells =
+            vec![text(&row["network"]), format!("{0}x{0}", row["size"]), text(&row["name"])];
+        cells.extend(rate_and_ratio(row));
+        cells.push(percent(&row["share"]));
+        cells
+    })
+});
+
+pub(super) const NETWORK_LOADING: Table = measured("network-loading", |rows| {
+    let header = "Network | CPU-seconds to load | Weights, MiB | Peak memory, MiB";
+    lines(header, rows.iter().filter(|row| !row["load_seconds"].is_null()), |row| {
+        let figures = ["load_seconds", "weights_mib", "peak_mib"].map(|field| rough(&row[field]));
+        [text(&row["network"])].into_iter().chain(figures).collect()
+    })
+});
+
 fn is_search(row: &Value) -> bool {
     text(&row["name"]).starts_with("search")
 }

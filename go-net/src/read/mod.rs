@@ -69,7 +69,14 @@ pub(crate) fn model(file: &mut dyn Read, limit: usize) -> Result<Model, ReadErro
     }
     let mut contents = BufReader::with_capacity(BUFFER, MultiGzDecoder::new(file));
     let result = unpacked(&mut contents, limit);
-    if let Err(ReadError::Malformed(_) | ReadError::NotFinite(_)) = result {
+    if let Err(
+        ReadError::Foreign(_)
+        | ReadError::Unsupported(_)
+        | ReadError::Malformed(_)
+        | ReadError::NotFinite(_)
+        | ReadError::TooLarge { .. },
+    ) = result
+    {
         // Damage usually shows as nonsense long before the checksum, which is the better explanation.
         io::copy(&mut contents.take(limit as u64), &mut io::sink()).map_err(ReadError::from_io)?;
     }

@@ -1,0 +1,4 @@
+//! Files and kernels, on random networks.
+
+mod equivalence;
+mod files;

@@ -17,7 +17,7 @@ const NETWORKS: [&str; 2] =
 /// One thread evaluates, and these counts of search threads feed it. On Eigen a batch is at most two.
 const SEARCH_THREADS: [usize; 3] = [1, 2, 4];
 const CONFIG: &str = "rules=chinese,logToStderr=false,logAllGTPCommunication=false,logSearchInfo=false,\
-    ponderingEnabled=false,allowResignation=false,lagBuffer=0,maxTime=0.4,numEigenThreadsPerModel=1,\
+    ponderingEnabled=false,lagBuffer=0,maxTime=0.4,numEigenThreadsPerModel=1,\
     nnCacheSizePowerOfTwo=12,nnMutexPoolSizePowerOfTwo=8,requireMaxBoardSize=true";
 
 /// b6 and b10, which come with the package.

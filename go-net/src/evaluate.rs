@@ -73,7 +73,7 @@ impl Staging {
         )?;
         for (index, prediction) in predictions.iter_mut().enumerate() {
             let (raw, legal) = (&self.outputs[index], &self.legal_points[index]);
-            prediction.read(raw, &queries[index], legal, session.network());
+            prediction.read(raw, &queries[index], legal, session);
             if !prediction.is_finite() {
                 return Err(RunError::OutputNotFinite(index));
             }

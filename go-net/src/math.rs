@@ -1,7 +1,6 @@
 //! `exp` and the functions built on it, from operations that IEEE 754 defines to the last bit.
 //!
 //! The system's maths library gives different bits on different systems.
-#![allow(dead_code)]
 
 use std::f32::consts::{LN_2, LOG2_E};
 
@@ -17,6 +16,7 @@ const EXP_SERIES: [f32; 8] =
     [1.0 / 5040.0, 1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
 
 /// `e^x`, within two units of the last place. It is 0 below -87, and infinite above 88.
+#[inline(always)]
 pub(crate) fn exp(x: f32) -> f32 {
     match x {
         ..-87.0 => 0.0,
@@ -54,6 +54,7 @@ pub(crate) fn activate<N: Number>(activation: Activation, x: N) -> N {
 }
 
 /// The hyperbolic tangent, within 2e-7.
+#[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
     let e = exp(-2.0 * x.abs());
     ((1.0 - e) / (1.0 + e)).copysign(x)

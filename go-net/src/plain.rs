@@ -7,7 +7,7 @@ use std::{array::from_fn, ops::Range, slice};
 use crate::{
     Features, RawOutput, math,
     model::{Block, Conv, Middle, Model, Norm, PoolingBias, SizeFactors},
-    winograd::{self, Five, Three, Tile, Tiling},
+    winograd::{self, NODES, OUTPUTS, Tiling},
 };
 
 /// Evaluates one position on a board of `side` points a side.
@@ -92,9 +92,8 @@ fn first_layer(layer: &Conv, side: usize, input: &[f32]) -> Vec<f32> {
 }
 
 fn conv(layer: &Conv, side: usize, input: &[f32]) -> Vec<f32> {
-    match (layer.side, Tiling::new(side).outputs) {
-        (3, 3) => by_winograd::<Three, 3, 5>(layer, side, input),
-        (3, _) => by_winograd::<Five, 5, 7>(layer, side, input),
+    match layer.side {
+        3 => by_winograd(layer, side, input),
         _ => direct(layer, side, input, slice::from_ref(&(0..layer.inputs))),
     }
 }
@@ -120,42 +119,38 @@ fn direct(layer: &Conv, side: usize, input: &[f32], groups: &[Range<usize>]) -> 
     output
 }
 
-/// A 3x3 convolution in tiles of `M` by `M` outputs, each from `A` by `A` inputs.
-fn by_winograd<T: Tile<M, A>, const M: usize, const A: usize>(
-    layer: &Conv,
-    side: usize,
-    input: &[f32],
-) -> Vec<f32> {
+/// A 3x3 convolution in tiles of 5x5 outputs, each from 7x7 inputs.
+fn by_winograd(layer: &Conv, side: usize, input: &[f32]) -> Vec<f32> {
     let (tiling, pairs) = (Tiling::new(side), layer.inputs * layer.outputs);
     let transform = |pair: usize| {
         let column = |x: usize| [0, 1, 2].map(|y| layer.weights[(3 * y + x) * pairs + pair]);
-        let rows = T::NODES.map(|i| [0, 1, 2].map(|x| winograd::weight(i, column(x))));
-        rows.map(|row| T::NODES.map(|j| winograd::weight(j, row)))
+        let rows = from_fn(|i| [0, 1, 2].map(|x| winograd::weight(i, column(x))));
+        rows.map(|row| from_fn(|j| winograd::weight(j, row)))
     };
-    let weights: Vec<[[f32; A]; A]> = (0..pairs).map(transform).collect();
+    let weights: Vec<[[f32; NODES]; NODES]> = (0..pairs).map(transform).collect();
 
     let mut output = vec![0.0; side * side * layer.outputs];
     for tile in 0..tiling.tiles * tiling.tiles {
         // The board's point at a place in this tile's inputs, which start one before its outputs.
         let point = |y: usize, x: usize| {
-            let y = (tile / tiling.tiles * M + y).wrapping_sub(tiling.overhang + 1);
-            let x = (tile % tiling.tiles * M + x).wrapping_sub(tiling.overhang + 1);
+            let y = (tile / tiling.tiles * OUTPUTS + y).wrapping_sub(tiling.overhang + 1);
+            let x = (tile % tiling.tiles * OUTPUTS + x).wrapping_sub(tiling.overhang + 1);
             (y < side && x < side).then(|| y * side + x)
         };
-        let mut sums = vec![[[0.0_f32; A]; A]; layer.outputs];
+        let mut sums = vec![[[0.0_f32; NODES]; NODES]; layer.outputs];
         for (channel, weights) in weights.chunks(layer.outputs).enumerate() {
             let at = |y, x| point(y, x).map_or(0.0, |point| input[point * layer.inputs + channel]);
-            let rows = from_fn(|y| T::input(from_fn(|x| at(y, x))));
-            let values = transpose(transpose(rows).map(T::input));
+            let rows = from_fn(|y| winograd::input(from_fn(|x| at(y, x))));
+            let values = transpose(transpose(rows).map(winograd::input));
             for (sums, weights) in sums.iter_mut().zip(weights) {
-                for (i, j) in (0..A * A).map(|node| (node / A, node % A)) {
+                for (i, j) in (0..NODES * NODES).map(|node| (node / NODES, node % NODES)) {
                     sums[i][j] = values[i][j].mul_add(weights[i][j], sums[i][j]);
                 }
             }
         }
         for (channel, sums) in sums.into_iter().enumerate() {
-            let values = transpose(transpose(sums).map(T::output)).map(T::output);
-            for (y, x) in (0..M * M).map(|place| (place / M, place % M)) {
+            let values = transpose(transpose(sums).map(winograd::output)).map(winograd::output);
+            for (y, x) in (0..OUTPUTS * OUTPUTS).map(|place| (place / OUTPUTS, place % OUTPUTS)) {
                 if let Some(point) = point(y + 1, x + 1) {
                     output[point * layer.outputs + channel] = values[y][x];
                 }

@@ -2,8 +2,7 @@
 
 use go_core::{Color, KoRule, Move, PointSet, Scoring};
 
-use crate::math::{exp, softplus, tanh};
-use crate::{Network, Query, RawOutput};
+use crate::{Network, Query, RawOutput, Session, kernels::Kernels, math::softplus};
 
 /// What a network says of a position. All but the policy is from Black's side.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,8 +36,9 @@ impl Prediction {
         raw: &RawOutput,
         query: &Query<'_>,
         legal: &PointSet,
-        network: &Network,
+        session: &Session,
     ) {
+        let (network, kernels) = (session.network(), session.kernels());
         let (game, size) = (query.game(), query.game().size());
         let for_black = if game.position().to_move() == Color::Black { 1.0 } else { -1.0 };
 
@@ -49,19 +49,20 @@ impl Prediction {
         for point in legal {
             self.policy[point.index(size)] = raw.policy[query.network_index(point)];
         }
-        softmax(&mut self.policy);
+        softmax(kernels, &mut self.policy);
 
         self.ownership.resize(size.area(), 0.0);
         for point in size.points() {
             self.ownership[point.index(size)] = raw.ownership[query.network_index(point)];
         }
-        self.ownership.iter_mut().for_each(|owner| *owner = for_black * tanh(*owner));
+        kernels.tanh_each(&mut self.ownership);
+        self.ownership.iter_mut().for_each(|owner| *owner *= for_black);
 
         let mut outcomes = raw.value;
         if game.rules().ko != KoRule::Simple && game.rules().scoring == Scoring::Area {
             outcomes[2] = f32::NEG_INFINITY;
         }
-        softmax(&mut outcomes);
+        softmax(kernels, &mut outcomes);
         let [win, loss, no_result] = outcomes;
         (self.win_rate, self.no_result) = (0.5 + 0.5 * for_black * (win - loss), no_result);
 
@@ -99,9 +100,9 @@ fn shortterm_errors(raw: &RawOutput, network: &Network) -> Option<[f32; 2]> {
 }
 
 /// A logit of minus infinity becomes exactly 0.
-fn softmax(logits: &mut [f32]) {
+fn softmax(kernels: Kernels, logits: &mut [f32]) {
     let highest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = exp(*logit - highest));
+    kernels.exp_each(logits, highest);
     let sum: f32 = logits.iter().sum();
     logits.iter_mut().for_each(|share| *share /= sum);
 }

@@ -72,7 +72,11 @@ impl Session {
 
     /// The instruction set in use, or `None` for the plain code.
     pub fn isa(&self) -> Option<Isa> {
-        self.runner.as_ref().map(Runner::isa)
+        self.runner.as_ref().map(|runner| runner.kernels().isa())
+    }
+
+    pub(crate) fn kernels(&self) -> Kernels {
+        self.runner.as_ref().map_or(Kernels::PORTABLE, Runner::kernels)
     }
 
     /// The smallest batch that gets nearly the full rate on this board.

@@ -27,6 +27,8 @@ pub(crate) use vector::{GROUP, Line};
 pub(crate) struct Kernels(Isa);
 
 impl Kernels {
+    pub(crate) const PORTABLE: Self = Self(Isa::Portable);
+
     pub(crate) fn of(isa: Isa) -> Option<Self> {
         let has_kernels = match isa {
             Isa::Portable => true,
@@ -38,7 +40,7 @@ impl Kernels {
     }
 
     pub(crate) fn widest() -> Self {
-        Isa::available().filter_map(Self::of).last().unwrap_or(Self(Isa::Portable))
+        Isa::available().filter_map(Self::of).last().unwrap_or(Self::PORTABLE)
     }
 
     pub(crate) fn isa(self) -> Isa {
@@ -83,6 +85,8 @@ macro_rules! dispatch {
 dispatch! {
     first_layer::sparse_conv(conv: &SparseConv, start: &[Line], output: &mut [Line], stride: usize);
     pointwise::add(term: &Line, lines: &mut [Line]);
+    pointwise::exp_each(values: &mut [f32], less: f32);
+    pointwise::tanh_each(values: &mut [f32]);
     pointwise::normalise(norm: &GroupNorm, input: &[Line], output: &mut [Line]);
     pointwise::pool(input: &[Line], sum: &mut Line, max: &mut Line);
     product::multiply(product: &Product, weights: &[Line], memory: &mut [Line]);

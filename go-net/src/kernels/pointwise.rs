@@ -1,7 +1,11 @@
-//! Norms, biases and pooling, on one group of channels.
+//! Norms, biases and pooling on one group of channels, and the functions of the outputs.
 
 use super::vector::{Line, Simd};
-use crate::{math::activate, model::Activation, number::Number};
+use crate::{
+    math::{activate, exp, tanh},
+    model::Activation,
+    number::Number,
+};
 
 /// `activation(x * scale + bias)` for one group of channels.
 pub(crate) struct GroupNorm {
@@ -61,5 +65,21 @@ pub(super) fn pool<S: Simd>(simd: S, input: &[Line], sum: &mut Line, max: &mut L
     for part in 0..S::PARTS {
         simd.store(sum, part, sums[part]);
         simd.store(max, part, maxima[part]);
+    }
+}
+
+/// `exp(value - less)`. This and [`tanh_each`] are plain loops, which the compiler vectorises once it may use
+/// fused multiply-adds.
+#[inline(always)]
+pub(super) fn exp_each<S: Simd>(_: S, values: &mut [f32], less: f32) {
+    for value in values {
+        *value = exp(*value - less);
+    }
+}
+
+#[inline(always)]
+pub(super) fn tanh_each<S: Simd>(_: S, values: &mut [f32]) {
+    for value in values {
+        *value = tanh(*value);
     }
 }

@@ -3,6 +3,9 @@
 use super::vector::{GROUP, Line, Simd};
 use crate::number::Number;
 
+/// The innermost loop has this many channels, so that the compiler unrolls it.
+const UNROLL: usize = 4;
+
 /// Where a matrix lies in memory: a row's group of channels is the line `start + group * stride + row`.
 #[derive(Clone, Copy)]
 pub(crate) struct Matrix {
@@ -96,21 +99,24 @@ fn multiply_block<S: Simd, const ROWS: usize, const WIDTH: usize>(
         for group in 0..WIDTH {
             panels[group] = &block.weights[group * depth + input_group * GROUP..][..GROUP];
         }
-        for channel in 0..GROUP {
-            let mut weights = [[zero; 2]; WIDTH];
-            for group in 0..WIDTH {
-                simd.prefetch(prefetch.wrapping_add(group * depth));
-                for part in 0..S::PARTS {
-                    weights[group][part] = simd.load(&panels[group][channel], part);
-                }
-            }
-            prefetch = prefetch.wrapping_byte_add(block.prefetch_step);
-            for row in 0..ROWS {
-                let input = simd.splat(inputs[row].0[channel]);
+        for run in 0..GROUP / UNROLL {
+            for offset in 0..UNROLL {
+                let channel = run * UNROLL + offset;
+                let mut weights = [[zero; 2]; WIDTH];
                 for group in 0..WIDTH {
+                    simd.prefetch(prefetch.wrapping_add(group * depth));
                     for part in 0..S::PARTS {
-                        sums[row][group][part] =
-                            input.fma(weights[group][part], sums[row][group][part]);
+                        weights[group][part] = simd.load(&panels[group][channel], part);
+                    }
+                }
+                prefetch = prefetch.wrapping_byte_add(block.prefetch_step);
+                for row in 0..ROWS {
+                    let input = simd.splat(inputs[row].0[channel]);
+                    for group in 0..WIDTH {
+                        for part in 0..S::PARTS {
+                            sums[row][group][part] =
+                                input.fma(weights[group][part], sums[row][group][part]);
+                        }
                     }
                 }
             }

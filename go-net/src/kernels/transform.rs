@@ -7,9 +7,9 @@ use super::{
     pointwise::{GroupNorm, normalise},
     vector::{Line, Simd},
 };
-use crate::winograd::{self, Five, NODES, Three, Tile, Tiling};
+use crate::winograd::{self, NODES, OUTPUTS, Tiling};
 
-/// Four tiles of F(5, 3) cover the largest board.
+/// Four tiles cover the largest board.
 const COLUMNS: usize = 4 * NODES;
 const RING: usize = NODES + 1;
 
@@ -55,11 +55,50 @@ pub(super) fn transform_input<S: Simd>(
     norm: &GroupNorm,
     board: &[Line],
     nodes: &mut [Line],
-    rows: &mut Rows,
+    Rows { ring, padded }: &mut Rows,
 ) {
-    match tiles.tiling.outputs {
-        3 => input::<S, Three, 3, 5>(simd, tiles, norm, board, nodes, rows),
-        _ => input::<S, Five, 5, 7>(simd, tiles, norm, board, nodes, rows),
+    let Tiling { side, tiles: count, overhang } = tiles.tiling;
+    let (margin, columns) = (overhang + 1, tiles.tiling.needed());
+    assert!(count * NODES <= COLUMNS && columns.end <= COLUMNS);
+    padded[..margin].fill(Line::ZERO);
+    padded[margin + side..count * OUTPUTS + 2].fill(Line::ZERO);
+    let mut next_row = 0;
+    for (strip, places) in tiles.places.chunks_exact(columns.len()).enumerate() {
+        while next_row < side.min(strip * OUTPUTS + NODES - margin) {
+            normalise(simd, norm, &board[next_row * side..][..side], &mut padded[margin..]);
+            for tile in 0..count {
+                let (from, to) = (
+                    &padded[tile * OUTPUTS..][..NODES],
+                    &mut ring[next_row % RING][tile * NODES..][..NODES],
+                );
+                for part in 0..S::PARTS {
+                    let values = winograd::input(load(simd, from, part));
+                    for j in 0..NODES {
+                        simd.store(&mut to[j], part, values[j]);
+                    }
+                }
+            }
+            next_row += 1;
+        }
+        let mut rows = [&ZERO_ROW; NODES];
+        for i in 0..NODES {
+            let y = (strip * OUTPUTS + i).wrapping_sub(margin);
+            if y < side {
+                rows[i] = &ring[y % RING];
+            }
+        }
+        for (column, places) in columns.clone().zip(places) {
+            for part in 0..S::PARTS {
+                let mut values = [simd.splat(0.0); NODES];
+                for i in 0..NODES {
+                    values[i] = simd.load(&rows[i][column], part);
+                }
+                let values = winograd::input(values);
+                for i in 0..NODES {
+                    simd.store(&mut nodes[places[i] as usize], part, values[i]);
+                }
+            }
+        }
     }
 }
 
@@ -70,103 +109,38 @@ pub(super) fn transform_output<S: Simd>(
     adds: bool,
     nodes: &[Line],
     board: &mut [Line],
-    rows: &mut Rows,
-) {
-    match tiles.tiling.outputs {
-        3 => output::<S, Three, 3, 5>(simd, tiles, adds, nodes, board, rows),
-        _ => output::<S, Five, 5, 7>(simd, tiles, adds, nodes, board, rows),
-    }
-}
-
-#[inline(always)]
-fn input<S: Simd, T: Tile<M, A>, const M: usize, const A: usize>(
-    simd: S,
-    tiles: &Tiles,
-    norm: &GroupNorm,
-    board: &[Line],
-    nodes: &mut [Line],
-    Rows { ring, padded }: &mut Rows,
-) {
-    let Tiling { side, tiles: count, overhang, .. } = tiles.tiling;
-    let (margin, columns) = (overhang + 1, tiles.tiling.needed());
-    assert!(count * A <= COLUMNS && columns.end <= COLUMNS);
-    padded[..margin].fill(Line::ZERO);
-    padded[margin + side..count * M + 2].fill(Line::ZERO);
-    let mut next_row = 0;
-    for (strip, places) in tiles.places.chunks_exact(columns.len()).enumerate() {
-        while next_row < side.min(strip * M + A - margin) {
-            normalise(simd, norm, &board[next_row * side..][..side], &mut padded[margin..]);
-            for tile in 0..count {
-                let (from, to) =
-                    (&padded[tile * M..][..A], &mut ring[next_row % RING][tile * A..][..A]);
-                for part in 0..S::PARTS {
-                    let values = T::input(load(simd, from, part));
-                    for j in 0..A {
-                        simd.store(&mut to[j], part, values[j]);
-                    }
-                }
-            }
-            next_row += 1;
-        }
-        let mut rows = [&ZERO_ROW; A];
-        for i in 0..A {
-            let y = (strip * M + i).wrapping_sub(margin);
-            if y < side {
-                rows[i] = &ring[y % RING];
-            }
-        }
-        for (column, places) in columns.clone().zip(places) {
-            for part in 0..S::PARTS {
-                let mut values = [simd.splat(0.0); A];
-                for i in 0..A {
-                    values[i] = simd.load(&rows[i][column], part);
-                }
-                let values = T::input(values);
-                for i in 0..A {
-                    simd.store(&mut nodes[places[i] as usize], part, values[i]);
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn output<S: Simd, T: Tile<M, A>, const M: usize, const A: usize>(
-    simd: S,
-    tiles: &Tiles,
-    adds: bool,
-    nodes: &[Line],
-    board: &mut [Line],
     Rows { ring, .. }: &mut Rows,
 ) {
-    let Tiling { side, tiles: count, overhang, .. } = tiles.tiling;
+    let Tiling { side, tiles: count, overhang } = tiles.tiling;
     let columns = tiles.tiling.needed();
-    assert!(count * A <= COLUMNS && columns.end <= COLUMNS);
+    assert!(count * NODES <= COLUMNS && columns.end <= COLUMNS);
     // A node that is not needed holds any old value, which reaches only outputs off the board.
     for (strip, places) in tiles.places.chunks_exact(columns.len()).enumerate() {
         for (column, places) in columns.clone().zip(places) {
             for part in 0..S::PARTS {
-                let mut values = [simd.splat(0.0); A];
-                for i in 0..A {
+                let mut values = [simd.splat(0.0); NODES];
+                for i in 0..NODES {
                     values[i] = simd.load(&nodes[places[i] as usize], part);
                 }
-                let values = T::output(values);
-                for y in 0..M {
+                let values = winograd::output(values);
+                for y in 0..OUTPUTS {
                     simd.store(&mut ring[y][column], part, values[y]);
                 }
             }
         }
-        for (y, row) in ring[..M].iter().enumerate() {
-            let y = (strip * M + y).wrapping_sub(overhang);
+        for (y, row) in ring[..OUTPUTS].iter().enumerate() {
+            let y = (strip * OUTPUTS + y).wrapping_sub(overhang);
             if y >= side {
                 continue;
             }
             let points = &mut board[y * side..][..side];
             for tile in 0..count {
                 for part in 0..S::PARTS {
-                    let values = T::output(load(simd, &row[tile * A..][..A], part));
-                    for x in 0..M {
-                        if let Some(point) = points.get_mut((tile * M + x).wrapping_sub(overhang)) {
+                    let values = winograd::output(load(simd, &row[tile * NODES..][..NODES], part));
+                    for x in 0..OUTPUTS {
+                        if let Some(point) =
+                            points.get_mut((tile * OUTPUTS + x).wrapping_sub(overhang))
+                        {
                             let value =
                                 if adds { simd.load(point, part) + values[x] } else { values[x] };
                             simd.store(point, part, value);
@@ -179,9 +153,9 @@ fn output<S: Simd, T: Tile<M, A>, const M: usize, const A: usize>(
 }
 
 #[inline(always)]
-fn load<S: Simd, const A: usize>(simd: S, lines: &[Line], part: usize) -> [S::Vector; A] {
-    let mut values = [simd.splat(0.0); A];
-    for index in 0..A {
+fn load<S: Simd>(simd: S, lines: &[Line], part: usize) -> [S::Vector; NODES] {
+    let mut values = [simd.splat(0.0); NODES];
+    for index in 0..NODES {
         values[index] = simd.load(&lines[index], part);
     }
     values

@@ -5,7 +5,10 @@ use super::{
     memory::Buffer,
     pack::{Conv, IDENTITY, Weights, thirds},
 };
-use crate::kernels::{GROUP, GroupNorm, Kernels, Line, Matrix, Product, Rows};
+use crate::{
+    kernels::{GROUP, GroupNorm, Kernels, Line, Matrix, Product, Rows},
+    winograd::NODES,
+};
 
 /// A 1x1 convolution takes this many rows at a time, so that they stay in the cache for all its outputs.
 const POINTWISE_ROWS: usize = 54;
@@ -150,7 +153,7 @@ impl Pass<'_> {
         output: Tensor,
         adds: bool,
     ) {
-        let (layout, kernels) = (self.layout, self.kernels);
+        let (layout, kernels, area) = (self.layout, self.kernels, self.area());
         let nodes = self.temporary(conv.input_groups.max(conv.output_groups), layout.stride);
         let Scratch { memory, rows, weights } = &mut *self.scratch;
         let (stack, nodes) = memory.split_at_mut(nodes.start);
@@ -159,9 +162,8 @@ impl Pass<'_> {
                 norm.get(group).unwrap_or(&IDENTITY),
                 &mut nodes[group * layout.stride + layout.shift..],
             );
-            for (board, points) in stack[input.at(group, 0)..][..input.rows]
-                .chunks(input.rows / layout.boards)
-                .enumerate()
+            for (board, points) in
+                stack[input.at(group, 0)..][..input.rows].chunks(area).enumerate()
             {
                 kernels.transform_input(&layout.tiles(board), norm, points, nodes, rows);
             }
@@ -169,9 +171,8 @@ impl Pass<'_> {
         self::products(kernels, layout, conv, self.transformed, weights, nodes);
         for group in 0..conv.output_groups {
             let nodes = &nodes[group * layout.stride..];
-            for (board, points) in stack[output.at(group, 0)..][..output.rows]
-                .chunks_mut(output.rows / layout.boards)
-                .enumerate()
+            for (board, points) in
+                stack[output.at(group, 0)..][..output.rows].chunks_mut(area).enumerate()
             {
                 kernels.transform_output(&layout.tiles(board), adds, nodes, points, rows);
             }
@@ -191,6 +192,7 @@ fn products(
     let (matrix, depth) = (conv.matrix(), conv.input_groups * GROUP);
     let mut row_node = None;
     for pair in &layout.pairs {
+        let [i, j] = pair.nodes;
         let mut product = Product {
             input: Matrix { start: layout.shift + pair.rows.start, stride: layout.stride },
             output: Matrix { start: pair.rows.start, stride: layout.stride },
@@ -201,13 +203,12 @@ fn products(
         };
         match &conv.weights {
             Weights::Transformed(start) => {
-                kernels.multiply(&product, &transformed[start + pair.stored * matrix..], nodes)
+                kernels.multiply(&product, &transformed[start + (i * NODES + j) * matrix..], nodes)
             }
             Weights::Taps(taps) | Weights::Pointwise(taps) => {
                 const WIDTH: usize = 2;
                 room.resize(room.len().max(3 * matrix + WIDTH * depth), Line::ZERO);
                 let (row, panel) = room.split_at_mut(3 * matrix);
-                let [i, j] = pair.nodes;
                 if row_node.replace(i) != Some(i) {
                     kernels.transform_weights(i, thirds(taps), row);
                 }

@@ -7,7 +7,7 @@ use super::{
     sparse::SparseInput,
 };
 use crate::{
-    Features, Isa, RawOutput,
+    Features, RawOutput,
     kernels::{GROUP, GroupNorm, Kernels, Line},
     model::SizeFactors,
     winograd::Tiling,
@@ -36,8 +36,8 @@ impl Runner {
         }
     }
 
-    pub(crate) fn isa(&self) -> Isa {
-        self.kernels.isa()
+    pub(crate) fn kernels(&self) -> Kernels {
+        self.kernels
     }
 
     pub(crate) fn run(
@@ -53,7 +53,7 @@ impl Runner {
         for (inputs, outputs) in inputs.chunks(boards).zip(outputs.chunks_mut(boards)) {
             let known = self.layouts.iter().position(|layout| layout.boards == inputs.len());
             let index = known.unwrap_or_else(|| {
-                self.layouts.push(Layout::new(side, inputs.len(), network.transformed.is_some()));
+                self.layouts.push(Layout::new(side, inputs.len()));
                 self.layouts.len() - 1
             });
             let mut pass = Pass {
@@ -73,7 +73,7 @@ impl Runner {
 }
 
 impl Pass<'_> {
-    fn area(&self) -> usize {
+    pub(super) fn area(&self) -> usize {
         self.layout.tiling.side.pow(2)
     }
 

@@ -13,22 +13,12 @@ use std::ops::Range;
 
 use crate::{
     kernels::Tiles,
-    winograd::{Five, NODES, Three, Tile, Tiling},
+    winograd::{NODES, Tiling},
 };
-
-/// The pairs of nodes in the order of their weights. Those of F(3, 3) come first, so that either tile reads
-/// one run of memory.
-pub(super) fn stored_pairs() -> impl Iterator<Item = [usize; 2]> + Clone {
-    let all = (0..NODES * NODES).map(|pair| [pair / NODES, pair % NODES]);
-    let is_shared = |pair: &[usize; 2]| pair.iter().all(|node| Three::NODES.contains(node));
-    all.clone().filter(is_shared).chain(all.filter(move |pair| !is_shared(pair)))
-}
 
 /// A pair of nodes that some tile needs.
 pub(super) struct Pair {
     pub nodes: [usize; 2],
-    /// Its place among [`stored_pairs`].
-    pub stored: usize,
     pub rows: Range<usize>,
 }
 
@@ -44,26 +34,17 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// With `in_stored_order` false, the pairs that share a node along y stay together.
-    pub(super) fn new(side: usize, boards: usize, in_stored_order: bool) -> Self {
+    pub(super) fn new(side: usize, boards: usize) -> Self {
         let tiling = Tiling::new(side);
-        let nodes: &[usize] = if tiling.outputs == 3 { &Three::NODES } else { &Five::NODES };
         let needed = tiling.needed();
-        let mut order = Vec::from_iter(stored_pairs().enumerate().take(nodes.len().pow(2)));
-        if !in_stored_order {
-            order.sort_by_key(|&(_, pair)| pair);
-        }
-
         let (mut pairs, mut end) = (Vec::new(), 0);
         let mut places = vec![[u32::MAX; NODES]; boards * tiling.tiles * needed.len()];
-        for (stored, pair) in order {
-            let [i, j] = pair.map(|node| nodes.partition_point(|&other| other < node));
+        for [i, j] in (0..NODES * NODES).map(|pair| [pair / NODES, pair % NODES]) {
             let start = end;
             for strip in 0..boards * tiling.tiles {
-                if needed.contains(&(strip % tiling.tiles * nodes.len() + i)) {
-                    for column in (j..needed.end)
-                        .step_by(nodes.len())
-                        .filter(|column| needed.contains(column))
+                if needed.contains(&(strip % tiling.tiles * NODES + i)) {
+                    for column in
+                        (j..needed.end).step_by(NODES).filter(|column| needed.contains(column))
                     {
                         places[strip * needed.len() + column - needed.start][i] = end as u32;
                         end += 1;
@@ -71,7 +52,7 @@ impl Layout {
                 }
             }
             if end > start {
-                pairs.push(Pair { nodes: pair, stored, rows: start..end });
+                pairs.push(Pair { nodes: [i, j], rows: start..end });
             }
         }
         // What no product needs goes to the spare line.
@@ -81,7 +62,7 @@ impl Layout {
     }
 
     pub(super) fn tiles(&self, board: usize) -> Tiles<'_> {
-        let length = self.places.len() / self.boards;
+        let length = self.tiling.tiles * self.tiling.needed().len();
         Tiles { tiling: self.tiling, places: &self.places[board * length..][..length] }
     }
 }

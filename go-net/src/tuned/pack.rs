@@ -1,6 +1,6 @@
 //! A model's weights in the form that the kernels read, which is the same for every instruction set.
 
-use super::{layout::stored_pairs, memory::Buffer};
+use super::memory::Buffer;
 use crate::{
     kernels::{GROUP, GroupNorm, Kernels, Line},
     model::{self, Activation, Model},
@@ -155,10 +155,12 @@ impl Packed {
                 continue;
             };
             let mut row = vec![Line::ZERO; 3 * conv.matrix()];
-            for [i, j] in stored_pairs() {
+            for i in 0..NODES {
                 kernels.transform_weights(i, thirds(&taps), &mut row);
-                kernels.transform_weights(j, thirds(&row), &mut all[start..]);
-                start += conv.matrix();
+                for j in 0..NODES {
+                    kernels.transform_weights(j, thirds(&row), &mut all[start..]);
+                    start += conv.matrix();
+                }
             }
         }
         self.transformed = Some(all);

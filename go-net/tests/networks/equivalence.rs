@@ -1,8 +1,8 @@
 //! Every instruction set gives the plain code's bits, whatever the batch, the thread and the memory limit.
 
-use go_net::go_core::Size;
+use go_net::go_core::{Game, Komi, Size};
 use go_net::random::{Block, Recipe};
-use go_net::{Features, Isa, Network, RawOutput, ReadError, Session};
+use go_net::{Features, Isa, Network, Query, RawOutput, ReadError, Session};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -149,6 +149,21 @@ fn the_widest_instruction_set_gives_the_same_bits() {
     );
 }
 
+/// The softmax and `tanh` are vectorised too.
+#[test]
+fn every_instruction_set_gives_the_same_prediction() {
+    for (seed, side) in [(1, 2), (2, 5), (3, 9)] {
+        let file = Recipe { seed, blocks: vec![], ..Recipe::default() }.file();
+        let network = Network::from_bytes(&file).unwrap();
+        let game = Game::new(Size::new(side).unwrap());
+        let predict = |mut session: Session| session.predict(Query::new(&game, Komi::default()));
+        let expected = predict(Session::plain(&network)).unwrap();
+        for isa in Isa::available() {
+            assert_eq!(predict(Session::with_isa(&network, isa).unwrap()).unwrap(), expected);
+        }
+    }
+}
+
 /// The value was computed on x86-64. Any other machine must reach it too.
 #[test]
 fn the_bits_are_those_of_other_machines() {
@@ -158,5 +173,5 @@ fn the_bits_are_those_of_other_machines() {
         let outputs = bits(&mut session, size, &positions(1, size, 1), 1).concat();
         outputs.into_iter().fold(0_u32, |digest, bits| digest.wrapping_mul(31).wrapping_add(bits))
     });
-    assert_eq!(digests, [2_720_468_574, 221_851_977]);
+    assert_eq!(digests, [2_291_772_790, 221_851_977]);
 }

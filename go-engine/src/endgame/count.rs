@@ -26,7 +26,9 @@ impl Count {
     pub(super) fn new(game: &Game, komi: Komi, cleared: &Board, map: &OwnershipMap) -> Self {
         let (board, ownership) = (game.board(), cleared.ownership());
         // On a board that is still open, neutral points are not the last moves but the game itself.
-        let is_closed = 3 * neutral_points(cleared).len() < board.size().area();
+        let disputed = neutral_points(cleared) - dame::unsealed(cleared, map, Color::Black);
+        let disputed = disputed - dame::unsealed(cleared, map, Color::White);
+        let is_closed = 3 * disputed.len() < board.size().area();
         let first = game.position().to_move();
         let filled = if is_closed { dame::fill(board, cleared, map, first) } else { *cleared };
         let seki = seki(&filled, is_closed);

@@ -26,14 +26,20 @@ pub(super) fn fill(board: &Board, cleared: &Board, map: &OwnershipMap, first: Co
             }
         }
     }
+    let unsealed = Color::BOTH.map(|color| unsealed(cleared, map, color));
     let (mut mover, mut passes) = (first, 0);
     while passes < 2 {
-        (now, mover, passes) = match now.best_exchange(mover, map) {
+        (now, mover, passes) = match now.best_exchange(mover, map, &unsealed) {
             Some(exchange) => (exchange.after, exchange.next, 0),
             None => (now, !mover, passes + 1),
         };
     }
     now.cleared()
+}
+
+/// The points that are neutral only because `color` has left a gap in its border.
+pub(super) fn unsealed(cleared: &Board, map: &OwnershipMap, color: Color) -> PointSet {
+    (neutral_points(cleared) & map.likely(color)) - cleared.stones(!color).neighbors()
 }
 
 #[derive(Clone, Copy)]
@@ -61,13 +67,21 @@ impl Filling {
 
     /// A move that gains comes first, then one that takes such a move from the opponent, then a
     /// connection, and then the point that is deepest in the opponent's sphere.
-    fn best_exchange(&self, mover: Color, map: &OwnershipMap) -> Option<Exchange> {
+    fn best_exchange(
+        &self,
+        mover: Color,
+        map: &OwnershipMap,
+        unsealed: &[PointSet; 2],
+    ) -> Option<Exchange> {
         let cleared = self.cleared();
         let [own, other] = [mover, !mover].map(|color| Groups::enclosed(&cleared, color));
         // The liberties between groups without two eyes are what keeps a seki alive.
         let outside = (own.two_eyed | other.two_eyed).neighbors().fill(neutral_points(&cleared));
-        let reachable = self.board.empty_points() & cleared.stones(mover).neighbors();
-        let mut points = Vec::from_iter(outside & reachable);
+        // Nobody walks through a gap into unsealed territory. Its owner plays there only to block.
+        let [home, abroad] = [mover, !mover].map(|color| unsealed[color.index()]);
+        let blocks = home & cleared.stones(!mover).neighbors();
+        let reachable = (cleared.stones(mover).neighbors() - home - abroad) | blocks;
+        let mut points = Vec::from_iter(outside & reachable & self.board.empty_points());
         points.sort_by(|&a, &b| map.get(mover, a).total_cmp(&map.get(mover, b)));
 
         let connections = own.eye_poor.neighbors() & own.two_eyed.neighbors();

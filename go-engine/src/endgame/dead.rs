@@ -12,14 +12,14 @@ use crate::endgame::sacrifice::is_sound;
 /// The board without its dead stones. Searches stop at the `deadline`.
 pub(super) fn clear(board: &Board, map: &OwnershipMap, deadline: Option<Instant>) -> Board {
     let mut judge = Judge { board: *board, cleared: *board, map, solver: Solver::new(deadline) };
-    for color in Color::BOTH {
-        judge.cleared.remove(board.pass_alive(color, false).territory);
-    }
+    let [black, white] = Color::BOTH.map(|color| board.pass_alive(color, false).territory);
+    let surely_dead = black | white;
+    judge.cleared.remove(surely_dead);
     while let Some(dead) = judge.most_clearly_dead() {
         judge.cleared.remove(dead);
     }
     for color in Color::BOTH {
-        for group in board.groups(color) {
+        for group in (board.stones(color) - surely_dead).components() {
             if (group & judge.cleared.stones(color)).is_empty() {
                 judge.revive_if_safe(color, group);
             }
@@ -78,12 +78,20 @@ impl Judge<'_> {
         stones.neighbors().iter().any(|point| is_sound(&self.cleared, attacker, point))
     }
 
-    /// Puts back a group that cannot be captured even once all its outside liberties are filled.
-    /// While those are open, playouts attack the stones inside a seki, and so destroy it.
+    /// Puts back a group that cannot be captured even if the attacker moves first. While a seki's
+    /// outside liberties are open, playouts attack the stones inside it, and so destroy it.
     fn revive_if_safe(&mut self, color: Color, group: PointSet) {
-        let problem = self.problem(color, group, PointSet::full(group.size()));
-        if problem.is_some_and(|problem| self.solver.is_captured(&problem, !color) == Some(false)) {
-            self.cleared = self.with(color, group);
+        // The search is far smaller with the outside liberties filled, so that comes first. They
+        // can only matter in a race with enemy stones.
+        for fillable in [PointSet::full(group.size()), !group.neighbors()] {
+            let Some(problem) = self.problem(color, group, fillable) else { return };
+            let Some(is_captured) = self.solver.is_captured(&problem, !color) else { return };
+            if !is_captured {
+                self.cleared = self.with(color, group);
+            }
+            if !is_captured || (problem.arena & self.board.stones(!color)).is_empty() {
+                return;
+            }
         }
     }
 
@@ -112,7 +120,12 @@ impl Judge<'_> {
             return None;
         }
         let inside = group.fill(!wall - home);
-        let arena = inside | ((inside & attackers).neighbors() & home & self.board.empty_points());
+        // In a capturing race, outside liberties cancel in pairs. For each of the defender's that the
+        // wall has filled, one of the attacker's is filled too.
+        let empty = self.board.empty_points();
+        let filled = (group.neighbors() & wall & empty).len();
+        let open = ((inside & attackers).neighbors() & home & empty).iter().skip(filled);
+        let arena = inside | PointSet::from_points(group.size(), open);
         let mut stones = [attackers | wall; 2];
         stones[defender.index()] = defenders | (home - arena - wall);
         if (group.neighbors() - attackers - wall - group).is_empty() {
@@ -134,5 +147,40 @@ impl Judge<'_> {
         let mut board = self.board;
         board.remove(self.cleared.empty_points() - (stones & self.board.stones(color)));
         board
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use go_core::{Generator, Position, Size};
+
+    use super::*;
+
+    #[test]
+    fn pass_alive_areas_are_exact_whatever_the_estimate_says() {
+        let mut checked = [0; 2];
+        for seed in 0..90 {
+            let (mut random, mut position) =
+                (Generator::new(seed, 0), Position::new(Size::new(6).unwrap()));
+            for _ in 0..40 + random.below(20) {
+                let points = position.legal_points() - position.board().eyes(position.to_move());
+                let Some(point) = random.choose(points) else { break };
+                position.play(point).unwrap();
+            }
+            let board = position.board();
+            if board.empty_points().len() > 9 {
+                continue; // Searching an open board takes long.
+            }
+            let map = OwnershipMap::new(board, |_| [-1.0, 0.0, 1.0][seed as usize % 3]);
+            let cleared = clear(board, &map, None);
+            for color in Color::BOTH {
+                let safe = board.pass_alive(color, false);
+                assert_eq!(cleared.stones(color) & safe.stones, safe.stones, "{board}");
+                assert!((cleared.stones(!color) & safe.territory).is_empty(), "{board}");
+                checked[0] += safe.stones.len();
+                checked[1] += (board.stones(!color) & safe.territory).len();
+            }
+        }
+        assert!(checked.iter().all(|&stones| stones > 20), "{checked:?}");
     }
 }

@@ -12,7 +12,7 @@ mod search;
 
 pub use endgame::count::Count;
 pub use endgame::status::Status;
-pub use engine::analysis::{Analysis, Variation};
+pub use engine::analysis::{Analysis, PredictedOwnership, Variation};
 pub use engine::builder::{BackendKind, BuildError, Builder, GpuKernel};
 pub use engine::clock::{Clock, Overtime};
 pub use engine::decision::{Candidate, Choice, Decision, Teamwork};
@@ -21,5 +21,9 @@ pub use engine::{Engine, EngineError};
 // Public only for this package's program.
 #[doc(hidden)]
 pub use evaluate::Failover;
+pub use evaluate::evaluator::{Evaluation, Evaluator, EvaluatorError, Leaf};
+pub use evaluate::network::NetworkEvaluator;
 pub use ggp_merge;
-pub use rules::{ParseRulesError, Rules};
+pub use go_net;
+pub use rules::{ParseRulesError, Rules, full_komi};
+pub use search::puct::{Puct, PuctError};

@@ -2,11 +2,25 @@
 
 use std::str::FromStr;
 
-use go_core::Komi;
+use go_core::{Komi, Ruleset};
 use go_sgf::Replay;
 
-/// A set of rules. The engine always counts by area, where each handicap stone is a point for Black, and
-/// rules differ in how many of those points they give back.
+/// The komi to give an [`Engine`](crate::Engine): `komi`, plus the points that `rules` give White for so
+/// many handicap `stones`.
+///
+/// ```
+/// use go_core::{Komi, Ruleset};
+///
+/// assert_eq!(go_engine::full_komi(Ruleset::AGA, Komi::new(0.5)?, 4), Komi::new(3.5)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn full_komi(rules: Ruleset, komi: Komi, stones: usize) -> Komi {
+    // A komi near its limit decides the game without them.
+    Komi::new(komi.get() + rules.handicap.points(stones) as f64).unwrap_or(komi)
+}
+
+/// What a handicap is worth when a game is counted by area, whatever its rules. To play and count under
+/// the rules themselves, give the game a [`Ruleset`] and use [`full_komi`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rules {

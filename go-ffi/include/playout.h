@@ -23,7 +23,8 @@ enum {
     PLAYOUT_ERROR_KOMI = 7,       /* Komi is not from -1000 to 1000. */
     PLAYOUT_ERROR_OPTION = 8,     /* An option is unknown or out of range. */
     PLAYOUT_ERROR_BACKEND = 9,    /* The backend is missing, or cannot do what is asked. */
-    PLAYOUT_ERROR_INTERNAL = 10   /* A fault in the library. Free the engine. */
+    PLAYOUT_ERROR_INTERNAL = 10,  /* A fault in the library. Free the engine. */
+    PLAYOUT_ERROR_NETWORK = 11    /* The network cannot be read, or its answer is not finite. */
 };
 
 /* Cells and colours. They equal GNU Go's EMPTY, WHITE and BLACK. */
@@ -50,12 +51,12 @@ typedef struct playout_position {
     double komi;
 } playout_position;
 
-/* The values are for the side to move, and are 0 without playouts. */
+/* The values are for the side to move, and are 0 without playouts. With a network, playouts are visits. */
 typedef struct playout_candidate {
     int move;
     uint64_t playouts;
     double winrate; /* From 0 to 1. */
-    double score;   /* The mean lead in points by area, komi included. */
+    double score;   /* The mean lead in points, komi included. */
 } playout_candidate;
 
 typedef struct playout_result {
@@ -83,6 +84,23 @@ int playout_set_search(playout_engine *engine, int search);
 int playout_set_policy(playout_engine *engine, int policy);
 int playout_set_seed(playout_engine *engine, uint64_t seed);
 int playout_set_memory(playout_engine *engine, uint64_t mebibytes);
+
+/* Searches with a KataGo network, from a .bin.gz or .txt.gz file whose path is in UTF-8. A null path goes
+ * back to playouts. With a network, a search ends at its visits or its seconds. 0 lifts the limit on visits;
+ * with neither limit, a move takes a second or two on one core. */
+int playout_set_network(playout_engine *engine, const char *path);
+int playout_set_visits(playout_engine *engine, uint64_t visits);
+
+/* "chinese" (the default), "japanese", "korean", "aga", "new-zealand" or "tromp-taylor". Add any points
+ * that White gets for a handicap to the komi. */
+int playout_set_rules(playout_engine *engine, const char *name);
+
+/* The stones that each side has captured before the next position, which Japanese and Korean rules count.
+ * Without this call, the engine counts the captures that it has seen in the game. */
+int playout_set_prisoners(playout_engine *engine, int by_black, int by_white);
+
+/* If nonzero, the engine captures the opponent's dead stones before it passes. The default is 0. */
+int playout_set_capture_dead(playout_engine *engine, int captures);
 
 /* Chooses a move. There are size * size cells, row by row from the upper left. A point is an index of
  * them, or PLAYOUT_NONE.

@@ -23,6 +23,7 @@ pub(crate) enum Code {
     Option,
     Backend,
     Internal,
+    Network,
 }
 
 impl Code {

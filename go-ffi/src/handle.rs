@@ -1,7 +1,7 @@
 //! Answers a position from C, and works out the game that the positions belong to.
 
-use go_core::{Game, Komi, Move, Position};
-use go_engine::Engine;
+use go_core::{Color, Game, Komi, Move, Position, Ruleset, Scoring};
+use go_engine::{Engine, EngineError};
 
 use crate::error::{Code, Error};
 use crate::layout::Layout;
@@ -12,13 +12,24 @@ use crate::result::CResult;
 #[derive(Debug)]
 pub struct Handle {
     pub(crate) engine: Engine,
+    pub(crate) rules: Ruleset,
+    /// Black's prisoners less White's, if the caller has said so for the next position.
+    pub(crate) prisoner_balance: Option<i64>,
+    /// The part of that balance that is older than `game`.
+    earlier_balance: i64,
     /// The game of the last call, with the engine's move played.
     game: Option<Game>,
 }
 
 impl Handle {
     pub(crate) fn new(engine: Engine) -> Self {
-        Self { engine, game: None }
+        Self {
+            engine,
+            rules: Ruleset::default(),
+            prisoner_balance: None,
+            earlier_balance: 0,
+            game: None,
+        }
     }
 
     pub(crate) fn forget(&mut self) {
@@ -34,15 +45,30 @@ impl Handle {
     ) -> Result<CResult, Error> {
         let position = c_position.position(layout, cells)?;
         let komi = Komi::new(c_position.komi).map_err(|why| Code::Komi.because(why))?;
-        let mut game = self.continued_to(&position).unwrap_or_else(|| {
-            self.engine.forget();
-            Game::from_position(position)
-        });
-        let decision = self.engine.choose(&game, position.to_move(), komi);
-        let decision = decision.map_err(|why| Code::Backend.because(why))?;
+        let (mut game, earlier) = match self.continued_to(&position) {
+            Some(game) => (game, self.earlier_balance),
+            None => {
+                self.engine.forget();
+                (Game::from_position(position), 0)
+            }
+        };
+        game.set_rules(self.rules);
+        let known = game.captures(Color::Black) as i64 - game.captures(Color::White) as i64;
+        let earlier = self.prisoner_balance.map_or(earlier, |balance| balance - known);
+        // Prisoners that the game has not seen are worth the same as komi.
+        let points = if self.rules.scoring == Scoring::Territory { earlier as f64 } else { 0.0 };
+        let komi = Komi::new(komi.get() - points).map_err(|why| Code::Komi.because(why))?;
+
+        let decision =
+            self.engine.choose(&game, position.to_move(), komi).map_err(|why| match why {
+                EngineError::Evaluator(_) | EngineError::BadEvaluation(_) => {
+                    Code::Network.because(why)
+                }
+                _ => Code::Backend.because(why),
+            })?;
         game.play(decision.color, decision.best).map_err(|why| Code::Internal.because(why))?;
-        self.game = Some(game);
-        Ok(CResult::new(&decision, komi, |play| layout.number(position.size(), play)))
+        (self.game, self.earlier_balance, self.prisoner_balance) = (Some(game), earlier, None);
+        Ok(CResult::new(&decision, |play| layout.number(position.size(), play)))
     }
 
     /// The last game, if `position` follows from it at once or after one move.

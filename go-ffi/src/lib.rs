@@ -3,7 +3,8 @@
 //! # Safety
 //!
 //! Each pointer is null, or valid for its type. An engine comes from [`playout_new`], is not yet freed,
-//! and is used by one thread at a time. A position's cells are as many as the header says.
+//! and is used by one thread at a time. A position's cells are as many as the header says. A string ends
+//! in a zero byte.
 
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "the crate's own section holds for every function")]
@@ -15,11 +16,12 @@ mod layout;
 mod position;
 mod result;
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{CStr, c_char, c_int};
 use std::time::Duration;
 
 use go_core::Policy;
-use go_engine::{Search, Settings};
+use go_engine::go_net::Network;
+use go_engine::{NetworkEvaluator, Search, Settings};
 
 use error::{Code, Error, guard};
 use handle::Handle;
@@ -100,6 +102,73 @@ pub extern "C" fn playout_set_memory(engine: Option<&mut Handle>, mebibytes: u64
     set(engine, |settings| &mut settings.memory, bytes.ok_or("memory is from 1 to 1048576 MiB"))
 }
 
+/// Searches with a network from a file, or with playouts again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_set_network(
+    engine: Option<&mut Handle>,
+    path: *const c_char,
+) -> c_int {
+    guard(|| {
+        let engine = &mut engine.ok_or_else(|| Error::null("engine"))?.engine;
+        if path.is_null() {
+            engine.set_evaluator(None);
+            return Ok(());
+        }
+        // SAFETY: the caller's promise is passed on.
+        let path = unsafe { text(path, "path") }?;
+        let refusal =
+            |why| Code::Network.because(format_args!("cannot read the network {path:?}: {why}"));
+        engine.set_evaluator(Some(Box::new(NetworkEvaluator::new(
+            Network::open(path).map_err(refusal)?,
+        ))));
+        Ok(())
+    })
+}
+
+/// Limits a move's visits with a network.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_visits(engine: Option<&mut Handle>, visits: u64) -> c_int {
+    set(engine, |settings| &mut settings.visits, Ok(Some(visits).filter(|&count| count > 0)))
+}
+
+/// Chooses the rules by name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playout_set_rules(
+    engine: Option<&mut Handle>,
+    name: *const c_char,
+) -> c_int {
+    guard(|| {
+        let engine = engine.ok_or_else(|| Error::null("engine"))?;
+        // SAFETY: the caller's promise is passed on.
+        engine.rules =
+            unsafe { text(name, "name") }?.parse().map_err(|why| Code::Option.because(why))?;
+        Ok(())
+    })
+}
+
+/// Says how many stones each side has captured before the next position.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_prisoners(
+    engine: Option<&mut Handle>,
+    by_black: c_int,
+    by_white: c_int,
+) -> c_int {
+    guard(|| {
+        let engine = engine.ok_or_else(|| Error::null("engine"))?;
+        if by_black < 0 || by_white < 0 {
+            return Err(Code::Option.because("prisoners are 0 or more"));
+        }
+        engine.prisoner_balance = Some(i64::from(by_black - by_white));
+        Ok(())
+    })
+}
+
+/// Whether to capture dead stones before passing.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_capture_dead(engine: Option<&mut Handle>, captures: c_int) -> c_int {
+    set(engine, |settings| &mut settings.captures_dead_stones, Ok(captures != 0))
+}
+
 /// Chooses a move on a plain array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playout_genmove(
@@ -165,6 +234,15 @@ fn set<T>(
         *field(settings) = value.map_err(|why| Code::Option.because(why))?;
         Ok(())
     })
+}
+
+/// The text of a C string, which is null or ends in a zero byte, and outlives the call that it came with.
+unsafe fn text<'a>(string: *const c_char, name: &str) -> Result<&'a str, Error> {
+    require(string, name)?;
+    // SAFETY: it is not null, and the caller vouches for the rest.
+    unsafe { CStr::from_ptr(string) }
+        .to_str()
+        .map_err(|_| Code::Option.because(format_args!("{name} is not UTF-8")))
 }
 
 fn require<T>(pointer: *const T, name: &str) -> Result<(), Error> {

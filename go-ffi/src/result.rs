@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 
-use go_core::{Color, Komi, Move, Size};
+use go_core::{Move, Size};
 use go_engine::{Candidate, Choice, Decision};
 
 /// `playout_candidate`.
@@ -27,18 +27,13 @@ pub struct CResult {
 }
 
 impl CResult {
-    pub(crate) fn new(decision: &Decision, komi: Komi, number: impl Fn(Move) -> c_int) -> Self {
-        let side = if decision.color == Color::Black { 1.0 } else { -1.0 };
+    pub(crate) fn new(decision: &Decision, number: impl Fn(Move) -> c_int) -> Self {
         let mut candidates = [CCandidate::default(); _];
-        for (value, Candidate { play, totals, .. }) in
+        for (value, candidate @ Candidate { play, totals, .. }) in
             candidates.iter_mut().zip(&decision.candidates)
         {
-            let score = if totals.playouts == 0 {
-                0.0
-            } else {
-                side * (totals.mean_balance() - komi.get())
-            };
-            let win_rate = totals.win_rate(decision.color);
+            let score = if totals.playouts == 0 { 0.0 } else { candidate.lead(decision.color) };
+            let win_rate = candidate.win_rate(decision.color);
             *value = CCandidate { play: number(*play), playouts: totals.playouts, win_rate, score };
         }
         Self {

@@ -1,4 +1,5 @@
-/* The header and the library, used together from C. With the argument `gpu`, the build has CUDA. */
+/* The header and the library, used together from C. With the argument `gpu`, the build has CUDA.
+ * Any other argument is the path of a trained network. */
 
 #undef NDEBUG
 #include <assert.h>
@@ -123,6 +124,59 @@ static void refused(int code, int expected, const char *cause) {
     assert(code == expected && strstr(playout_last_error(), cause));
 }
 
+/* Each side has two points of territory, and nothing is left to play. */
+static const char SETTLED[] = ".XXO."
+                              "XXXOO"
+                              "XXXOO"
+                              "XXXOO"
+                              ".XXO.";
+
+/* The white stone at the upper left is dead. */
+static const char DEAD_STONE[] = "O.XO."
+                                 "XXXOO"
+                                 ".XXOO"
+                                 "XXXOO"
+                                 ".XXO.";
+
+static void territory_rules_count_the_prisoners(void) {
+    playout_engine *engine = start(PLAYOUT_SIMD, 3000);
+    playout_position position = draw(SETTLED, PLAYOUT_BLACK, PLAYOUT_NONE);
+    assert(playout_set_rules(engine, "japanese") == PLAYOUT_OK);
+    for (int by_white = 0; by_white <= 8; by_white += 8) {
+        assert(playout_forget(engine) == PLAYOUT_OK && playout_set_prisoners(engine, 3, by_white) == PLAYOUT_OK);
+        assert(playout_genmove(engine, &position, &result) == PLAYOUT_OK);
+        assert(result.move == PLAYOUT_NONE && (result.winrate > 0.5) == (by_white == 0));
+    }
+    refused(playout_set_rules(engine, "chess"), PLAYOUT_ERROR_OPTION, "chinese, japanese");
+    refused(playout_set_rules(engine, NULL), PLAYOUT_ERROR_NULL, "name");
+    refused(playout_set_prisoners(engine, -1, 0), PLAYOUT_ERROR_OPTION, "prisoners");
+    playout_free(engine);
+}
+
+static void a_dead_stone_is_captured_on_request(void) {
+    for (int captures = 0; captures <= 1; captures++) {
+        playout_engine *engine = start(PLAYOUT_SIMD, 3000);
+        playout_position position = draw(DEAD_STONE, PLAYOUT_BLACK, PLAYOUT_NONE);
+        assert(playout_set_rules(engine, "japanese") == PLAYOUT_OK);
+        assert(playout_set_capture_dead(engine, captures) == PLAYOUT_OK);
+        assert(playout_genmove(engine, &position, &result) == PLAYOUT_OK);
+        assert((result.move != PLAYOUT_NONE) == captures);
+        playout_free(engine);
+    }
+}
+
+static void a_network_takes_the_place_of_playouts(const char *path) {
+    playout_engine *engine = start(PLAYOUT_AUTO, 500);
+    playout_position position = draw(CAPTURE, PLAYOUT_BLACK, PLAYOUT_NONE);
+    assert(playout_set_network(engine, path) == PLAYOUT_OK && playout_set_visits(engine, 50) == PLAYOUT_OK);
+    refused(playout_set_network(engine, "no such file"), PLAYOUT_ERROR_NETWORK, "no such file");
+    assert(playout_genmove(engine, &position, &result) == PLAYOUT_OK);
+    assert(result.move == 9 && result.winrate > 0.8 && result.candidates[0].playouts < 50);
+    assert(playout_set_network(engine, NULL) == PLAYOUT_OK);
+    assert(playout_genmove(engine, &position, &result) == PLAYOUT_OK && result.candidates[0].playouts > 50);
+    playout_free(engine);
+}
+
 /* Spoils one field of a good position. */
 #define REFUSES(spoil, code, cause)                                       \
     do {                                                                  \
@@ -172,6 +226,9 @@ int main(int count, char **arguments) {
     a_ko_binds_the_side_that_lost_it(engine);
     gnugos_board_gives_the_same_answer(engine);
     playout_free(engine);
+    territory_rules_count_the_prisoners();
+    a_dead_stone_is_captured_on_request();
+    if (count > 1 && !has_gpu) a_network_takes_the_place_of_playouts(arguments[1]);
     every_backend_gives_the_same_answer(has_gpu ? PLAYOUT_CUDA_BLOCK : PLAYOUT_SIMD);
     if (!has_gpu) refused(playout_new(PLAYOUT_CUDA, 0, &engine), PLAYOUT_ERROR_BACKEND, "no GPU support");
     return 0;

@@ -38,9 +38,12 @@ pub(crate) fn count(
     let is_black_stone = |&(color, play): &(Color, _)| color == Color::Black && is_stone(play);
     let moves = moves.take(2 * board.size().area());
 
+    let are_apart = (black.neighbors() & black).is_empty();
+
     let stones = if declared >= 2 {
         if white.is_empty() && black.len() >= declared {
-            black.len()
+            // More stones than `HA` says are a slip in `HA`, unless they make a position.
+            if are_apart { black.len() } else { declared }
         } else {
             // KGS writes the stones as moves, and some programs let White pass between them.
             let opening =
@@ -51,8 +54,7 @@ pub(crate) fn count(
         0
     } else if !black.is_empty() {
         // A problem's stones touch each other, or leave Black to move.
-        let is_handicap = to_move == Color::White && (black.neighbors() & black).is_empty();
-        if is_handicap { black.len() } else { 0 }
+        if to_move == Color::White && are_apart { black.len() } else { 0 }
     } else {
         // A run of black moves and then a run of white ones sets up a position.
         let run = moves.clone().take_while(is_black_stone).count();

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use go_core::{Color, Game, IllegalMove};
+use go_core::{Color, Game, IllegalMove, Scoring};
 
 use super::remote::Remote;
 use super::{Ending, Foul, Outcome, Terms};
@@ -15,8 +15,8 @@ const OWN_LAG: Duration = Duration::from_millis(20);
 /// Plays one game with our `engine` as `color`.
 ///
 /// The opponent's moves are held to simple ko, since its rules may allow a longer repetition. The
-/// `referee` scores the game, or without one [our engine](Engine::final_score) does. A referee may
-/// count the board as it stands, so our engine captures dead stones.
+/// `referee` scores the game, or without one [our engine](Engine::final_count) does. A referee may
+/// count an area as it stands, so under area scoring our engine captures dead stones.
 pub fn play_game(
     engine: &mut Engine,
     color: Color,
@@ -25,23 +25,30 @@ pub fn play_game(
     terms: &Terms,
 ) -> Result<Outcome, ArenaError> {
     let opponent = Remote { client: opponent, terms };
-    let (game, clocks) = (Game::new(terms.size), [terms.clock; 2]);
+    let (game, clocks) = (Game::new(terms.size).with_rules(terms.rules), [terms.clock; 2]);
     engine.forget();
+    engine.warm_up(terms.size)?;
     let (usual, settings) = (engine.settings().clone(), engine.settings_mut());
-    (settings.captures_dead_stones, settings.lag) = (true, usual.lag.min(OWN_LAG));
-    let mut contest = Contest { engine, color, opponent, terms, game, clocks };
+    settings.captures_dead_stones = terms.rules.scoring == Scoring::Area;
+    settings.lag = usual.lag.min(OWN_LAG);
+    let mut contest =
+        Contest { engine, color, opponent, terms, game, clocks, opponent_started: None };
     let stop = contest.play().err();
-    let Contest { engine, game, .. } = contest;
+    let Contest { engine, game, opponent, opponent_started, .. } = contest;
+    let cpu_times = opponent.client.cpu_time().zip(opponent_started);
+    let opponent_cpu_time = cpu_times.map(|(now, started)| now.saturating_sub(started));
+    let mut own_count = None;
     *engine.settings_mut() = usual;
     let ending = match (stop, referee) {
         (Some(Stop::Ended(ending)), _) => ending,
         (Some(Stop::Failed(error)), _) => return Err(error),
         (None, Some(client)) => {
+            own_count = Some(engine.final_count(&game, terms.komi)?.score);
             Ending::Scored(Remote { client, terms }.score(&game).map_err(ArenaError::Referee)?)
         }
-        (None, None) => Ending::Scored(engine.final_score(game.board(), terms.komi)?),
+        (None, None) => Ending::Scored(engine.final_count(&game, terms.komi)?.score),
     };
-    Ok(Outcome { color, game, ending })
+    Ok(Outcome { color, game, ending, own_count, opponent_cpu_time })
 }
 
 /// Why a game has no result.
@@ -78,6 +85,8 @@ struct Contest<'a> {
     terms: &'a Terms,
     game: Game,
     clocks: [Option<Duration>; 2],
+    /// The opponent's CPU time once it was ready to play.
+    opponent_started: Option<Duration>,
 }
 
 impl Contest<'_> {
@@ -86,6 +95,7 @@ impl Contest<'_> {
         if let Some(clock) = self.terms.clock {
             self.opponent.start_clock(clock)?;
         }
+        self.opponent_started = self.opponent.client.cpu_time();
         let move_limit = self.terms.size.move_limit() as usize;
         while !self.game.is_over() && self.game.move_count() < move_limit {
             if self.game.position().to_move() == self.color {

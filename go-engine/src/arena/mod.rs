@@ -7,7 +7,7 @@ mod tally;
 
 use std::time::Duration;
 
-use go_core::{Komi, Size};
+use go_core::{Komi, Ruleset, Size};
 
 pub use contest::{ArenaError, play_game};
 pub use outcome::{Ending, Foul, Outcome};
@@ -21,6 +21,8 @@ pub struct Terms {
     pub size: Size,
     /// The komi.
     pub komi: Komi,
+    /// The rules. Other engines are told of any but the default, if they know a command for that.
+    pub rules: Ruleset,
     /// Each side's time for the whole game, if there is a clock.
     pub clock: Option<Duration>,
     /// How long another engine may take over a command that no clock covers. After that it counts as
@@ -29,8 +31,14 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// A game on a board of `size`, with a komi of 7.5, no clock and a minute's patience.
+    /// A game on a board of `size`, with Chinese rules, a komi of 7.5, no clock and a minute's patience.
     pub fn new(size: Size) -> Self {
-        Self { size, komi: Komi::default(), clock: None, patience: Duration::from_secs(60) }
+        Self {
+            size,
+            komi: Komi::default(),
+            rules: Ruleset::default(),
+            clock: None,
+            patience: Duration::from_secs(60),
+        }
     }
 }

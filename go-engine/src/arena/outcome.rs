@@ -1,6 +1,7 @@
 //! How a game ended.
 
 use std::fmt;
+use std::time::Duration;
 
 use go_core::{Color, Game, IllegalMove, Move, Score};
 
@@ -16,6 +17,10 @@ pub struct Outcome {
     pub game: Game,
     /// How it ended.
     pub ending: Ending,
+    /// Our engine's count, if a referee scored the game.
+    pub own_count: Option<Score>,
+    /// The CPU time that the opponent used for the game, where [the system says](crate::gtp::Client::cpu_time).
+    pub opponent_cpu_time: Option<Duration>,
 }
 
 impl Outcome {
@@ -41,7 +46,12 @@ impl fmt::Display for Outcome {
         };
         write!(f, "{verdict} as {} after {} moves: ", self.color, self.game.move_count())?;
         match &self.ending {
-            Ending::Scored(score) => write!(f, "{score}"),
+            Ending::Scored(score) => {
+                match self.own_count.filter(|own| own.to_string() != score.to_string()) {
+                    Some(own) => write!(f, "{score}, which we count as {own}"),
+                    None => write!(f, "{score}"),
+                }
+            }
             Ending::Resigned(loser) => write!(f, "{loser} resigned"),
             Ending::OutOfTime => f.write_str("our clock ran out"),
             Ending::Forfeited(foul) => write!(f, "the opponent {foul}"),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use go_core::{Color, Game, Komi, Move, Score};
+use go_core::{Color, Game, Komi, Move, Ruleset, Score};
 
 use super::Terms;
 use crate::Choice;
@@ -17,6 +17,11 @@ impl Remote<'_> {
     pub(super) fn start_game(&mut self) -> Result<(), ClientError> {
         self.ask(&format!("boardsize {}", self.terms.size))?;
         self.ask("clear_board")?;
+        if self.terms.rules != Ruleset::default() {
+            let name = self.terms.rules.to_string();
+            self.mention(&format!("kgs-rules {}", name.replace("new-", "new_")))?;
+            self.mention(&format!("kata-set-rules {name}"))?;
+        }
         self.ask(&format!("komi {}", self.terms.komi)).map(drop)
     }
 

@@ -57,9 +57,8 @@ impl Archive {
             _ => format!("{winner}+F"),
         };
         let summary = format!("Playout: {outcome}");
-        for (name, value) in
-            [("RU", "Chinese"), ("PB", black), ("PW", white), ("RE", &result), ("GC", &summary)]
-        {
+        record.set_rules(root, outcome.game.rules());
+        for (name, value) in [("PB", black), ("PW", white), ("RE", &result), ("GC", &summary)] {
             record.set(root, name, [value]);
         }
         let paths = (self.earlier + number + 1..)

@@ -15,7 +15,7 @@ pub(crate) struct BackendOptions {
     /// What plays the playouts. All play the same games. auto keeps a tree search on the CPU
     #[arg(long, global = true, value_enum, default_value_t)]
     backend: BackendName,
-    /// The vector instructions of the simd backend
+    /// The vector instructions of the simd backend, and of a network
     #[arg(long, global = true, value_enum, default_value_t)]
     isa: IsaName,
     /// How many threads to use [default: all cores]
@@ -70,12 +70,7 @@ impl BackendOptions {
             BackendName::Simd => BackendKind::Simd,
             BackendName::Cuda => BackendKind::Cuda,
         };
-        builder.isa = match self.isa {
-            IsaName::Auto => None,
-            IsaName::Portable => Some(Isa::Portable),
-            IsaName::Avx2 => Some(Isa::Avx2),
-            IsaName::Avx512 => Some(Isa::Avx512),
-        };
+        builder.isa = self.isa();
         builder.kernel = self.kernel.map(|kernel| match kernel {
             KernelName::Thread => GpuKernel::Thread,
             KernelName::Block => GpuKernel::Block,
@@ -84,6 +79,21 @@ impl BackendOptions {
         (builder.device, builder.search) = (self.device, search);
         builder.warn = Some(|line| log(line));
         Ok(builder)
+    }
+
+    pub(crate) fn isa(&self) -> Option<Isa> {
+        match self.isa {
+            IsaName::Auto => None,
+            IsaName::Portable => Some(Isa::Portable),
+            IsaName::Avx2 => Some(Isa::Avx2),
+            IsaName::Avx512 => Some(Isa::Avx512),
+        }
+    }
+
+    /// An option that is given, and only makes sense for playouts.
+    pub(crate) fn playout_option(&self) -> Option<&'static str> {
+        let is_scalar = matches!(self.backend, BackendName::Scalar);
+        self.kernel.map(|_| "--kernel").or(is_scalar.then_some("--backend scalar"))
     }
 
     fn threads(&self) -> Option<NonZeroUsize> {

@@ -5,8 +5,11 @@ mod archive;
 mod backend;
 mod cluster;
 mod command_line;
+mod evaluate;
 mod interrupt;
+mod match_report;
 mod matches;
+mod network;
 mod options;
 mod output;
 mod play;
@@ -24,7 +27,7 @@ use go_engine::gtp::Server;
 
 use options::Options;
 
-/// A Go engine on parallel playouts. Without a command it speaks GTP.
+/// A Go engine on a neural network or parallel playouts. Without a command it speaks GTP.
 #[derive(Parser)]
 #[command(
     version,
@@ -35,7 +38,7 @@ use options::Options;
   go-engine playouts --size 9 --count 1000000
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9
   go-engine analyze game.sgf --svg game.svg
-  go-engine gtp --seconds 2"
+  go-engine gtp --network b6c96.bin.gz --seconds 2"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -68,6 +71,11 @@ enum Command {
   go-engine analyze game.sgf --svg game.svg --annotate reviewed.sgf
   go-engine analyze game.sgf --move 30 --svg board.svg --seconds 5")]
     Analyze(analyze::Analyze),
+    /// Print a network's own answer for a position, without a search
+    #[command(
+        after_help = "Example:\n  go-engine evaluate game.sgf --move 30 --network b6c96.bin.gz --json"
+    )]
+    Evaluate(evaluate::Evaluate),
     /// Search for whichever engines use the same --cluster, until it is stopped
     #[command(after_help = "Example:
   go-engine worker --cluster redis://localhost &
@@ -86,6 +94,7 @@ fn main() -> ExitCode {
     let outcome = match command.unwrap_or(Command::Gtp { report_version: None }) {
         Command::Gtp { report_version } => serve(&options, report_version.as_deref()),
         Command::Analyze(analyze) => analyze.run(&options),
+        Command::Evaluate(evaluate) => evaluate.run(&options),
         Command::Play(play) => play.run(&options),
         Command::Playouts(playouts) => playouts.run(&options),
         Command::Match(contest) => contest.run(&options),
@@ -104,7 +113,11 @@ fn main() -> ExitCode {
 
 fn serve(options: &Options, version: Option<&str>) -> anyhow::Result<()> {
     let version = version.unwrap_or(env!("CARGO_PKG_VERSION"));
-    let mut server = Server::new(options.engine()?).with_version(version);
+    let mut server =
+        Server::new(options.engine()?).with_version(version).with_pondering(options.ponder);
+    if let Some(rules) = options.rules {
+        server = server.with_rules(rules);
+    }
     Ok(server.serve(io::BufReader::new(io::stdin()), io::stdout(), io::stderr())?)
 }
 

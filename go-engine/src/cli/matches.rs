@@ -1,6 +1,5 @@
 //! The `match` command.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,13 +8,14 @@ use std::thread;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use cpu_time::ProcessTime;
 use go_core::{Color, Komi, Size};
 use go_engine::Engine;
-use go_engine::arena::{self, Ending, Outcome, Tally, Terms};
-use serde_json::json;
+use go_engine::arena::{self, Ending, Outcome, Terms};
 
 use crate::archive::Archive;
 use crate::command_line::CommandLine;
+use crate::match_report::MatchReport;
 use crate::options::{self, Options};
 use crate::{log, progress};
 
@@ -61,17 +61,32 @@ impl Match {
             NonZeroUsize::new(wanted.min(self.games as usize)).unwrap_or(NonZeroUsize::MIN);
         let engines = (0..tables.get()).map(|_| options.engine_among(tables));
         let engines = engines.collect::<Result<Vec<_>, _>>()?;
-        let (mut tally, seed) = (Tally::default(), engines[0].settings().seed);
-        let outcome = self.play(engines, seed, &mut tally);
+        let (mut report, seed) = (MatchReport::default(), engines[0].settings().seed);
+        let mut terms = Terms::new(self.size);
+        (terms.komi, terms.clock, terms.patience) = (self.komi, self.time, self.timeout);
+        terms.rules = options.rules.unwrap_or_default();
+        let started = ProcessTime::try_now();
+        let outcome = self.play(engines, seed, &terms, &mut report);
+        report.set_own_cpu_time(started.and_then(|started| started.try_elapsed()).ok());
         // The games already played count, even if a later one went wrong.
-        let reported = if tally.games() > 0 { report(&tally, seed, options.json) } else { Ok(()) };
+        let reported = if report.tally.games() > 0 {
+            report.print(seed, options.json, options.seed.is_some())
+        } else {
+            Ok(())
+        };
         outcome.and_then(|()| Ok(reported?))
     }
 
     /// Each engine has a table, and all play at once.
-    fn play(&self, engines: Vec<Engine>, seed: u64, tally: &mut Tally) -> anyhow::Result<()> {
+    fn play(
+        &self,
+        engines: Vec<Engine>,
+        seed: u64,
+        terms: &Terms,
+        report: &mut MatchReport,
+    ) -> anyhow::Result<()> {
         let archive = self.sgf_dir.as_deref().map(Archive::new).transpose()?;
-        let (backend, tables) = (engines[0].backend_name(), engines.len());
+        let (backend, tables) = (options::describe(&engines[0]), engines.len());
         log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
 
         let (bar, next_game) = (progress::bar(self.games.into(), "games")?, &AtomicU64::new(0));
@@ -82,7 +97,9 @@ impl Match {
             for (engine, sender) in engines.into_iter().zip(std::iter::repeat_n(sender, tables)) {
                 thread::Builder::new()
                     .spawn_scoped(scope, move || {
-                        if let Err(error) = self.play_at_table(engine, seed, next_game, &sender) {
+                        if let Err(error) =
+                            self.play_at_table(engine, seed, terms, next_game, &sender)
+                        {
                             stop();
                             let _ = sender.send(Err(error));
                         }
@@ -93,11 +110,14 @@ impl Match {
             for game in played {
                 match game {
                     Ok((number, outcome)) => {
-                        tally.record(&outcome);
+                        report.record(&outcome);
                         bar.suspend(|| {
                             log(format_args!("game {}/{}: {outcome}", number + 1, self.games))
                         });
-                        bar.set_message(format!("won {}, lost {}", tally.wins, tally.losses));
+                        bar.set_message(format!(
+                            "won {}, lost {}",
+                            report.tally.wins, report.tally.losses
+                        ));
                         bar.inc(1);
                         if let Some(archive) = &archive {
                             let opponent = self.opponent.name();
@@ -117,11 +137,10 @@ impl Match {
         &self,
         mut engine: Engine,
         seed: u64,
+        terms: &Terms,
         next_game: &AtomicU64,
         results: &Sender<Played>,
     ) -> anyhow::Result<()> {
-        let mut terms = Terms::new(self.size);
-        (terms.komi, terms.clock, terms.patience) = (self.komi, self.time, self.timeout);
         let mut referee = self.referee.as_ref().map(|line| line.start("referee")).transpose()?;
         let mut rested_opponent = None;
         let numbers = std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed));
@@ -135,7 +154,7 @@ impl Match {
             let color = Color::BOTH[number as usize % 2];
             let referee = referee.as_mut().map(|referee| &mut referee.client);
             let outcome =
-                arena::play_game(&mut engine, color, &mut opponent.client, referee, &terms)?;
+                arena::play_game(&mut engine, color, &mut opponent.client, referee, terms)?;
             if !matches!(outcome.ending, Ending::Forfeited(_)) {
                 rested_opponent = Some(opponent);
             }
@@ -145,32 +164,4 @@ impl Match {
         }
         Ok(())
     }
-}
-
-fn report(tally: &Tally, seed: u64, as_json: bool) -> io::Result<()> {
-    let Tally { wins, losses, draws, forfeits, .. } = tally;
-    let (games, interval, mut out) = (tally.games(), tally.interval(), io::stdout().lock());
-    if as_json {
-        // An infinite number becomes null.
-        let report = json!({
-            "games": games,
-            "wins": wins,
-            "losses": losses,
-            "draws": draws,
-            "forfeits": forfeits,
-            "interval": interval,
-            "elo": tally.elo(),
-            "elo_interval": tally.elo_interval(),
-            "seed": seed,
-        });
-        return writeln!(out, "{report}");
-    }
-    let [low, high] = interval.map(|share| 100.0 * share);
-    writeln!(
-        out,
-        "games {games}: won {wins}, lost {losses}, drawn {draws}, forfeited to us {forfeits}"
-    )?;
-    writeln!(out, "share of wins without forfeits: {low:.1}% to {high:.1}% (95% interval)")?;
-    let ([low, high], Some(elo)) = (tally.elo_interval(), tally.elo()) else { return Ok(()) };
-    writeln!(out, "Elo difference: {elo:+.0}, from {low:+.0} to {high:+.0}")
 }

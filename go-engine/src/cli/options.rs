@@ -4,13 +4,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use go_core::{Batch, Policy};
-use go_engine::{Engine, Search, Settings};
+use go_core::{Batch, Policy, Ruleset};
+use go_engine::{Engine, NetworkEvaluator, Search, Settings};
+use go_simd::Isa;
 
 use crate::backend::BackendOptions;
 use crate::cluster::ClusterOptions;
+use crate::network::NetworkOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
@@ -31,11 +34,12 @@ pub(crate) struct Options {
     /// The most time for a move
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     pub(crate) seconds: Option<Duration>,
-    /// The leaves that each thread of a tree search plays out at once [default: 32, or 8192 on a GPU]
+    /// The leaves that each thread of a tree search evaluates at once [default: 32, or 8192 on a GPU, or what suits
+    /// the network]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]
     batch: Option<u32>,
-    /// The most memory for the search tree. When it is full, the search goes on [default: 512, shared
+    /// The most memory for the search tree. When it is full, play goes on [default: 512, shared
     /// among games played at once]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
     memory: Option<u64>,
@@ -43,10 +47,16 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "S", value_parser = lag)]
     #[arg(default_value_t = Settings::default().lag.as_secs_f64())]
     lag: f64,
+    /// chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: a record's, else chinese]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) rules: Option<Ruleset>,
+    /// In GTP, search on the opponent's time too
+    #[arg(long, global = true)]
+    pub(crate) ponder: bool,
     /// Capture dead stones even after the opponent passes, for servers that count the board as it stands
     #[arg(long, global = true)]
     capture_dead: bool,
-    /// Resign when the best move wins less than this share of its playouts; 0 never resigns
+    /// Resign when the best move has less than this chance to win; 0 never resigns
     #[arg(long, global = true, value_name = "SHARE", value_parser = share)]
     #[arg(default_value_t = Settings::default().resign_below)]
     resign_below: f64,
@@ -56,6 +66,8 @@ pub(crate) struct Options {
     /// Print one JSON object a line
     #[arg(long, global = true, help_heading = "Output")]
     pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) network: NetworkOptions,
     #[command(flatten)]
     pub(crate) backend: BackendOptions,
     #[command(flatten)]
@@ -80,8 +92,23 @@ impl Options {
 
     /// One of `engines` that share the machine, which leads no cluster.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
-        let mut engine = self.backend.builder(self.search(), engines)?.build()?;
+        let builder = self.backend.builder(self.search(), engines)?;
+        let network = self.network.choose(self.playout_option())?;
+        ensure!(
+            network.is_none() || !builder.wants_gpu(),
+            "a network runs on the CPU, and not on --backend cuda"
+        );
+        ensure!(
+            network.is_none() || !self.cluster.is_set(),
+            "a cluster merges playouts, and cannot use --network"
+        );
+        let mut engine = builder.build()?;
+        if let Some(network) = network {
+            let isa = builder.isa.unwrap_or_else(Isa::widest);
+            engine = engine.with_evaluator(NetworkEvaluator::with_isa(network.clone(), isa)?);
+        }
         let settings = engine.settings_mut();
+        (settings.visits, settings.puct) = (self.network.visits, self.network.puct()?);
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
@@ -105,7 +132,28 @@ impl Options {
     }
 
     pub(crate) fn limits_search(&self) -> bool {
-        self.playouts.or(self.playouts_per_candidate).is_some() || self.seconds.is_some()
+        self.playouts.or(self.playouts_per_candidate).or(self.network.visits).is_some()
+            || self.seconds.is_some()
+    }
+
+    /// An option that is given, and only makes sense for playouts.
+    fn playout_option(&self) -> Option<&'static str> {
+        let given = [
+            self.playouts.map(|_| "--playouts"),
+            self.playouts_per_candidate.map(|_| "--playouts-per-candidate"),
+            self.policy.map(|_| "--policy"),
+            self.search.map(|_| "--search"),
+            self.backend.playout_option(),
+        ];
+        given.into_iter().flatten().next()
+    }
+}
+
+/// What an engine searches on, for a log: its network, or else its backend.
+pub(crate) fn describe(engine: &Engine) -> String {
+    match engine.evaluator() {
+        Some(network) => format!("the network {}", network.name().escape_debug()),
+        None => engine.backend_name().to_owned(),
     }
 }
 

@@ -8,7 +8,7 @@ use go_engine::Choice;
 use go_engine::gtp::{Line, Lines};
 
 use crate::log;
-use crate::options::Options;
+use crate::options::{self, Options};
 use crate::screen::Screen;
 
 #[derive(Args)]
@@ -34,12 +34,12 @@ enum Turn {
 impl Play {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let mut engine = options.engine()?;
-        let (backend, seed) = (engine.backend_name(), engine.settings().seed);
+        let (backend, seed) = (options::describe(&engine), engine.settings().seed);
         let Self { size, komi, human } = *self;
         log(format_args!("{size}x{size}, komi {komi}, on {backend} with seed {seed}"));
         let mut screen = Screen::new(options.json, human.is_some());
         let mut input = Lines::new(io::stdin().lock());
-        let mut game = Game::new(size);
+        let mut game = Game::new(size).with_rules(options.rules.unwrap_or_default());
         screen.show_board(&game)?;
 
         while !game.is_over() {
@@ -64,7 +64,7 @@ impl Play {
             game.play(color, chosen)?;
             screen.show_move(&game, color, chosen, decision.as_ref())?;
         }
-        let score = engine.final_score(game.board(), komi)?.to_string();
+        let score = engine.final_count(&game, komi)?.score.to_string();
         Ok(screen.show_result(&game, &score, "both sides passed")?)
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Playouts {
 }
 
 impl Playouts {
-    fn start(&self) -> anyhow::Result<(Position, Komi)> {
+    fn start(&self, options: &Options) -> anyhow::Result<(Position, Komi)> {
         let Some(path) = &self.sgf else {
             return Ok((
                 Position::new(self.size.unwrap_or(Size::NINE)),
@@ -44,7 +44,7 @@ impl Playouts {
             ));
         };
         let record = records::open(path)?;
-        let end = records::replay(&record, path, usize::MAX)?;
+        let end = records::advance(records::start(&record, path, options.rules)?, path, None)?;
         let size = end.game().size();
         ensure!(
             self.size.is_none_or(|wanted| wanted == size),
@@ -63,7 +63,7 @@ impl Playouts {
             !options.cluster.is_set(),
             "playouts makes no search, and so has no use for a cluster"
         );
-        let (start, komi) = self.start()?;
+        let (start, komi) = self.start(options)?;
         // These batches are as large as those of flat search.
         let mut backend =
             options.backend.builder(Search::Flat, NonZeroUsize::MIN)?.build_backend()?;

@@ -37,7 +37,7 @@ impl OwnershipEstimate {
         deadline: Option<Instant>,
     ) -> Result<Self, EngineError> {
         let (started, mut done) = (Instant::now(), 0);
-        let (mut totals, mut parts) = ([Totals::default(); 2], vec![PointTotals::default(); 2]);
+        let mut points = PointTotals::default();
         // Each batch doubles the playouts, and so takes as long as all before it.
         let has_time = || deadline.is_none_or(|end| Instant::now() + started.elapsed() < end);
         while done == 0 || (done < PLAYOUTS && has_time()) {
@@ -45,16 +45,17 @@ impl OwnershipEstimate {
             let jobs =
                 Color::BOTH.map(|color| Job::new(Position::from_board(*board, color), count));
             let batch = Batch::new(&jobs)?.with_policy(Policy::Pattern).with_first_index(2 * done);
+            let (mut totals, mut parts) = ([Totals::default(); 2], vec![PointTotals::default(); 2]);
             match backend.run_with_points(&batch, &mut totals, &mut parts) {
                 Err(BackendError::Unsupported(_)) => {
                     Scalar.run_with_points(&batch, &mut totals, &mut parts)?
                 }
                 outcome => outcome?,
             }
+            BackendError::check_results(&batch, &totals, &parts)?;
+            parts.iter().for_each(|part| points += part);
             done += count;
         }
-        let mut points = PointTotals::default();
-        parts.iter().for_each(|part| points += part);
         let share = |color, point| points.owned(color, point) as f64 / points.playouts() as f64;
         let ownership = |point| share(Color::Black, point) - share(Color::White, point);
         Ok(Self::from_ownership(board, ownership, deadline))
@@ -75,6 +76,11 @@ impl OwnershipEstimate {
         debug_assert_eq!(game.board(), &self.board);
         let cleared = if game.rules().friendly_pass { &self.cleared } else { &self.board };
         Count::new(game, komi, cleared, &self.map)
+    }
+
+    /// From 1 if `color` always ends up owning `point`, to -1 if the opponent does.
+    pub(crate) fn ownership(&self, color: Color, point: Point) -> f64 {
+        self.map.get(color, point)
     }
 
     /// The board without its dead stones.

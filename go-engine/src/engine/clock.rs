@@ -27,6 +27,15 @@ pub enum Overtime {
         /// How many periods there are.
         periods: u32,
     },
+    /// Fischer time: the main time grows after each move, and the game is lost if it runs out.
+    Fischer {
+        /// What each move adds.
+        increment: Duration,
+        /// The main time never grows past this.
+        max_main: Option<Duration>,
+        /// The most time for one move.
+        max_per_move: Option<Duration>,
+    },
 }
 
 /// One side's clock.
@@ -65,8 +74,8 @@ impl Clock {
     /// is left of a period, and `count` is the stones still to play, or in Japanese byo-yomi the periods.
     pub fn set(&mut self, time: Duration, count: u32) {
         let moves = if matches!(self.overtime, Overtime::Japanese { .. }) { 1 } else { count };
-        *self = match count {
-            0 => Self::new(time, self.overtime),
+        *self = match (count, self.overtime) {
+            (0, _) | (_, Overtime::Fischer { .. }) => Self::new(time, self.overtime),
             _ => Self { overtime: self.overtime, main: Duration::ZERO, period: time, moves },
         };
     }
@@ -77,12 +86,21 @@ impl Clock {
     /// share     = main time / (empty points / 3 + 12)
     /// allowance = max(share - lag, share / 2) + max(period / its moves - lag, 0)
     /// ```
+    ///
+    /// Fischer's increment takes the place of `period / its moves`. It comes only after the move, so a
+    /// move takes at most half of the main time.
     pub fn allowance(&self, board: &Board, lag: Duration) -> Duration {
         let of_main = self.main / (board.empty_points().len() as u32 / 3 + MOVES_IN_RESERVE);
-        let of_period = self.period.checked_div(self.moves).unwrap_or_default();
+        let (of_period, most) = match self.overtime {
+            Overtime::Fischer { increment, max_per_move, .. } => {
+                (increment, (self.main / 2).min(max_per_move.unwrap_or(Duration::MAX)))
+            }
+            _ => (self.period.checked_div(self.moves).unwrap_or_default(), Duration::MAX),
+        };
         // The lag takes at most half of the main time's share. That share already leaves a reserve, and
         // moving without thought would lose the game too.
-        (of_main - lag.min(of_main / 2)).saturating_add(of_period.saturating_sub(lag))
+        let of_main = of_main - lag.min(of_main / 2);
+        of_main.saturating_add(of_period.saturating_sub(lag)).min(most.saturating_sub(lag))
     }
 
     /// Charges the clock for a move on `board`: the time `elapsed`, plus the lag that its
@@ -92,7 +110,9 @@ impl Clock {
         let spent = elapsed.saturating_add(margin.min(lag));
         let over = spent.saturating_sub(self.main);
         self.main = self.main.saturating_sub(spent);
-        if !over.is_zero() {
+        if let Overtime::Fischer { increment, max_main, .. } = self.overtime {
+            self.main = self.main.saturating_add(increment).min(max_main.unwrap_or(Duration::MAX));
+        } else if !over.is_zero() {
             self.period = self.period.saturating_sub(over);
             self.moves = self.moves.saturating_sub(1);
             if self.moves == 0 {
@@ -163,6 +183,26 @@ mod tests {
         assert_eq!(millis(&clock), 9750);
         spend(&mut clock, 9);
         assert_eq!(millis(&clock), 9750);
+    }
+
+    #[test]
+    fn fischer_time_spends_the_increment_within_its_caps() {
+        let fischer = |max_main, max_per_move| {
+            Clock::new(
+                seconds(39),
+                Overtime::Fischer { increment: seconds(5), max_main, max_per_move },
+            )
+        };
+        let mut clock = fischer(None, None);
+        assert_eq!(millis(&clock), 750 + 4750);
+        spend(&mut clock, 40);
+        // The increment comes after the move, so it cannot be spent beforehand.
+        assert_eq!(millis(&clock), 2500 - 250);
+        assert_eq!(millis(&fischer(None, Some(seconds(2)))), 1750);
+
+        let mut capped = fischer(Some(seconds(39)), None);
+        spend(&mut capped, 1);
+        assert_eq!(capped, fischer(Some(seconds(39)), None));
     }
 
     #[test]

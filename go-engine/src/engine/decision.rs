@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, fmt, time::Duration};
 
-use go_core::{Color, Move, Totals};
+use go_core::{Color, Komi, Move, Totals};
 
 /// A move, or giving up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,17 +23,62 @@ impl fmt::Display for Choice {
     }
 }
 
-/// A legal move, with the results of its playouts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A legal move, with the results of its playouts or visits.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
     /// The move.
     pub play: Move,
-    /// The playouts that began with it. A tree search may give it none.
+    /// The playouts that began with it. A tree search may give it none. With an evaluator they are its
+    /// visits, and the wins and the balance are rounded.
     pub totals: Totals,
+    /// An evaluator's mean, which whole wins would round too coarsely.
+    black_win_rate: Option<f64>,
+    /// Black's lead, after komi.
+    score: f64,
 }
 
+/// Its numbers are never NaN.
+impl Eq for Candidate {}
+
 impl Candidate {
+    pub(crate) fn played_out(play: Move, totals: Totals, area_komi: Komi) -> Self {
+        Self { play, totals, black_win_rate: None, score: totals.mean_balance() - area_komi.get() }
+    }
+
+    pub(crate) fn evaluated(
+        play: Move,
+        visits: u64,
+        black_win_rate: f64,
+        score: f64,
+        komi: Komi,
+    ) -> Self {
+        let mut totals = Totals::default();
+        totals.playouts = visits;
+        totals.black_wins = ((black_win_rate * visits as f64).round() as u64).min(visits);
+        totals.white_wins = visits - totals.black_wins;
+        totals.balance = ((score + komi.get()) * visits as f64).round() as i64;
+        Self { play, totals, black_win_rate: Some(black_win_rate), score }
+    }
+
+    pub(crate) fn unvisited(play: Move) -> Self {
+        Self { play, totals: Totals::default(), black_win_rate: None, score: 0.0 }
+    }
+
+    /// `color`'s chance to win after the move, with a draw as half a win. It is 0 if the move had no visit.
+    pub fn win_rate(&self, color: Color) -> f64 {
+        match (self.black_win_rate, color) {
+            (Some(black), Color::Black) => black,
+            (Some(black), Color::White) => 1.0 - black,
+            (None, _) => self.totals.win_rate(color),
+        }
+    }
+
+    /// `color`'s mean lead after the move, in points and with komi. It means nothing if the move had no visit.
+    pub fn lead(&self, color: Color) -> f64 {
+        if color == Color::Black { self.score } else { -self.score }
+    }
+
     /// `(2 * wins + draws, summed lead)`, which orders candidates that have equal playouts. The lead keeps
     /// play sensible once the result is certain.
     pub(crate) fn merit(&self, color: Color) -> (u64, i64) {
@@ -64,6 +109,8 @@ pub struct Decision {
     pub candidates: Vec<Candidate>,
     /// How many of the candidates' playouts came with the tree from earlier moves.
     pub reused: u64,
+    /// Whether an [`Evaluator`](crate::Evaluator) valued the leaves, so that the playouts are visits.
+    pub is_evaluated: bool,
     /// How long the search took.
     pub elapsed: Duration,
     /// What went into the choice, if the engine has a team. The candidates are then in the team's
@@ -82,7 +129,7 @@ pub struct Teamwork {
 }
 
 impl Decision {
-    /// The playouts that this search made.
+    /// The playouts or visits that this search made.
     pub fn playouts(&self) -> u64 {
         let all: u64 = self.candidates.iter().map(|candidate| candidate.totals.playouts).sum();
         all.saturating_sub(self.reused)
@@ -95,10 +142,8 @@ impl fmt::Display for Decision {
         let Self { color, choice, win_rate, elapsed, .. } = self;
         let (percent, playouts, seconds) =
             (100.0 * win_rate, self.playouts(), elapsed.as_secs_f64());
-        write!(
-            f,
-            "{color} {choice:<4} wins {percent:5.1}% ({playouts} playouts in {seconds:.2} s)"
-        )?;
+        let unit = if self.is_evaluated { "visits" } else { "playouts" };
+        write!(f, "{color} {choice:<4} wins {percent:5.1}% ({playouts} {unit} in {seconds:.2} s)")?;
         self.teamwork.map_or(Ok(()), |teamwork| write!(f, "; {teamwork}"))
     }
 }

@@ -15,18 +15,26 @@ use go_core::{
     Score, Size, Totals,
 };
 
+use crate::endgame::evaluated;
 use crate::endgame::ownership::OwnershipEstimate;
 use crate::endgame::passing::MoveChooser;
 use crate::evaluate::Failover;
 use crate::search::merging::{self, TeamResult};
-use crate::search::{Purpose, Request, SearchResult, Searcher};
-use crate::{Analysis, Candidate, Clock, Count, Decision, Settings, Status};
+use crate::search::puct::PuctSearch;
+use crate::search::{Observer, Purpose, Request, SearchResult, Searcher};
+use crate::{
+    Analysis, Candidate, Clock, Count, Decision, Evaluator, EvaluatorError, PuctError, Settings,
+    Status,
+};
 
-/// When the engine may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
+/// When the playout search may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
 const PASS_TIME_DIVISOR: u32 = 5;
 
 /// Chooses moves and scores games, on any backend. It keeps no game of its own, only the tree of its last
 /// search, which it goes on with if the next game it is shown has followed that tree.
+///
+/// It plays and counts under each game's own [rules](Game::rules). A `komi` that it is given
+/// [includes any points for a handicap](crate::full_komi).
 pub struct Engine {
     searcher: Searcher,
     settings: Settings,
@@ -45,6 +53,31 @@ impl Engine {
     /// An engine whose playouts run on a `backend` that was chosen at run time.
     pub fn from_boxed(backend: Box<dyn Backend + Send>, settings: Settings) -> Self {
         Self { searcher: Searcher::new(Failover::new(backend, None)), settings, team: None }
+    }
+
+    /// Searches with `evaluator`'s priors and values, in place of playouts, on the backend's threads. Such
+    /// an engine searches alone: it can neither lead a team nor work in one.
+    #[must_use]
+    pub fn with_evaluator(mut self, evaluator: impl Evaluator + 'static) -> Self {
+        self.set_evaluator(Some(Box::new(evaluator)));
+        self
+    }
+
+    /// Changes the evaluator between moves. With `None` the engine goes back to playouts.
+    pub fn set_evaluator(&mut self, evaluator: Option<Box<dyn Evaluator>>) {
+        self.searcher.forget();
+        self.searcher.puct = evaluator.map(PuctSearch::new);
+    }
+
+    /// The evaluator, if the engine has one.
+    pub fn evaluator(&self) -> Option<&dyn Evaluator> {
+        self.searcher.puct.as_ref().map(|puct| &*puct.evaluator)
+    }
+
+    /// Times the evaluator on a board of `size`, unless that has been done. Call it before a clock starts:
+    /// a move that has no time for even one evaluation is then chosen by playouts.
+    pub fn warm_up(&mut self, size: Size) -> Result<(), EngineError> {
+        self.searcher.puct.as_mut().map_or(Ok(()), |puct| puct.warm_up(size))
     }
 
     /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
@@ -81,7 +114,7 @@ impl Engine {
         &mut self.settings
     }
 
-    /// Searches for `color`'s best move, which is legal under positional superko.
+    /// Searches for `color`'s best move, which is legal and repeats no position.
     ///
     /// The engine passes when the game is settled, and resigns when it is hopeless.
     pub fn choose(
@@ -112,17 +145,36 @@ impl Engine {
     ) -> Result<Decision, EngineError> {
         let (started, Request { game, color, may_pass, .. }) = (Instant::now(), request);
         let allowed = clock.map(|clock| clock.allowance(game.board(), self.settings.lag));
-        let time = allowed.into_iter().chain(self.settings.time).min();
+        let most = self.settings.time.or(allowed.map(|_| Settings::MAX_TIME_ON_CLOCK));
+        let time = allowed.into_iter().chain(most).min();
         let deadline = time.and_then(|time| started.checked_add(time));
-        let time = time.map(|time| if may_pass { time - time / PASS_TIME_DIVISOR } else { time });
+        // An evaluator's ownership comes with its search, and playouts' takes time of its own.
+        let keeps_time = may_pass && self.evaluator().is_none();
+        let time = time.map(|time| if keeps_time { time - time / PASS_TIME_DIVISOR } else { time });
         let request = &Request { time, ..request };
-        let (SearchResult { candidates, reused }, merged) = self.search_with_team(request)?;
-        let evidence = merged.as_ref().map_or(&candidates, |merged| &merged.candidates);
-        let chooser =
-            MoveChooser { request, settings: &self.settings, candidates: evidence, deadline };
+        let (result, merged) = self.search_with_team(request)?;
+        let candidates = merged.as_ref().map_or(&result.candidates, |merged| &merged.candidates);
+        let chooser = MoveChooser {
+            request,
+            settings: &self.settings,
+            result: &result,
+            candidates,
+            deadline,
+        };
         let (choice, best, win_rate) = chooser.decide(&mut self.searcher.backend)?;
         let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
-        Ok(Decision { color, choice, best, win_rate, candidates, reused, elapsed, teamwork })
+        let SearchResult { candidates, reused, is_evaluated, .. } = result;
+        Ok(Decision {
+            color,
+            choice,
+            best,
+            win_rate,
+            candidates,
+            reused,
+            is_evaluated,
+            elapsed,
+            teamwork,
+        })
     }
 
     fn search_with_team(
@@ -130,6 +182,9 @@ impl Engine {
         request: &Request<'_>,
     ) -> Result<(SearchResult, Option<TeamResult>), EngineError> {
         let Self { searcher, settings, team } = self;
+        if team.is_some() && searcher.puct.is_some() {
+            return Err(EngineError::EvaluatorInTeam);
+        }
         let mut own = |request: &Request<'_>| searcher.search(settings, request);
         let Some((team, rule)) = team else { return Ok((own(request)?, None)) };
         let (result, merged) = merging::lead(team, *rule, settings, request, own)?;
@@ -162,15 +217,22 @@ impl Engine {
         komi: Komi,
         go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
     ) -> Result<Analysis, EngineError> {
-        let request = Request::new(game, color, komi, Purpose::Pondering);
+        self.ponder_on(Request::new(game, color, komi, Purpose::Pondering), &go_on)
+    }
+
+    pub(crate) fn ponder_on(
+        &mut self,
+        request: Request<'_>,
+        go_on: Observer<'_>,
+    ) -> Result<Analysis, EngineError> {
         let Self { searcher, settings, .. } = self;
-        let result = request.observed(&go_on, |request| searcher.search(settings, &request))?;
+        let result = request.observed(go_on, |request| searcher.search(settings, &request))?;
         Ok(self.explain(&request, &result.candidates))
     }
 
     /// The analysis of the last search, which found `candidates`.
     pub(crate) fn explain(&self, request: &Request<'_>, candidates: &[Candidate]) -> Analysis {
-        Analysis::new(request, candidates, &|first| self.searcher.follow_up(&self.settings, first))
+        self.searcher.analysis(&self.settings, request, candidates)
     }
 
     /// Who owns each point at the end of so many `playouts` from `position`.
@@ -182,8 +244,9 @@ impl Engine {
         let jobs = [Job::new(position, playouts)];
         let batch =
             Batch::new(&jobs)?.with_policy(self.settings.policy).with_seed(self.settings.seed);
-        let mut points = [PointTotals::default()];
-        self.searcher.backend.run_with_points(&batch, &mut [Totals::default()], &mut points)?;
+        let (mut totals, mut points) = ([Totals::default()], [PointTotals::default()]);
+        self.searcher.backend.run_with_points(&batch, &mut totals, &mut points)?;
+        BackendError::check_results(&batch, &totals, &points)?;
         let [points] = points;
         Ok(points)
     }
@@ -193,11 +256,16 @@ impl Engine {
         self.searcher.forget();
     }
 
-    /// Counts a finished game under its rules, without its dead stones. `komi` includes any points
-    /// that White gets for a handicap.
+    /// Counts a finished game under its rules, without its dead stones. They are found from the
+    /// evaluator's ownership if it gives any, and otherwise from playouts.
     pub fn final_count(&mut self, game: &Game, komi: Komi) -> Result<Count, EngineError> {
-        Ok(OwnershipEstimate::new(&mut self.searcher.backend, game.board(), None)?
-            .count(game, komi))
+        let evaluated =
+            self.evaluator().map(|evaluator| evaluated::estimate(evaluator, game.board()));
+        let estimate = match evaluated.transpose()?.flatten() {
+            Some(estimate) => estimate,
+            None => OwnershipEstimate::new(&mut self.searcher.backend, game.board(), None)?,
+        };
+        Ok(estimate.count(game, komi))
     }
 
     /// The area score of a finished board, without its dead stones.
@@ -226,6 +294,9 @@ impl Engine {
 impl ggp_merge::Search for Engine {
     fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
         let Self { searcher, settings, .. } = self;
+        if searcher.puct.is_some() {
+            return Err(EngineError::EvaluatorInTeam.into());
+        }
         merging::follow(task, progress, settings, |settings, request| {
             searcher.search(settings, request)
         })
@@ -249,4 +320,16 @@ pub enum EngineError {
     /// The backend did not play them.
     #[error(transparent)]
     Backend(#[from] BackendError),
+    /// The evaluator returned an error.
+    #[error("the evaluator failed: {0}")]
+    Evaluator(EvaluatorError),
+    /// The evaluator's answer breaks the contract of [`Evaluation`](crate::Evaluation).
+    #[error("the evaluator's answer is wrong: {0}")]
+    BadEvaluation(String),
+    /// A number in [`Settings::puct`] is out of its range.
+    #[error(transparent)]
+    Puct(#[from] PuctError),
+    /// A team merges playouts, and an evaluator's visits would be lost among them.
+    #[error("an engine with an evaluator cannot search in a team")]
+    EvaluatorInTeam,
 }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use go_core::Policy;
 
+use crate::Puct;
+
 /// A way to share playouts among moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +23,9 @@ pub enum Search {
 /// [`DEFAULT_PLAYOUTS`](Self::DEFAULT_PLAYOUTS), or under the default policy a quarter of them. It
 /// always makes a few, whatever the limits.
 ///
+/// An engine that has an [`Evaluator`](crate::Evaluator) goes by [`visits`](Self::visits) and
+/// [`puct`](Self::puct), in place of `search`, `policy` and the two limits on playouts.
+///
 /// Without a time limit, a search repeats exactly on any backend: flat search on any number of threads,
 /// and tree search on one thread with the same [`batch`](Self::batch), after the same earlier searches.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +39,11 @@ pub struct Settings {
     pub playouts: Option<u64>,
     /// The most playouts for each candidate. Tree search shares their sum as it likes.
     pub playouts_per_candidate: Option<u64>,
+    /// The most visits for a move with an evaluator, with those that the tree kept from earlier moves.
+    /// With no limit at all, [the evaluator says](crate::Evaluator::default_visits) how many.
+    pub visits: Option<u64>,
+    /// The numbers that shape the search with an evaluator.
+    pub puct: Puct,
     /// The most time for a move. Tree search stops sooner if its best move cannot change.
     pub time: Option<Duration>,
     /// The seed of every search.
@@ -41,10 +51,11 @@ pub struct Settings {
     /// The engine resigns when it is sure that its best move wins less often than this. With 0 it
     /// never does.
     pub resign_below: f64,
-    /// The leaves that each thread of a tree search plays out at once, from 1 to
-    /// [`MAX_BATCH`](Self::MAX_BATCH). Without it, the backend decides.
+    /// The leaves that each thread of a tree search evaluates at once, from 1 to
+    /// [`MAX_BATCH`](Self::MAX_BATCH). Without it, the backend or the evaluator decides.
     pub batch: Option<u32>,
-    /// The most memory for the tree, in bytes. A search that fills it goes on without growing the tree.
+    /// The most memory for the tree, in bytes. A playout search that fills it goes on without growing the
+    /// tree, and a search with an evaluator makes its move.
     pub memory: u64,
     /// The time that each move may lose on its way to a [`Clock`](crate::Clock).
     pub lag: Duration,
@@ -60,6 +71,10 @@ impl Settings {
 
     /// The most leaves in a [`batch`](Self::batch).
     pub const MAX_BATCH: u32 = 1 << 16;
+
+    /// Unless [`time`](Self::time) is set, no move on a clock takes longer. A correspondence clock would
+    /// otherwise allow hours.
+    pub const MAX_TIME_ON_CLOCK: Duration = Duration::from_secs(60);
 
     /// The playouts for a move that has `time`, when no count limits them.
     pub(crate) fn unlimited_playouts(&self, time: Option<Duration>) -> u64 {
@@ -78,6 +93,8 @@ impl Default for Settings {
             policy: Policy::Pattern,
             playouts: None,
             playouts_per_candidate: None,
+            visits: None,
+            puct: Puct::default(),
             time: None,
             seed: 0,
             resign_below: 0.03,

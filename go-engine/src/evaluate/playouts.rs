@@ -1,6 +1,6 @@
 //! Evaluates leaves by playing them out on a backend.
 
-use go_core::{BackendError, Batch, BatchError, Job, Runner, Summary};
+use go_core::{Backend, BackendError, Batch, BatchError, Job, Runner, Summary};
 
 use super::Failover;
 use crate::Settings;
@@ -15,7 +15,7 @@ pub(crate) fn batch<'j>(
 ) -> Result<Batch<'j>, BatchError> {
     // Each move of a game gets its own range of playout indices, and so other random numbers.
     let first_index = ((request.game.move_count() as u64) << 40).wrapping_add(done);
-    let batch = Batch::new(jobs)?.with_policy(settings.policy).with_komi(request.komi);
+    let batch = Batch::new(jobs)?.with_policy(settings.policy).with_komi(request.area_komi());
     Ok(batch.with_seed(settings.seed).with_first_index(first_index))
 }
 
@@ -41,13 +41,13 @@ impl Executor<'_> {
         batch: &Batch<'_>,
         summaries: &mut [Summary],
     ) -> Result<BatchStatus, BackendError> {
-        let mut keep = |place: u64, summary: &Summary| summaries[place as usize] = *summary;
         match self {
             Self::Thread(runner) => {
-                runner.for_each(batch, &mut |one| keep(batch.place_of(one), &one.summary()));
+                runner
+                    .for_each_summary(batch, &mut |place, one| summaries[place as usize] = *one)?;
             }
             Self::Device { backend, is_timed } => {
-                while let Err(error) = backend.current.summarize(batch, &mut keep) {
+                while let Err(error) = summarize(&mut *backend.current, batch, summaries) {
                     backend.recover(error)?;
                     // A batch that was sized for a GPU would overrun the clock on the spare backend.
                     if *is_timed {
@@ -58,4 +58,24 @@ impl Executor<'_> {
         }
         Ok(BatchStatus::Played)
     }
+}
+
+/// Fills `summaries`, and checks that the backend gave just one for each place.
+fn summarize(
+    backend: &mut dyn Backend,
+    batch: &Batch<'_>,
+    summaries: &mut [Summary],
+) -> Result<(), BackendError> {
+    summaries.iter_mut().for_each(|summary| summary.totals.playouts = 0);
+    let mut given = 0;
+    backend.summarize(batch, &mut |place, one| {
+        given += 1;
+        if let Some(summary) = summaries.get_mut(place as usize) {
+            *summary = *one;
+        }
+    })?;
+    let is_whole = given == summaries.len() && summaries.iter().all(|one| one.totals.playouts == 1);
+    is_whole
+        .then_some(())
+        .ok_or(BackendError::Contract("the backend did not summarize each playout once"))
 }

@@ -45,6 +45,11 @@ impl Client {
         self.process.id()
     }
 
+    /// The CPU time that the engine and its child processes have used. Only Linux says.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        super::cpu_time::of_group(self.process.id())
+    }
+
     /// Sends one command, and returns the text of the reply. After any error but
     /// [`Refused`](ClientError::Refused), the engine is of no more use.
     pub fn ask(&mut self, command: &str, timeout: Duration) -> Result<String, ClientError> {

@@ -1,8 +1,9 @@
 //! The table of GTP commands.
 
 use super::arguments::{Failure, parse};
-use super::excerpt;
 use super::session::{Reply, Session, list};
+use super::stream_options::Dialect;
+use super::{excerpt, time};
 
 /// A command's usage, with a word for each argument or `...` for any more, and what it does. It reads all
 /// its arguments before it changes anything.
@@ -26,13 +27,24 @@ const COMMANDS: &[Command] = &[
     ("genmove COLOR", Session::genmove),
     ("reg_genmove COLOR", Session::reg_genmove),
     ("kgs-genmove_cleanup COLOR", Session::genmove_cleanup),
-    ("lz-analyze ...", |session, words| session.ask_for_stream(words, false)),
-    ("lz-genmove_analyze ...", |session, words| session.ask_for_stream(words, true)),
-    ("kgs-rules NAME", Session::set_rules),
+    ("lz-analyze ...", |session, words| session.ask_for_stream(words, Dialect::Leela, false)),
+    ("lz-genmove_analyze ...", |session, words| {
+        session.ask_for_stream(words, Dialect::Leela, true)
+    }),
+    ("kata-analyze ...", |session, words| session.ask_for_stream(words, Dialect::Kata, false)),
+    ("kata-genmove_analyze ...", |session, words| {
+        session.ask_for_stream(words, Dialect::Kata, true)
+    }),
+    ("kgs-rules NAME", Session::set_kgs_rules),
+    ("kata-set-rules RULES ...", Session::set_kata_rules),
+    ("kata-set-rule RULE VALUE", Session::set_kata_rule),
+    ("kata-get-rules", Session::get_kata_rules),
     ("kgs-game_over", Session::end_game),
     ("cputime", |_, _| cpu_seconds()),
     ("time_settings MAIN PERIOD STONES", |session, words| done(session.clocks.set_standard(words))),
     ("kgs-time_settings SYSTEM ...", |session, words| done(session.clocks.set_kgs(words))),
+    ("kata-time_settings SYSTEM ...", |session, words| done(session.clocks.set_kata(words))),
+    ("kata-list_time_settings", |_, _| Ok(time::SYSTEMS.to_owned())),
     ("time_left COLOR SECONDS STONES", |session, words| done(session.clocks.set_left(words))),
     ("undo", Session::undo),
     ("showboard", Session::showboard),
@@ -72,6 +84,12 @@ impl Session {
         if arguments.len() < needed || (arguments.len() > needed && !takes_more) {
             return Err(Failure::new(format_args!("syntax error: the form is \"{usage}\"")));
         }
-        command(self, arguments)
+        let reply = command(self, arguments)?;
+        // A clock is set before the game starts, so this costs none of its time. If the evaluator fails, the
+        // next search says so.
+        if self.clocks.is_set() {
+            let _ = self.engine.warm_up(self.game.size());
+        }
+        Ok(reply)
     }
 }

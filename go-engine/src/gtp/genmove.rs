@@ -1,15 +1,18 @@
 //! The commands that choose a move.
 
+use std::time::Instant;
+
 use go_core::Color;
 
 use super::arguments::{Failure, parse};
 use super::session::{Reply, Session};
+use super::stream_options::Stream;
 use crate::search::{Observer, Purpose, Request};
 use crate::{Analysis, Choice};
 
 impl Session {
     fn search(&mut self, color: Color) -> Result<Choice, Failure> {
-        let request = Request::new(&self.game, color, self.area_komi(), Purpose::Move);
+        let request = Request::new(&self.game, color, self.full_komi(), Purpose::Move);
         let decision = self.engine.decide(request, self.clocks.of(color).as_deref())?;
         Ok(self.decision.insert(decision).choice)
     }
@@ -23,10 +26,12 @@ impl Session {
     /// Does `genmove` while `observer` watches, and also returns the final analysis.
     pub(super) fn genmove_observed(
         &mut self,
-        color: Color,
+        stream: &Stream,
         observer: Observer<'_>,
     ) -> Result<(String, Analysis), Failure> {
-        let request = Request::new(&self.game, color, self.area_komi(), Purpose::Move);
+        let color = stream.color;
+        let request =
+            stream.shape(Request::new(&self.game, color, self.full_komi(), Purpose::Move));
         let clock = self.clocks.of(color).map(|clock| &*clock);
         let decision = request.observed(observer, |request| self.engine.decide(request, clock))?;
         let analysis = self.engine.explain(&request, &decision.candidates);
@@ -40,6 +45,7 @@ impl Session {
         }
         if let Choice::Move(chosen) = choice {
             self.record(color, chosen)?;
+            self.moved_at = Some(Instant::now());
         }
         Ok(choice.to_string())
     }

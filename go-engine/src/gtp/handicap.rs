@@ -1,8 +1,42 @@
-//! Where handicap stones go.
+//! Where handicap stones go, and how many a game has.
 
-use go_core::{Point, PointSet, Size};
+use go_core::{Color, Game, Move, Point, PointSet, Size};
 
 use crate::evaluate::priors::line_of;
+
+/// What a controller has said of a game's handicap.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Handicap {
+    /// Nothing. gtp2ogs then sends the stones as Black's first moves.
+    #[default]
+    Unstated,
+    /// `set_free_handicap`, which Sabaki also sends for the black stones of a problem.
+    Listed(usize),
+    /// The engine's own stones, or a record's.
+    Certain(usize),
+}
+
+impl Handicap {
+    /// Black stones that two white ones follow in a row are a position being set up, and no handicap. So
+    /// are black moves that touch each other, until White answers them.
+    pub(super) fn stones(self, game: &Game) -> usize {
+        let stone_of =
+            |side| move |&(color, play): &(Color, Move)| color == side && play != Move::Pass;
+        let run = game.moves().take_while(stone_of(Color::Black)).count();
+        let is_set_up = game.moves().skip(run).take(2).filter(stone_of(Color::White)).count() == 2;
+        let black = game.board().stones(Color::Black);
+        let is_wall = run == game.move_count() && !(black.neighbors() & black).is_empty();
+        match self {
+            Self::Certain(stones) => stones,
+            Self::Listed(stones) if !is_set_up => stones,
+            Self::Unstated if is_wall => 0,
+            Self::Unstated if !is_set_up && *game.start() == *Game::new(game.size()).position() => {
+                run
+            }
+            _ => 0,
+        }
+    }
+}
 
 /// The most stones that GTP gives a fixed place on a board of `size`.
 pub(crate) fn most_fixed(size: Size) -> usize {

@@ -3,13 +3,18 @@
 mod arguments;
 mod client;
 mod commands;
+mod cpu_time;
 mod genmove;
 mod handicap;
+mod info;
 mod lines;
+mod pondering;
 mod process;
+mod rules;
 mod server;
 mod session;
 mod setup;
+mod stream_options;
 mod streaming;
 mod time;
 

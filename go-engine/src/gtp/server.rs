@@ -2,14 +2,14 @@
 
 use std::io::{self, BufRead, Write};
 
-use go_core::{Game, Komi};
+use go_core::{Game, Komi, Ruleset};
 
 use super::arguments::Failure;
 use super::session::Session;
 use super::{Line, Lines};
 use crate::Engine;
 
-/// An [`Engine`] that speaks GTP. It starts on an empty 19x19 board, with a komi of 7.5.
+/// An [`Engine`] that speaks GTP. It starts on an empty 19x19 board, with Chinese rules and a komi of 7.5.
 /// `loadsgf` lets its controller open any file that the process may read.
 ///
 /// ```
@@ -40,6 +40,21 @@ impl Server {
         self
     }
 
+    /// Plays under `rules` until the controller sets others. They replace a loaded record's.
+    #[must_use]
+    pub fn with_rules(mut self, rules: Ruleset) -> Self {
+        (self.session.rules, self.session.overrides_records) = (rules, true);
+        self.session.game.set_rules(rules);
+        self
+    }
+
+    /// Whether to search on the opponent's time, for up to a minute after each move.
+    #[must_use]
+    pub fn with_pondering(mut self, ponders: bool) -> Self {
+        self.session.ponders = ponders;
+        self
+    }
+
     /// The game so far.
     pub fn game(&self) -> &Game {
         &self.session.game
@@ -67,7 +82,7 @@ impl Server {
                 (Ok(_), Some(stream)) => {
                     output.write_all(format!("={id}\n").as_bytes())?;
                     output.flush()?;
-                    let outcome = self.session.run_stream(stream, &mut output, || lines.wait())?;
+                    let outcome = self.session.run_stream(&stream, &mut output, || lines.wait())?;
                     ("\n".to_owned(), outcome.err().map(|failure| failure.message))
                 }
                 (Err(Failure { message, cause }), _) => (
@@ -76,7 +91,7 @@ impl Server {
                 ),
             };
             let decision = self.session.decision.take().map(|decision| decision.to_string());
-            for line in decision.into_iter().chain(note) {
+            for line in decision.into_iter().chain(note).chain(self.session.warning.take()) {
                 // A broken log is no reason to leave the game.
                 let _ = log.write_all(format!("{line}\n").as_bytes());
             }
@@ -85,6 +100,7 @@ impl Server {
             if self.session.has_quit {
                 break;
             }
+            self.session.ponder(|| lines.wait())?;
         }
         Ok(())
     }

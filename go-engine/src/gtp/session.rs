@@ -1,12 +1,15 @@
 //! The state that GTP commands share, and the commands that set it or ask about it.
 
-use go_core::{Color, Game, Komi, Move, PointSet, Ruleset, Size};
+use std::time::Instant;
+
+use go_core::{Color, Game, KoRule, Komi, Move, PointSet, Ruleset, Size};
 
 use super::arguments::{Failure, parse, size, vertex};
 use super::excerpt;
-use super::streaming::Stream;
+use super::handicap::Handicap;
+use super::stream_options::Stream;
 use super::time::Clocks;
-use crate::{Decision, Engine, Rules, Status};
+use crate::{Decision, Engine, Status, full_komi};
 
 /// The game that a controller and the engine share.
 #[derive(Debug)]
@@ -14,12 +17,18 @@ pub(super) struct Session {
     pub(super) engine: Engine,
     pub(super) game: Game,
     pub(super) komi: Komi,
-    pub(super) handicap: usize,
-    rules: Rules,
-    /// The rules that a loaded record names. They hold until the next game starts.
-    pub(super) record_rules: Option<Rules>,
+    pub(super) handicap: Handicap,
+    /// The rules of each new game. A loaded record's own hold until the next game starts.
+    pub(super) rules: Ruleset,
+    /// Whether `rules` hold for a record that names others, too.
+    pub(super) overrides_records: bool,
+    pub(super) ponders: bool,
+    /// When the engine made its move, if that is the game's last.
+    pub(super) moved_at: Option<Instant>,
     pub(super) clocks: Clocks,
     pub(super) version: String,
+    /// What the last command has to say besides its reply, for the log.
+    pub(super) warning: Option<String>,
     pub(super) has_quit: bool,
     /// The search that the last command made, for the log.
     pub(super) decision: Option<Decision>,
@@ -42,19 +51,22 @@ impl Session {
             engine,
             game: Game::new(Size::NINETEEN),
             komi: Komi::default(),
-            handicap: 0,
-            rules: Rules::default(),
-            record_rules: None,
+            handicap: Handicap::default(),
+            rules: Ruleset::default(),
+            overrides_records: false,
+            ponders: false,
+            moved_at: None,
             clocks: Clocks::default(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            warning: None,
             has_quit: false,
             decision: None,
             stream: None,
         }
     }
 
-    pub(super) fn area_komi(&self) -> Komi {
-        self.record_rules.unwrap_or(self.rules).area_komi(self.komi, self.handicap)
+    pub(super) fn full_komi(&self) -> Komi {
+        full_komi(self.game.rules(), self.komi, self.handicap.stones(&self.game))
     }
 
     pub(super) fn quit(&mut self, _: &[&str]) -> Reply {
@@ -65,28 +77,24 @@ impl Session {
     pub(super) fn set_size(&mut self, words: &[&str]) -> Reply {
         let size = size(words[0])?;
         self.engine.check_size(size).map_err(|why| Failure::standard("unacceptable size", why))?;
-        self.start(Game::new(size));
+        self.start(Game::new(size).with_rules(self.rules));
         Ok(String::new())
     }
 
     pub(super) fn clear_board(&mut self, _: &[&str]) -> Reply {
-        self.start(Game::new(self.game.size()));
+        self.start(Game::new(self.game.size()).with_rules(self.rules));
         Ok(String::new())
     }
 
     pub(super) fn start(&mut self, game: Game) {
-        (self.game, self.handicap, self.record_rules) = (game, 0, None);
+        (self.game, self.handicap, self.moved_at) = (game, Handicap::default(), None);
         self.clocks.restart();
         self.engine.forget();
     }
 
     pub(super) fn end_game(&mut self, _: &[&str]) -> Reply {
+        self.moved_at = None;
         self.engine.forget();
-        Ok(String::new())
-    }
-
-    pub(super) fn set_rules(&mut self, words: &[&str]) -> Reply {
-        (self.rules, self.record_rules) = (parse(words[0])?, None);
         Ok(String::new())
     }
 
@@ -104,13 +112,16 @@ impl Session {
     pub(super) fn record(&mut self, color: Color, next: Move) -> Result<(), Failure> {
         let illegal =
             |why| Failure::standard("illegal move", format_args!("{color} {next}: {why}"));
-        self.game.play_allowing_repetition(color, next).map(drop).map_err(illegal)
+        self.game.play_allowing_repetition(color, next).map_err(illegal)?;
+        self.moved_at = None;
+        Ok(())
     }
 
     pub(super) fn undo(&mut self, _: &[&str]) -> Reply {
         self.game
             .undo()
             .ok_or_else(|| Failure::standard("cannot undo", "no move has been made"))?;
+        self.moved_at = None;
         Ok(String::new())
     }
 
@@ -121,14 +132,7 @@ impl Session {
     }
 
     pub(super) fn final_score(&mut self, _: &[&str]) -> Reply {
-        // Only a loaded record gives the game rules of its own.
-        let rules = self.game.rules();
-        let komi = if rules == Ruleset::default() {
-            self.area_komi()
-        } else {
-            let bonus = rules.handicap.points(self.handicap) as f64;
-            Komi::new(self.komi.get() + bonus).unwrap_or(self.komi)
-        };
+        let komi = self.full_komi();
         Ok(self.engine.final_count(&self.game, komi)?.score.to_string())
     }
 
@@ -145,18 +149,26 @@ impl Session {
                 )));
             }
         };
-        let board = self.game.board();
-        let stones = pick(self.engine.final_count(&self.game, self.komi)?.status);
+        let (board, komi) = (self.game.board(), self.full_komi());
+        let stones = pick(self.engine.final_count(&self.game, komi)?.status);
         let groups = Color::BOTH.into_iter().flat_map(|color| board.groups(color));
         Ok(groups.filter(|&group| group & stones == group).map(list).collect::<Vec<_>>().join("\n"))
     }
 
     pub(super) fn is_legal(&mut self, words: &[&str]) -> Reply {
-        let position = self.game.position().with_to_move(parse(words[0])?);
-        Ok(u8::from(position.is_legal(vertex(words[1], position.size())?)).to_string())
+        let (legal, play) =
+            (self.playable_points(parse(words[0])?), vertex(words[1], self.game.size())?);
+        Ok(u8::from(play.point().is_none_or(|point| legal.contains(point))).to_string())
     }
 
     pub(super) fn all_legal(&mut self, words: &[&str]) -> Reply {
-        Ok(list(self.game.position().with_to_move(parse(words[0])?).legal_points()))
+        Ok(list(self.playable_points(parse(words[0])?)))
+    }
+
+    /// The points that `play` accepts.
+    fn playable_points(&self, color: Color) -> PointSet {
+        let mut rules = self.game.rules();
+        rules.ko = KoRule::Simple;
+        Game::from_position(*self.game.position()).with_rules(rules).legal_points(color)
     }
 }

@@ -6,9 +6,9 @@ use go_core::{Board, Color, Game, Move, PointSet, Position};
 use go_sgf::{Collection, Replay};
 
 use super::arguments::{Failure, count, vertex};
+use super::excerpt;
+use super::handicap::{self, Handicap};
 use super::session::{Reply, Session, list};
-use super::{excerpt, handicap};
-use crate::Rules;
 
 impl Session {
     pub(super) fn fixed_handicap(&mut self, words: &[&str]) -> Reply {
@@ -38,7 +38,9 @@ impl Session {
         if !(2..size.area()).contains(&stones.len()) {
             return Err(bad_list(format!("a handicap has 2 to {} stones", size.area() - 1)));
         }
-        self.place_handicap(stones).map(|_| String::new())
+        self.place_handicap(stones)?;
+        self.handicap = Handicap::Listed(stones.len());
+        Ok(String::new())
     }
 
     fn place_handicap(&mut self, stones: PointSet) -> Reply {
@@ -47,8 +49,9 @@ impl Session {
         }
         let board =
             Board::from_stones(stones, PointSet::empty(stones.size())).map_err(Failure::new)?;
-        self.game = Game::from_position(Position::from_board(board, Color::White));
-        self.handicap = stones.len();
+        self.game = Game::from_position(Position::from_board(board, Color::White))
+            .with_rules(self.game.rules());
+        self.handicap = Handicap::Certain(stones.len());
         Ok(list(stones))
     }
 
@@ -74,13 +77,22 @@ impl Session {
         }
         let record = Collection::read_from(File::open(name)?)?;
         let mut replay = Replay::new(record.first())?;
+        let named = if self.overrides_records { Ok(None) } else { replay.ruleset() };
+        let rules = named.clone().ok().flatten().unwrap_or(self.rules);
+        replay = replay.with_rules(rules);
         replay.advance_to(moves)?;
         self.engine.check_size(replay.game().size())?;
 
         self.komi = replay.komi()?.unwrap_or(self.komi);
-        let terms = (replay.handicap(), Rules::of_record(&replay));
+        self.warning =
+            named.err().map(|unknown| format!("warning: {unknown}; taking {rules} rules"));
+        // A record that ends before its first move leaves the handicap to the moves that follow.
+        let handicap = match (replay.handicap_stones(), replay.moves_played()) {
+            (0, 0) => Handicap::Unstated,
+            (stones, _) => Handicap::Certain(stones),
+        };
         self.start(replay.into_game());
-        (self.handicap, self.record_rules) = terms;
+        self.handicap = handicap;
         Ok(())
     }
 }

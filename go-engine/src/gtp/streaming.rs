@@ -1,52 +1,29 @@
-//! Leela Zero's two commands, whose replies are written while the search runs.
+//! The analysis commands, whose replies are written while the search runs.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use std::{panic, thread};
+use std::time::Instant;
 
 use go_core::Color;
 
-use super::arguments::{Failure, count};
-use super::excerpt;
+use super::arguments::Failure;
+use super::pondering::ponder_until_input;
 use super::session::{Reply, Session};
-use crate::{Analysis, Variation, interval};
+use super::stream_options::{Dialect, Stream};
+use crate::search::{Purpose, Request};
+use crate::{Analysis, PredictedOwnership};
 
-/// What a command asked for, which the server has still to run.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stream {
-    color: Color,
-    interval: Duration,
-    most_moves: usize,
-    ends_in_move: bool,
-}
+/// The playouts behind the ownership that the playout search shows. Its standard error is about 0.04.
+const OWNERSHIP_PLAYOUTS: u64 = 512;
 
 impl Session {
-    /// Reads the arguments, in any order.
-    pub(super) fn ask_for_stream(&mut self, words: &[&str], ends_in_move: bool) -> Reply {
-        let (color, interval) = (self.game.position().to_move(), Duration::from_secs(1));
-        let mut stream = Stream { color, interval, most_moves: usize::MAX, ends_in_move };
-        let hundredths = |count: u32| Duration::from_millis(10) * count.max(1);
-        let mut words = words.iter();
-        while let Some(word) = words.next() {
-            let mut value = || count(words.next().unwrap_or(&""));
-            match (&*word.to_ascii_lowercase(), word.parse(), word.parse()) {
-                (_, Ok(color), _) => stream.color = color,
-                (_, _, Ok(number)) => stream.interval = hundredths(number),
-                ("interval", ..) => stream.interval = hundredths(value()?),
-                ("maxmoves", ..) => stream.most_moves = value()?.max(1) as usize,
-                // Every move that has a playout is shown anyway.
-                ("minmoves", ..) => _ = value()?,
-                _ => {
-                    return Err(Failure::new(format_args!(
-                        "syntax error: {}: the arguments are a colour, an interval, minmoves N and maxmoves N",
-                        excerpt(word)
-                    )));
-                }
-            }
-        }
-        self.stream = Some(stream);
+    pub(super) fn ask_for_stream(
+        &mut self,
+        words: &[&str],
+        dialect: Dialect,
+        ends_in_move: bool,
+    ) -> Reply {
+        self.stream = Some(Stream::read(words, &self.game, dialect, ends_in_move)?);
         Ok(String::new())
     }
 
@@ -54,55 +31,81 @@ impl Session {
     /// lasts until `await_input` returns.
     pub(super) fn run_stream(
         &mut self,
-        stream: Stream,
+        stream: &Stream,
         output: &mut (impl Write + Send),
         await_input: impl FnOnce() -> io::Result<()>,
     ) -> io::Result<Result<(), Failure>> {
+        let ownership = self.ownership_by_playouts(stream);
+        let line = |analysis: &Analysis| stream.line(analysis, ownership.as_ref());
         let reporter = Reporter { stream, state: Mutex::new((Ok(output), None)) };
-        if stream.ends_in_move {
-            let choice = self.genmove_observed(stream.color, &|analysis| reporter.offer(analysis));
-            let output = reporter.into_output()?;
-            if let Ok((choice, analysis)) = &choice {
-                writeln!(output, "{}\nplay {choice}", stream.line(analysis))?;
-            }
-            return Ok(choice.map(drop));
-        }
-        let (komi, has_input) = (self.area_komi(), AtomicBool::new(false));
-        let Self { engine, game, .. } = self;
-        let searched = thread::scope(|scope| {
-            let go_on = |analysis: &dyn Fn() -> Analysis| {
-                reporter.offer(analysis) && !has_input.load(Ordering::Relaxed)
-            };
-            let ponder = move || engine.ponder(game, stream.color, komi, go_on);
-            let search = thread::Builder::new().spawn_scoped(scope, ponder)?;
-            let waited = await_input();
-            has_input.store(true, Ordering::Relaxed);
-            waited.map(|()| search.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-        })?;
+        let observer = |analysis: &dyn Fn() -> Analysis| reporter.offer(|| line(&analysis()));
+        let last_lines = if stream.ends_in_move {
+            let moved = self.genmove_observed(stream, &observer);
+            moved.map(|(choice, analysis)| format!("{}\nplay {choice}", line(&analysis)))
+        } else {
+            let request = stream.shape(Request::new(
+                &self.game,
+                stream.color,
+                self.full_komi(),
+                Purpose::Pondering,
+            ));
+            let searched = ponder_until_input(&mut self.engine, request, &observer, await_input)?;
+            searched.map(|analysis| line(&analysis)).map_err(Failure::from)
+        };
         let output = reporter.into_output()?;
-        if let Ok(analysis) = &searched {
-            writeln!(output, "{}", stream.line(analysis))?;
+        if let Ok(lines) = &last_lines {
+            writeln!(output, "{lines}")?;
         }
-        Ok(searched.map(drop).map_err(Failure::from))
+        Ok(last_lines.map(drop))
+    }
+
+    /// The playout search keeps no ownership, so a stream that wants one gets it beforehand. A backend that
+    /// fails here fails in the search too, which reports it.
+    fn ownership_by_playouts(&mut self, stream: &Stream) -> Option<PredictedOwnership> {
+        if self.engine.evaluator().is_some()
+            || !(stream.extras.ownership || stream.extras.ownership_stdev)
+        {
+            return None;
+        }
+        let position = self.game.position().with_to_move(stream.color);
+        let owners = self.engine.ownership(position, OWNERSHIP_PLAYOUTS).ok()?;
+        let (size, mut ownership) =
+            (position.size(), PredictedOwnership { mean: Vec::new(), stdev: Vec::new() });
+        for point in (0..).map_while(|index| go_core::Point::from_index(index, size)) {
+            let [black, white] = Color::BOTH
+                .map(|color| owners.owned(color, point) as f32 / owners.playouts() as f32);
+            ownership.mean.push(black - white);
+            ownership.stdev.push((black + white - (black - white).powi(2)).max(0.0).sqrt());
+        }
+        Some(ownership)
+    }
+}
+
+impl Stream {
+    /// `request`, with what this stream asks of the search.
+    pub(super) fn shape<'a>(&'a self, request: Request<'a>) -> Request<'a> {
+        let wants_moves_ownership =
+            self.extras.moves_ownership || self.extras.moves_ownership_stdev;
+        Request { wants_moves_ownership, ..request.restricted(&self.restrictions) }
     }
 }
 
 /// Shared by the threads of a search.
-struct Reporter<W> {
-    stream: Stream,
+struct Reporter<'a, W> {
+    stream: &'a Stream,
     /// The output or its failure, and when the interval under way began.
     state: Mutex<(io::Result<W>, Option<Instant>)>,
 }
 
-impl<W: Write> Reporter<W> {
+impl<W: Write> Reporter<'_, W> {
     /// Writes a line if one is due, and says whether anyone still listens.
-    fn offer(&self, analysis: &dyn Fn() -> Analysis) -> bool {
+    fn offer(&self, line: impl FnOnce() -> String) -> bool {
         let (output, since) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if let Ok(out) = output
             && since.get_or_insert_with(Instant::now).elapsed() >= self.stream.interval
         {
-            let line = self.stream.line(&analysis()) + "\n";
-            if let Err(error) = out.write_all(line.as_bytes()).and_then(|()| out.flush()) {
+            if let Err(error) = out.write_all((line() + "\n").as_bytes()).and_then(|()| out.flush())
+            {
                 *output = Err(error);
             }
             *since = Some(Instant::now());
@@ -112,24 +115,5 @@ impl<W: Write> Reporter<W> {
 
     fn into_output(self) -> io::Result<W> {
         self.state.into_inner().unwrap_or_else(PoisonError::into_inner).0
-    }
-}
-
-impl Stream {
-    /// It is never empty, since a search always makes a playout.
-    fn line(&self, analysis: &Analysis) -> String {
-        let info = |(order, variation): (usize, &Variation)| {
-            let Variation { play, totals, prior, .. } = variation;
-            let (visits, rate) = (totals.playouts, totals.win_rate(self.color));
-            let [least, _] = interval::wilson(rate * visits as f64, visits as f64);
-            let [rate, prior, least] =
-                [rate, *prior, least].map(|share| (share * 1e4).round() as u32);
-            let moves = String::from_iter(variation.moves().map(|play| format!(" {play}")));
-            format!(
-                "info move {play} visits {visits} winrate {rate} prior {prior} lcb {least} order {order} pv{moves}"
-            )
-        };
-        let shown = analysis.variations.iter().take(self.most_moves);
-        Vec::from_iter(shown.enumerate().map(info)).join(" ")
     }
 }

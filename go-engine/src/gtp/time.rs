@@ -11,6 +11,9 @@ use crate::{Clock, Overtime};
 /// Over thirty years. It keeps sums of times far from overflow.
 const MAX_SECONDS: f64 = 1e9;
 
+/// What `kata-time_settings` takes.
+pub(super) const SYSTEMS: &str = "none absolute byoyomi canadian fischer fischer-capped";
+
 #[derive(Debug, Default)]
 pub(super) struct Clocks {
     /// Each side's clock at the start of a game.
@@ -23,6 +26,10 @@ pub(super) struct Clocks {
 impl Clocks {
     pub(super) fn of(&mut self, color: Color) -> Option<&mut Clock> {
         self.now[color.index()].as_mut()
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.start.is_some()
     }
 
     pub(super) fn restart(&mut self) {
@@ -50,7 +57,7 @@ impl Clocks {
         let start = match (words[0].to_ascii_lowercase().as_str(), &words[1..]) {
             ("none", []) => None,
             ("absolute", [main]) => clock(main, Overtime::None)?,
-            ("byoyomi", [main, period, periods]) => {
+            ("byoyomi" | "byo-yomi", [main, period, periods]) => {
                 clock(main, Overtime::Japanese { period: time(period)?, periods: count(periods)? })?
             }
             ("canadian", [main, period, stones]) => {
@@ -67,12 +74,42 @@ impl Clocks {
         Ok(())
     }
 
+    /// `kata-time_settings`, which adds Fischer time to KGS's systems.
+    pub(super) fn set_kata(&mut self, words: &[&str]) -> Result<(), Failure> {
+        let cap = |word| if is_negative(word) { Ok(None) } else { time(word).map(Some) };
+        let (main, increment, max_main, max_per_move) = match (
+            &*words[0].to_ascii_lowercase(),
+            &words[1..],
+        ) {
+            ("fischer", [main, increment]) => (main, increment, None, None),
+            ("fischer-capped", [main, increment, max_main, max_per_move]) => {
+                (main, increment, cap(max_main)?, cap(max_per_move)?)
+            }
+            ("none" | "absolute" | "byoyomi" | "byo-yomi" | "canadian", _) => {
+                return self.set_kgs(words);
+            }
+            _ => {
+                return Err(Failure::new(
+                    "syntax error: the forms are those of kgs-time_settings, \"fischer MAIN INCREMENT\" and \
+                     \"fischer-capped MAIN INCREMENT MAX_MAIN MAX_PER_MOVE\"",
+                ));
+            }
+        };
+        let (main, increment) = (time(main)?, time(increment)?);
+        if max_main.is_some_and(|max_main| max_main < main) {
+            return Err(Failure::new("the cap on the main time is below the main time"));
+        }
+        self.start_with(Some(Clock::new(
+            main,
+            Overtime::Fischer { increment, max_main, max_per_move },
+        )));
+        Ok(())
+    }
+
     /// `time_left`. A controller that lets a clock overrun sends a negative time, which counts as none.
     pub(super) fn set_left(&mut self, words: &[&str]) -> Result<(), Failure> {
         let (color, count): (Color, _) = (parse(words[0])?, count(words[2])?);
-        let overrun =
-            words[1].parse().is_ok_and(|seconds: f64| seconds.is_finite() && seconds < 0.0);
-        let left = if overrun { Duration::ZERO } else { time(words[1])? };
+        let left = if is_negative(words[1]) { Duration::ZERO } else { time(words[1])? };
         if !self.is_unlimited {
             self.now[color.index()]
                 .get_or_insert(Clock::new(left, Overtime::None))
@@ -80,6 +117,10 @@ impl Clocks {
         }
         Ok(())
     }
+}
+
+fn is_negative(word: &str) -> bool {
+    word.parse().is_ok_and(|seconds: f64| seconds.is_finite() && seconds < 0.0)
 }
 
 fn time(word: &str) -> Result<Duration, Failure> {
@@ -102,10 +143,18 @@ mod tests {
             ("absolute 600", Overtime::None),
             ("byoyomi 600 30 5", Overtime::Japanese { period, periods: 5 }),
             ("Canadian 600 30 5", Overtime::Canadian { period, stones: 5 }),
+            (
+                "fischer 600 30",
+                Overtime::Fischer { increment: period, max_main: None, max_per_move: None },
+            ),
+            (
+                "fischer-capped 600 30 -1 30",
+                Overtime::Fischer { increment: period, max_main: None, max_per_move: Some(period) },
+            ),
             ("600 30 5", Overtime::Canadian { period, stones: 5 }),
         ] {
             let (words, mut clocks) = (Vec::from_iter(words.split(' ')), Clocks::default());
-            let set = if words[0] == "600" { Clocks::set_standard } else { Clocks::set_kgs };
+            let set = if words[0] == "600" { Clocks::set_standard } else { Clocks::set_kata };
             assert!(set(&mut clocks, &words).is_ok());
             assert_eq!(clocks.now, [Some(Clock::new(Duration::from_secs(600), overtime)); 2]);
         }

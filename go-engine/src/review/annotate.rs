@@ -38,7 +38,7 @@ pub fn position(
 ) -> Collection {
     let (mut copy, node, size) = (record.clone(), replay.node().id(), replay.game().size());
     let best = || analysis.variations.iter().take(VARIATIONS);
-    let rate = |variation: &Variation| words::percent(variation.totals.win_rate(Color::Black));
+    let rate = |variation: &Variation| words::percent(variation.win_rate(Color::Black));
     add_findings(
         &mut copy,
         node,

@@ -3,13 +3,14 @@
 //! ```
 //! use go_core::{Komi, Scalar};
 //! use go_engine::{Engine, Settings, review};
-//! use go_sgf::Collection;
+//! use go_sgf::{Collection, Replay};
 //!
 //! let record = Collection::read_from(&b"(;SZ[5];B[aa];W[cc])"[..])?;
 //! let mut engine = Engine::new(Scalar, Settings::default());
 //! engine.settings_mut().playouts = Some(500);
 //!
-//! let game = review::game(&mut engine, &record, Komi::default())?.collect::<Result<Vec<_>, _>>()?;
+//! let replay = Replay::new(record.first())?;
+//! let game = review::game(&mut engine, replay, Komi::default()).collect::<Result<Vec<_>, _>>()?;
 //! assert_eq!(game.len(), 3);
 //! for (number, played, mistake) in review::biggest_mistakes(&game) {
 //!     println!("move {number}, {}: {} is better", played.play, mistake.better.play);
@@ -25,7 +26,7 @@ pub mod picture;
 pub mod words;
 
 use go_core::{Color, Game, IllegalMove, Komi, Move};
-use go_sgf::{Collection, GameError, NodeId, Replay};
+use go_sgf::{GameError, NodeId, Replay};
 
 use crate::{Analysis, Engine, EngineError};
 pub use mistakes::{Mistake, biggest_mistakes};
@@ -75,16 +76,15 @@ pub fn position(
     Ok(Reviewed { number: replay.moves_played(), analysis, played: None })
 }
 
-/// Reviews the main line of the record's first game: the start, and then the position after each move.
+/// Reviews the position that `replay` has come to, and then the one after each move that is left.
 /// Each is searched when the iterator comes to it. `komi` includes any points for a handicap.
-pub fn game<'a>(
-    engine: &'a mut Engine,
-    record: &'a Collection,
+pub fn game(
+    engine: &mut Engine,
+    mut replay: Replay<'_>,
     komi: Komi,
-) -> Result<impl Iterator<Item = Result<Reviewed, ReviewError>>, ReviewError> {
-    let mut replay = Replay::new(record.first())?;
+) -> impl Iterator<Item = Result<Reviewed, ReviewError>> {
     let (mut before, mut has_failed) = (None, false);
-    Ok(std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let next = match &before {
             _ if has_failed => return None,
             None => position(engine, &replay, komi).map_err(ReviewError::from),
@@ -93,7 +93,7 @@ pub fn game<'a>(
         has_failed = next.is_err();
         before = next.as_ref().ok().map(|reviewed| reviewed.analysis.clone());
         Some(next)
-    }))
+    })
 }
 
 /// Plays and reviews the record's next move. `before` is the analysis of the position before it.

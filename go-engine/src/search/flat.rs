@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use go_core::{Batch, Job, Totals};
+use go_core::{BackendError, Batch, Job, Totals};
 
 use crate::evaluate::{Failover, playouts};
 use crate::search::{Request, RootView, SearchResult};
-use crate::{Candidate, EngineError, Settings};
+use crate::{Analysis, Candidate, EngineError, Settings};
 
 /// A timed round is sized to fill this share of the time left, in case the machine slows down.
 const ROUND_SHARE: f64 = 0.5;
@@ -35,12 +35,17 @@ pub(crate) fn search(
     // When the backend in use began, and what had been done by then.
     let (mut since, mut done_before) = (started, 0);
     let candidates = |totals: &[Totals]| -> Vec<_> {
-        moves.iter().zip(totals).map(|(&play, &totals)| Candidate { play, totals }).collect()
+        let komi = request.area_komi();
+        moves
+            .iter()
+            .zip(totals)
+            .map(|(&play, &totals)| Candidate::played_out(play, totals, komi))
+            .collect()
     };
     let should_continue = |totals: &[Totals]| {
         request.should_continue(&RootView {
             candidates: &|| candidates(totals),
-            follow_up: &|_| Vec::new(),
+            analysis: &|| Analysis::so_far(request, candidates(totals), &|_| Vec::new()),
         })
     };
     while done < wanted && (done == 0 || should_continue(&totals)) {
@@ -56,8 +61,13 @@ pub(crate) fn search(
         }
         jobs.iter_mut().for_each(|job| job.count = round);
         let batch = playouts::batch(&jobs, request, settings, done * jobs.len() as u64)?;
-        match backend.current.run(&batch, &mut totals) {
-            Ok(()) => done += round,
+        let mut added = vec![Totals::default(); jobs.len()];
+        match backend.current.run(&batch, &mut added) {
+            Ok(()) => {
+                BackendError::check_results(&batch, &added, &[])?;
+                totals.iter_mut().zip(added).for_each(|(sum, part)| *sum += part);
+                done += round;
+            }
             // A round that was sized for a GPU would overrun on the spare, so its pace is found anew.
             Err(error) => {
                 backend.recover(error)?;
@@ -66,9 +76,7 @@ pub(crate) fn search(
         }
     }
 
-    let mut candidates = candidates(&totals);
-    Candidate::rank(&mut candidates, color);
-    Ok(SearchResult { candidates, reused: 0 })
+    Ok(SearchResult::of_playouts(candidates(&totals), color, 0))
 }
 
 /// The playouts for each candidate in the next round, when `done` of them have taken `elapsed`.

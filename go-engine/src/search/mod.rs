@@ -1,31 +1,36 @@
 //! The searches, and what they are asked.
 //!
-//! [`uct`] grows a tree on playouts, and [`flat`] gives every move the same number of them. [`merging`] runs
-//! either beside the searches of other threads or machines.
+//! [`puct`] grows a tree on an evaluator, and [`uct`] on playouts. [`flat`] gives every move the same number
+//! of playouts. [`merging`] runs a search beside those of other threads or machines.
 
 mod flat;
 pub(crate) mod merging;
+pub(crate) mod puct;
 mod request;
+mod restrictions;
 mod uct;
 
 use std::num::NonZeroUsize;
 use std::{panic, thread};
 
-use go_core::Move;
+use go_core::Backend;
 
 use crate::evaluate::Failover;
-use crate::{EngineError, Search, Settings};
+use crate::{Analysis, Candidate, EngineError, Search, Settings};
+use puct::PuctSearch;
 pub(crate) use request::{Observer, Purpose, Request, RootView, SearchResult};
+pub(crate) use restrictions::Restrictions;
 
-/// What an engine searches with, and the tree that it keeps from move to move.
+/// What an engine searches with, and the trees that it keeps from move to move.
 pub(crate) struct Searcher {
     pub(crate) backend: Failover,
+    pub(crate) puct: Option<PuctSearch>,
     tree: uct::Tree,
 }
 
 impl Searcher {
     pub(crate) fn new(backend: Failover) -> Self {
-        Self { backend, tree: uct::Tree::new() }
+        Self { backend, puct: None, tree: uct::Tree::new() }
     }
 
     pub(crate) fn search(
@@ -33,22 +38,38 @@ impl Searcher {
         settings: &Settings,
         request: &Request<'_>,
     ) -> Result<SearchResult, EngineError> {
+        if let Some(puct) = &mut self.puct {
+            if !request.time.is_some_and(|time| puct.is_too_slow(request.game.size(), time)) {
+                let threads = self.backend.team().map_or(NonZeroUsize::MIN, |team| team.threads);
+                return puct.search(threads, settings, request);
+            }
+            // A move from playouts is better than a loss on time.
+            puct.forget();
+        }
         match settings.search {
             Search::Flat => flat::search(&mut self.backend, settings, request),
             Search::Mcts => self.tree.search(&mut self.backend, settings, request),
         }
     }
 
-    /// The principal variation after the move `first`, in the last search.
-    pub(crate) fn follow_up(&self, settings: &Settings, first: Move) -> Vec<Move> {
-        match settings.search {
+    /// The analysis of the last search, which found `candidates`.
+    pub(crate) fn analysis(
+        &self,
+        settings: &Settings,
+        request: &Request<'_>,
+        candidates: &[Candidate],
+    ) -> Analysis {
+        let follow_up = |first| match settings.search {
             Search::Flat => Vec::new(),
             Search::Mcts => self.tree.follow_up(first),
-        }
+        };
+        let evaluated = self.puct.as_ref().and_then(|puct| puct.analysis(request));
+        evaluated.unwrap_or_else(|| Analysis::of_playouts(request, candidates, &follow_up))
     }
 
     pub(crate) fn forget(&mut self) {
         self.tree.forget();
+        self.puct.iter_mut().for_each(PuctSearch::forget);
     }
 }
 

@@ -2,21 +2,27 @@
 
 use std::time::Duration;
 
-use go_core::{Color, Game, Komi, Move};
+use go_core::{Color, Game, KoRule, Komi, Move, PointSet, Scoring};
 
 use crate::endgame::passing;
+use crate::evaluate::sign;
+use crate::search::Restrictions;
 use crate::{Analysis, Candidate, Settings};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub(crate) game: &'a Game,
     pub(crate) color: Color,
+    /// With any points for a handicap.
     pub(crate) komi: Komi,
     pub(crate) time: Option<Duration>,
     /// Whether the game is late enough for the engine to consider a pass.
     pub(crate) may_pass: bool,
     pub(crate) purpose: Purpose,
     pub(crate) monitor: Option<Monitor<'a>>,
+    pub(crate) restrictions: &'a Restrictions,
+    /// Whether each variation of an analysis gets an ownership of its own.
+    pub(crate) wants_moves_ownership: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,14 +46,43 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(&dyn Fn() -> Analysis) -> bool + Sync
 pub(crate) struct RootView<'a> {
     /// In no order.
     pub(crate) candidates: &'a dyn Fn() -> Vec<Candidate>,
-    /// The moves that are expected after a candidate.
-    pub(crate) follow_up: &'a dyn Fn(Move) -> Vec<Move>,
+    pub(crate) analysis: &'a dyn Fn() -> Analysis,
 }
 
 impl<'a> Request<'a> {
     pub(crate) fn new(game: &'a Game, color: Color, komi: Komi, purpose: Purpose) -> Self {
         let may_pass = passing::may_pass(game, color);
-        Self { game, color, komi, time: None, may_pass, purpose, monitor: None }
+        let (restrictions, wants_moves_ownership) = (Restrictions::NONE, false);
+        Self {
+            game,
+            color,
+            komi,
+            time: None,
+            may_pass,
+            purpose,
+            monitor: None,
+            restrictions,
+            wants_moves_ownership,
+        }
+    }
+
+    pub(crate) fn restricted(self, restrictions: &'a Restrictions) -> Self {
+        let allows_pass = restrictions.allows(self.game.size(), self.color, Move::Pass, 0);
+        Self { restrictions, may_pass: self.may_pass && allows_pass, ..self }
+    }
+
+    /// The komi for playouts, which count by area.
+    ///
+    /// A territory count is the area count less Black's surplus of stones at the end. The side to move adds
+    /// one stone to its surplus if it takes the last neutral point, and none otherwise. So the komi gets the
+    /// surplus so far and half a stone, and a playout whose winner hangs on that stone is a draw.
+    pub(crate) fn area_komi(&self) -> Komi {
+        if self.game.rules().scoring == Scoring::Area {
+            return self.komi;
+        }
+        let surplus = f64::from(self.game.stone_surplus()) + f64::from(sign(self.color)) / 2.0;
+        // A komi near its limit decides the game without them.
+        Komi::new(self.komi.get() + surplus).unwrap_or(self.komi)
     }
 
     /// Calls `search` with a copy of this request that reports its analysis to `observer`.
@@ -56,7 +91,7 @@ impl<'a> Request<'a> {
         observer: Observer<'_>,
         search: impl FnOnce(Request<'_>) -> T,
     ) -> T {
-        let monitor = |root: &RootView<'_>| observer(&|| Analysis::so_far(&self, root));
+        let monitor = |root: &RootView<'_>| observer(root.analysis);
         search(Request { monitor: Some(&monitor), ..self })
     }
 
@@ -65,9 +100,36 @@ impl<'a> Request<'a> {
         self.monitor.is_none_or(|monitor| monitor(root))
     }
 
-    /// Every legal move, and then the pass.
+    /// Every legal move that the restrictions allow, with the pass last.
     pub(crate) fn moves(&self) -> Vec<Move> {
-        self.game.legal_points(self.color).iter().map(Move::Play).chain([Move::Pass]).collect()
+        let points = self.unrepeating_points();
+        self.allowed(self.color, 0, points.iter().map(Move::Play).chain([Move::Pass]), |&play| play)
+    }
+
+    /// The engine never repeats a position, even where the rules allow it, since a game may be void if it does.
+    fn unrepeating_points(&self) -> PointSet {
+        let mut rules = self.game.rules();
+        if rules.ko != KoRule::Simple {
+            return self.game.legal_points(self.color);
+        }
+        rules.ko = KoRule::Positional;
+        self.game.clone().with_rules(rules).legal_points(self.color)
+    }
+
+    /// Those of `moves` that `color` may search at `depth`. If the restrictions leave none, the pass stays.
+    pub(crate) fn allowed<T>(
+        &self,
+        color: Color,
+        depth: usize,
+        moves: impl Iterator<Item = T>,
+        play: impl Fn(&T) -> Move,
+    ) -> Vec<T> {
+        let allows = |one: &T| self.restrictions.allows(self.game.size(), color, play(one), depth);
+        let (mut allowed, forbidden): (Vec<_>, Vec<_>) = moves.partition(allows);
+        if allowed.is_empty() {
+            allowed.extend(forbidden.into_iter().find(|one| play(one) == Move::Pass));
+        }
+        allowed
     }
 
     /// The most playouts for a search among so many `candidates`.
@@ -87,4 +149,14 @@ pub(crate) struct SearchResult {
     pub(crate) candidates: Vec<Candidate>,
     /// How many of their playouts an earlier search made.
     pub(crate) reused: u64,
+    pub(crate) is_evaluated: bool,
+    /// An evaluator's, by [`Point::index`](go_core::Point::index).
+    pub(crate) ownership: Option<Vec<f32>>,
+}
+
+impl SearchResult {
+    pub(crate) fn of_playouts(mut candidates: Vec<Candidate>, color: Color, reused: u64) -> Self {
+        Candidate::rank(&mut candidates, color);
+        Self { candidates, reused, is_evaluated: false, ownership: None }
+    }
 }

@@ -109,7 +109,14 @@ fn a_move_with_analysis_is_the_move_of_genmove() {
 
 #[test]
 fn other_arguments_are_refused() {
-    for command in ["lz-analyze -1", "lz-analyze interval", "lz-genmove_analyze b avoid b d4 1"] {
+    for command in [
+        "lz-analyze -1",
+        "lz-analyze interval",
+        "lz-analyze ownership true",
+        "kata-analyze ownership 1",
+        "kata-analyze avoid b d4",
+        "lz-genmove_analyze b allow d4 1",
+    ] {
         assert!(refusal(&mut server(""), command).starts_with("syntax error"));
     }
 }

@@ -3,13 +3,17 @@
 mod analysis;
 mod basics;
 mod counting;
+mod kata_analysis;
+mod pondering;
+mod rules;
 mod setup;
 
 use std::io;
 
 use go_core::{Game, Komi};
+use go_engine::go_net::{Network, random};
 use go_engine::gtp::Server;
-use go_engine::{Engine, Settings};
+use go_engine::{Engine, NetworkEvaluator, Settings};
 use go_simd::Simd;
 
 /// Black has just taken a ko at C3, and A1 is suicide for White.
@@ -20,6 +24,16 @@ fn server(setup: &str) -> Server {
     let mut settings = Settings::default();
     settings.playouts_per_candidate = Some(200);
     let mut server = Server::new(Engine::new(Simd::widest(), settings));
+    assert!(!send(&mut server, setup).contains('?'));
+    server
+}
+
+/// With a tiny network of random weights.
+fn network_server(setup: &str) -> Server {
+    let mut settings = Settings::default();
+    (settings.visits, settings.resign_below) = (Some(60), 0.0);
+    let network = NetworkEvaluator::new(Network::from_bytes(&random::file(1)).unwrap());
+    let mut server = Server::new(Engine::new(Simd::widest(), settings).with_evaluator(network));
     assert!(!send(&mut server, setup).contains('?'));
     server
 }

@@ -67,7 +67,7 @@ fn a_bad_handicap_is_refused_in_the_protocols_words() {
 fn the_rules_say_what_white_gets_for_a_handicap() {
     let server = &mut server("boardsize 5\nkomi 0.5\nset_free_handicap c1 c2 c3 c4 c5");
     assert_eq!(ask(server, "final_score"), "B+19.5");
-    for (rules, score) in [("new_zealand", "B+24.5"), ("Japanese", "B+20.5"), ("aga", "B+20.5")] {
+    for (rules, score) in [("new_zealand", "B+24.5"), ("Japanese", "B+19.5"), ("aga", "B+20.5")] {
         ask(server, &format!("kgs-rules {rules}"));
         assert_eq!([ask(server, "final_score"), ask(server, "get_komi")], [score, "0.5"]);
     }

@@ -111,7 +111,10 @@ fn komi_comes_from_the_option_the_record_or_custom() {
         ("KM[2]", "--komi -3", 28.0),
         ("HA[4]", "", 20.5),
         ("KM[5 1/2]", "--komi 5.5", 19.5),
-        (";HA[4]KM[0]RU[Japanese]", "", 22.0),
+        (";HA[4]KM[0]RU[AGA]", "", 22.0),
+        // Three points of territory. Playouts give the side to move half a point for the last neutral point.
+        (";HA[4]KM[0]RU[Japanese]", "", 3.5),
+        (";HA[4]KM[0]RU[Japanese]", "--rules new-zealand", 25.0),
     ] {
         let folder = &folder_with(&format!("(;SZ[5]{properties}AB[aa:ee]AE[bb][dd][bd]PL[W])"));
         assert_eq!(

@@ -8,6 +8,7 @@ mod gnugo;
 mod gpu;
 #[cfg(unix)]
 mod matches;
+mod network;
 mod options;
 mod play;
 mod published;

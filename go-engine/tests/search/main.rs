@@ -1,7 +1,10 @@
 //! What the engine chooses and how it scores.
 
+mod backends;
 mod ending;
+mod evaluator;
 mod flat;
+mod puct;
 mod repeats;
 mod signature;
 mod tactics;
@@ -9,7 +12,7 @@ mod team;
 mod tree;
 
 use go_core::{Color, Game, Komi, Position};
-use go_engine::{Engine, Search, Settings};
+use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Search, Settings};
 use go_simd::Simd;
 
 const SEARCHES: [Search; 2] = [Search::Mcts, Search::Flat];
@@ -24,6 +27,24 @@ fn engine(search: Search, per_candidate: u64) -> Engine {
     let settings =
         settings(|s| (s.search, s.playouts_per_candidate) = (search, Some(per_candidate)));
     Engine::new(Simd::widest(), settings)
+}
+
+/// An evaluator that answers each leaf with a closure.
+struct Answers<F>(F);
+
+impl<F: Fn(&Leaf<'_>, &mut Evaluation) + Send + Sync> Evaluator for Answers<F> {
+    fn evaluate(&self, leaves: &[Leaf<'_>], out: &mut [Evaluation]) -> Result<(), EvaluatorError> {
+        leaves.iter().zip(out).for_each(|(leaf, evaluation)| self.0(leaf, evaluation));
+        Ok(())
+    }
+}
+
+fn evaluating(
+    visits: u64,
+    answer: impl Fn(&Leaf<'_>, &mut Evaluation) + Send + Sync + 'static,
+) -> Engine {
+    Engine::new(Simd::widest(), settings(|s| s.visits = Some(visits)))
+        .with_evaluator(Answers(answer))
 }
 
 fn game(diagram: &str) -> Game {

@@ -4,12 +4,11 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use clap::Args;
-use go_core::{Color, Komi, Size};
+use go_core::{Color, Komi, Point, Position, Size};
 use go_engine::review::{self, Reviewed, annotate, picture, words};
-use go_engine::{Engine, Rules};
-use go_sgf::{Collection, Replay};
+use go_engine::{Analysis, Engine, full_komi};
+use go_sgf::Replay;
 
 use crate::options::Options;
 use crate::output::Output;
@@ -20,13 +19,16 @@ use report::Report;
 /// playout and a game grow longer with the board's area.
 const REVIEW_BUDGET: u64 = 4_000_000;
 
+/// With a network, it gets `a move's visits / REVIEW_VISITS_DIVISOR`.
+const REVIEW_VISITS_DIVISOR: u64 = 4;
+
 /// The playouts behind a picture's ownership. A share then has a standard error of about 1%.
 const OWNERSHIP_PLAYOUTS: u64 = 2048;
 
 #[derive(Args)]
 pub(crate) struct Analyze {
-    /// A game record, or - for stdin
-    #[arg(value_name = "FILE.sgf")]
+    /// A game record in SGF, GIB or NGF, or - for stdin
+    #[arg(value_name = "FILE")]
     file: PathBuf,
     /// Only the position after this many moves; 0 is the start [default: the whole game]
     #[arg(long = "move", value_name = "N")]
@@ -44,37 +46,38 @@ pub(crate) struct Analyze {
 
 /// What one run looks at.
 struct Subject<'a> {
-    record: &'a Collection,
+    start: Replay<'a>,
     /// Who played, on what board and with what komi.
     title: String,
-    area_komi: Komi,
+    /// With any points for a handicap.
+    komi: Komi,
 }
 
 impl Analyze {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let record = &records::open(&self.file)?;
-        let end = records::replay(record, &self.file, self.after.unwrap_or(usize::MAX))?;
+        let start = records::start(record, &self.file, options.rules)?;
+        let end = records::advance(start.clone(), &self.file, self.after)?;
         let moves = end.moves_played();
-        ensure!(
-            self.after.is_none_or(|after| after == moves),
-            "--move is past the game's last move, {moves}"
-        );
         let (svg, copy) = self.outputs()?;
-        let subject = &self.subject(record, &end)?;
+        let komi = records::komi_or_usual(self.komi, &end)?;
+        let title = words::title(record.first(), &end, komi);
+        let subject = &Subject {
+            start,
+            title,
+            komi: full_komi(end.game().rules(), komi, end.handicap_stones()),
+        };
         let mut engine = options.engine()?;
-        let (backend, seed) = (engine.backend_name(), engine.settings().seed);
+        let (backend, seed) = (crate::options::describe(&engine), engine.settings().seed);
         log(format_args!("analyzing on {backend} with seed {seed}"));
 
         let report = Report::new(options.json, svg.is_some() || copy.is_some());
         if self.after.is_some() || moves == 0 {
-            let reviewed = &review::position(&mut engine, &end, subject.area_komi)?;
+            let reviewed = &review::position(&mut engine, &end, subject.komi)?;
             report.position(subject, end.game(), reviewed)?;
             if let Some(file) = svg {
                 let position = end.game().position();
-                let owners = engine.ownership(*position, OWNERSHIP_PLAYOUTS)?;
-                let share =
-                    |color, point| owners.owned(color, point) as f64 / owners.playouts() as f64;
-                let ownership = |point| share(Color::Black, point) - share(Color::White, point);
+                let ownership = ownership(&mut engine, position, &reviewed.analysis)?;
                 file.write(&picture::board(&subject.title, position, reviewed, ownership))?;
             }
             return copy.map_or(Ok(()), |file| {
@@ -83,6 +86,9 @@ impl Analyze {
         }
         let size = end.game().size();
         if !options.limits_search() {
+            let visits = engine.evaluator().map(|evaluator| evaluator.default_visits(size));
+            engine.settings_mut().visits =
+                visits.map(|visits| visits.div_ceil(REVIEW_VISITS_DIVISOR));
             engine.settings_mut().playouts =
                 Some(REVIEW_BUDGET / size.max(Size::NINE).area() as u64);
         }
@@ -101,23 +107,23 @@ impl Analyze {
         taken.extend(self.svg.as_deref().map(|path| (path, "also the file for --svg")));
         Ok((svg, open(&self.annotate, &taken)?))
     }
+}
 
-    fn subject<'a>(
-        &self,
-        record: &'a Collection,
-        replay: &Replay<'_>,
-    ) -> anyhow::Result<Subject<'a>> {
-        let komi = records::komi(self.komi, replay)?.unwrap_or_else(|| {
-            let usual = Komi::new(0.5).ok().filter(|_| replay.handicap() > 0).unwrap_or_default();
-            log(format_args!(
-                "the record gives no komi, so it is taken as {usual}; --komi sets another"
-            ));
-            usual
-        });
-        let rules = Rules::of_record(replay).unwrap_or_default();
-        let area_komi = rules.area_komi(komi, replay.handicap());
-        Ok(Subject { record, title: words::title(record.first(), replay, komi), area_komi })
+/// The search's ownership if it has any, or else that of playouts: from 1 for Black to -1 for White.
+fn ownership(
+    engine: &mut Engine,
+    position: &Position,
+    analysis: &Analysis,
+) -> anyhow::Result<Box<dyn Fn(Point) -> f64>> {
+    if let Some(ownership) = analysis.ownership.clone() {
+        let size = position.size();
+        return Ok(Box::new(move |point| ownership.mean[point.index(size)].into()));
     }
+    let owners = engine.ownership(*position, OWNERSHIP_PLAYOUTS)?;
+    Ok(Box::new(move |point| {
+        let share = |color| owners.owned(color, point) as f64 / owners.playouts() as f64;
+        share(Color::Black) - share(Color::White)
+    }))
 }
 
 /// The start, and then the position after each of the game's `moves`.
@@ -130,7 +136,7 @@ fn review_game(
     let bar = progress::bar(moves as u64, "moves")?;
     bar.suspend(|| report.heading(subject))?;
     let mut game = Vec::new();
-    for reviewed in review::game(engine, subject.record, subject.area_komi)? {
+    for reviewed in review::game(engine, subject.start.clone(), subject.komi) {
         let reviewed = reviewed?;
         if reviewed.played.is_some() {
             bar.suspend(|| report.after_move(&reviewed))?;

@@ -35,7 +35,7 @@ impl Report {
         self.print(&format!("After move {number}, {side} to play: {standing}\n"))?;
         self.print("move  Black wins    score  playouts  variation")?;
         analysis.variations.iter().try_for_each(|variation @ Variation { play, totals, .. }| {
-            let rate = words::percent(totals.win_rate(Color::Black));
+            let rate = words::percent(variation.win_rate(Color::Black));
             let (score, line) = (words::score(variation.score), words::line(variation));
             self.print(&format!("{play:<4}  {rate:>10}  {score:>7}  {:8}  {line}", totals.playouts))
         })
@@ -98,7 +98,7 @@ fn json(Reviewed { number, analysis, played, .. }: &Reviewed) -> String {
     let candidate = |variation: &Variation| {
         json!({
             "vertex": variation.play.to_string(),
-            "winrate": variation.totals.win_rate(Color::Black),
+            "winrate": variation.win_rate(Color::Black),
             "score": variation.score,
             "playouts": variation.totals.playouts,
             "variation": moves(variation),

@@ -121,7 +121,7 @@ impl Canvas {
 
     fn candidate(
         &mut self,
-        Variation { play, totals, .. }: &Variation,
+        variation @ Variation { play, totals, .. }: &Variation,
         color: Color,
         is_best: bool,
     ) {
@@ -132,7 +132,7 @@ impl Canvas {
             if is_best { "#6ec6ff" } else { "#b5e0a8" },
             INK,
         );
-        let rate = format!("{:.0}%", 100.0 * totals.win_rate(color));
+        let rate = format!("{:.0}%", 100.0 * variation.win_rate(color));
         let playouts = match totals.playouts {
             few @ ..1000 => few.to_string(),
             many @ ..1_000_000 => format!("{}k", many / 1000),

@@ -45,9 +45,8 @@ pub(crate) fn lead(
         ranking.iter().position(|merged| merged.key() == reward::key(candidate.play))
     };
     result.candidates.sort_by_cached_key(place);
-    let merge = |(own, merged): (&Candidate, _)| Candidate {
-        play: own.play,
-        totals: reward::totals(merged, request.color),
+    let merge = |(own, merged): (&Candidate, _)| {
+        Candidate::played_out(own.play, reward::totals(merged, request.color), request.komi)
     };
     let candidates = result.candidates.iter().zip(&ranking).map(merge).collect();
     let teamwork = Teamwork {

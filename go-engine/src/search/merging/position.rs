@@ -1,10 +1,11 @@
 //! A game as a task's position. It has the whole history, for superko and for keeping a tree.
 //!
 //! The text has eight lines: the size, the komi, and the side to search for; then the start, as the
-//! side to move, the ko point, Black's stones and White's; and then the moves, each with its colour.
+//! side to move, the ko point, Black's stones and White's; and then the moves, each with its colour. Rules
+//! other than the default follow on a ninth line, so a worker that knows no rules refuses just those games.
 
 use ggp_merge::SearchError;
-use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Size};
+use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Ruleset, Size};
 
 use crate::search::Request;
 
@@ -17,11 +18,17 @@ pub(super) fn write(&Request { game, color, komi, .. }: &Request<'_>) -> String 
     let moves = String::from_iter(game.moves().map(|(color, play)| format!("{color} {play} ")));
     let (size, first, [black, white]) =
         (game.size().get(), start.to_move(), Color::BOTH.map(stones));
-    format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}")
+    let rules = if game.rules() == Ruleset::default() {
+        String::new()
+    } else {
+        format!("\n{}", game.rules())
+    };
+    format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}{rules}")
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Game, Color, Komi), SearchError> {
-    let lines: Vec<_> = str::from_utf8(bytes)?.split('\n').collect();
+    let mut lines: Vec<_> = str::from_utf8(bytes)?.split('\n').collect();
+    let rules = if lines.len() == 9 { lines.remove(8).parse()? } else { Ruleset::default() };
     let [size, komi, color, first, ko, black, white, moves] = lines[..] else {
         return Err("the position is not a game of Go".into());
     };
@@ -36,11 +43,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Game, Color, Komi), SearchError> {
     let start =
         Position::from_board(Board::from_stones(points(black)?, points(white)?)?, first.parse()?);
     let mut game = Game::from_position(points(ko)?.iter().try_fold(start, Position::with_ko)?);
+    // Moves that were made before the rules changed may be suicides.
+    game.set_rules(Ruleset::TROMP_TAYLOR);
     let mut words = moves.split_whitespace();
     while let Some(color) = words.next() {
         game.play_allowing_repetition(color.parse()?, words.next().unwrap_or("").parse::<Move>()?)?;
     }
-    Ok((game, color.parse()?, komi.parse()?))
+    Ok((game.with_rules(rules), color.parse()?, komi.parse()?))
 }
 
 #[cfg(test)]
@@ -59,7 +68,8 @@ mod tests {
             200,
             (start, moves, -8000..=8000, any::<(usize, u8)>()),
             |(start, moves, komi, (place, byte))| {
-                let mut game = Game::from_position(start);
+                let rules = [Ruleset::CHINESE, Ruleset::JAPANESE, Ruleset::NEW_ZEALAND][place % 3];
+                let mut game = Game::from_position(start).with_rules(rules);
                 for (is_white, pick) in moves {
                     let points = game.size().points().map(Move::Play);
                     let play =
@@ -71,6 +81,7 @@ mod tests {
                 let mut bytes = write(&request).into_bytes();
                 let (copy, copied_color, copied_komi) = read(&bytes).unwrap();
                 assert!(copy.moves().eq(game.moves()) && copy.board() == game.board());
+                assert_eq!((copy.rules(), copy.stone_surplus()), (rules, game.stone_surplus()));
                 assert_eq!(
                     (copy.position().ko(), copied_color, copied_komi),
                     (game.position().ko(), color, komi)

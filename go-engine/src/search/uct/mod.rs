@@ -17,7 +17,7 @@ use std::time::Instant;
 use go_core::{Game, Komi, Move, Policy, Size, Totals};
 
 use crate::evaluate::Failover;
-use crate::search::{Purpose, Request, SearchResult};
+use crate::search::{Purpose, Request, Restrictions, SearchResult};
 use crate::{Candidate, EngineError, Settings};
 use node::{Link, edge_of};
 use pool::{NodeId, Pool};
@@ -37,6 +37,7 @@ struct LastSearch {
     game: Game,
     /// The komi, the policy and the seed.
     terms: (Komi, Policy, u64),
+    restrictions: Restrictions,
 }
 
 impl Tree {
@@ -58,12 +59,13 @@ impl Tree {
         request: &Request<'_>,
     ) -> Result<SearchResult, EngineError> {
         let (started, size) = (Instant::now(), request.game.size());
-        let legal = request.game.legal_points(request.color);
+        let (moves, mut is_open) = (request.moves(), vec![false; size.area() + 1]);
+        moves.iter().for_each(|&play| is_open[edge_of(size, play)] = true);
         let root = self.take_root(settings, request);
         let mut by_edge = vec![Totals::default(); size.area() + 1];
         let mut node = self.pool.lock(root);
         for (edge, totals) in by_edge.iter_mut().enumerate() {
-            if node::move_of(size, edge).point().is_some_and(|point| !legal.contains(point)) {
+            if !is_open[edge] {
                 node.forbid(edge);
             } else if let Some(child) = node.links[edge].node() {
                 *totals = self.pool.lock(child).totals;
@@ -71,22 +73,21 @@ impl Tree {
         }
         drop(node);
 
-        let limit = request.playout_limit(settings, legal.len() + 1);
+        let limit = request.playout_limit(settings, moves.len());
         let mut schedule = Schedule::new(by_edge, limit, request.time, request.may_pass, started);
         schedule.purpose = request.purpose;
         let outcome = threads::run(backend, &self.pool, root, settings, request, schedule);
-        let terms = (request.komi, settings.policy, settings.seed);
-        self.last = Some(LastSearch { root, game: request.game.clone(), terms });
+        let terms = (request.area_komi(), settings.policy, settings.seed);
+        let (game, restrictions) = (request.game.clone(), request.restrictions.clone());
+        self.last = Some(LastSearch { root, game, terms, restrictions });
         // A failed round leaves its virtual losses behind.
         let Schedule { by_edge, reused, .. } = outcome.inspect_err(|_| self.forget())?;
 
-        let mut candidates = candidates(request, &by_edge);
-        Candidate::rank(&mut candidates, request.color);
-        Ok(SearchResult { candidates, reused })
+        Ok(SearchResult::of_playouts(candidates(request, &by_edge), request.color, reused))
     }
 
     /// The most searched line after `first`, in the last search.
-    pub(crate) fn follow_up(&self, first: Move) -> Vec<Move> {
+    pub(crate) fn follow_up(&self, first: Move) -> Vec<(Move, u64)> {
         self.last.as_ref().map_or(Vec::new(), |last| follow_up(&self.pool, last.root, first))
     }
 
@@ -97,8 +98,11 @@ impl Tree {
         if shape != self.shape {
             *self = Self { pool: Pool::new(shape.0, shape.1), shape, last: None };
         }
-        let terms = (request.komi, settings.policy, settings.seed);
-        let last = self.last.as_ref().filter(|last| last.terms == terms);
+        let terms = (request.area_komi(), settings.policy, settings.seed);
+        let last = self
+            .last
+            .as_ref()
+            .filter(|last| last.terms == terms && last.restrictions == *request.restrictions);
         if let Some(&LastSearch { root, .. }) = last.filter(|last| last.game == *request.game)
             && request.purpose == Purpose::Pondering
             && self.pool.lock(root).position == position
@@ -106,7 +110,10 @@ impl Tree {
             self.last = None;
             return root;
         }
-        let found = last.and_then(|last| self.find(last, request.game));
+        // Restrictions count their depth from the root.
+        let found = last
+            .filter(|_| request.restrictions.is_empty())
+            .and_then(|last| self.find(last, request.game));
         let kept = found.filter(|&(_, _, id)| self.pool.lock(id).position == position);
         if let Some((parent, edge, _)) = kept {
             self.pool.lock(parent).links[edge] = Link::default();
@@ -139,12 +146,13 @@ impl Tree {
 }
 
 fn candidates(request: &Request<'_>, by_edge: &[Totals]) -> Vec<Candidate> {
-    let candidate = |play| Candidate { play, totals: by_edge[edge_of(request.game.size(), play)] };
+    let (size, komi) = (request.game.size(), request.area_komi());
+    let candidate = |play| Candidate::played_out(play, by_edge[edge_of(size, play)], komi);
     request.moves().into_iter().map(candidate).collect()
 }
 
-/// The most searched line after the root's move `first`.
-fn follow_up(pool: &Pool, root: NodeId, first: Move) -> Vec<Move> {
+/// The most searched line after the root's move `first`, with the playouts after each move.
+fn follow_up(pool: &Pool, root: NodeId, first: Move) -> Vec<(Move, u64)> {
     let size = pool.lock(root).position.size();
     let (mut moves, mut next) = (Vec::new(), pool.lock(root).links[edge_of(size, first)].node());
     while let Some(id) = next {
@@ -152,7 +160,9 @@ fn follow_up(pool: &Pool, root: NodeId, first: Move) -> Vec<Move> {
         let children =
             node.links.iter().enumerate().filter_map(|(edge, link)| Some((edge, link.node()?)));
         let best = children.max_by_key(|&(_, child)| pool.lock(child).totals.playouts);
-        moves.extend(best.map(|(edge, _)| node::move_of(size, edge)));
+        moves.extend(
+            best.map(|(edge, child)| (node::move_of(size, edge), pool.lock(child).totals.playouts)),
+        );
         next = best.map(|(_, child)| child);
     }
     moves

@@ -119,6 +119,10 @@ impl Node {
         self.blocks[edge / WIDTH].mean.as_mut_array()[edge % WIDTH] = ILLEGAL;
     }
 
+    pub(super) fn is_open(&self, edge: usize) -> bool {
+        self.blocks[edge / WIDTH].mean.as_array()[edge % WIDTH] >= 0.0
+    }
+
     /// Selects a move for each of `leaves`, which will get `playouts` each. Every selection adds a virtual
     /// loss until it is [backed up](Self::back_up), which steers the next one elsewhere.
     pub(super) fn select(

@@ -11,7 +11,7 @@ use super::tuning::{BATCH, LARGE_BATCH};
 use crate::evaluate::Failover;
 use crate::evaluate::playouts::{self, BatchStatus, Executor};
 use crate::search::{Request, RootView, on_threads};
-use crate::{EngineError, Settings};
+use crate::{Analysis, EngineError, Settings};
 
 /// Searches from `root` until `schedule` says to stop.
 pub(super) fn run(
@@ -54,7 +54,12 @@ struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     fn new_round(&self) -> Round<'a> {
-        Round::new(self.pool, self.request.game.size(), self.request.komi)
+        Round::new(
+            self.pool,
+            self.request.game.size(),
+            self.request.area_komi(),
+            self.request.restrictions,
+        )
     }
 
     fn schedule(&self) -> MutexGuard<'_, Schedule> {
@@ -87,9 +92,9 @@ impl<'a> Shared<'a> {
             }
         }
 
-        Ok(request.should_continue(&RootView {
-            candidates: &|| super::candidates(request, &self.schedule().by_edge),
-            follow_up: &|first| super::follow_up(self.pool, root, first),
-        }))
+        let candidates = &|| super::candidates(request, &self.schedule().by_edge);
+        let follow_up = &|first| super::follow_up(self.pool, root, first);
+        let analysis = &|| Analysis::so_far(request, candidates(), follow_up);
+        Ok(request.should_continue(&RootView { candidates, analysis }))
     }
 }

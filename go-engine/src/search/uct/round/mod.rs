@@ -14,6 +14,7 @@ use super::pool::{NodeId, Pool};
 use super::rewards::Rewards;
 use super::schedule::RoundPlan;
 use super::tuning::EXPAND_AFTER;
+use crate::search::Restrictions;
 
 /// The tree knows only simple ko, so a cycle could make it any depth.
 const MAX_DEPTH: u32 = 200;
@@ -39,6 +40,7 @@ pub(super) struct Round<'a> {
     pool: &'a Pool,
     size: Size,
     komi: Komi,
+    restrictions: &'a Restrictions,
     playouts_per_leaf: u32,
     steps: Vec<Step>,
     from_root: Range<usize>,
@@ -50,13 +52,19 @@ pub(super) struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    pub(super) fn new(pool: &'a Pool, size: Size, komi: Komi) -> Self {
+    pub(super) fn new(
+        pool: &'a Pool,
+        size: Size,
+        komi: Komi,
+        restrictions: &'a Restrictions,
+    ) -> Self {
         let (steps, from_root, jobs, summaries, values, spare_sums) = Default::default();
         let playouts_per_leaf = 1;
         Self {
             pool,
             size,
             komi,
+            restrictions,
             playouts_per_leaf,
             steps,
             from_root,
@@ -123,6 +131,9 @@ impl<'a> Round<'a> {
             && let Some((id, mut child)) = self.pool.take(after)
         {
             child.expand();
+            if !self.restrictions.is_empty() {
+                self.restrict(&mut child, depth as usize + 1);
+            }
             node.links[edge] = Link::to(id);
             return End::Node(id, 0..0);
         }
@@ -130,6 +141,17 @@ impl<'a> Round<'a> {
         self.jobs.push(Job::new(after, playouts.into()));
         self.summaries.resize(places.end, Summary::empty(self.size));
         End::Leaf(places)
+    }
+
+    /// Closes the moves that may not be searched at `depth`. If that leaves no stone, the pass stays.
+    fn restrict(&self, node: &mut Node, depth: usize) {
+        let position = node.position;
+        let allows = |play| self.restrictions.allows(self.size, position.to_move(), play, depth);
+        let stones = self.size.points().map(Move::Play);
+        stones.filter(|&play| !allows(play)).for_each(|play| node.forbid(edge_of(self.size, play)));
+        if !allows(Move::Pass) && (0..self.size.area()).any(|edge| node.is_open(edge)) {
+            node.forbid(edge_of(self.size, Move::Pass));
+        }
     }
 
     /// Takes back the virtual losses of a round that will not be backed up.

@@ -68,7 +68,7 @@ fn a_round_records_what_its_playouts_would_one_by_one() {
                 node.expand();
                 drop(node);
                 let (mut round, mut gains) =
-                    (Round::new(&pool, size, Komi::default()), Gains::new());
+                    (Round::new(&pool, size, Komi::default(), Restrictions::NONE), Gains::new());
                 for seed in 0..12 {
                     round.select(
                         root,

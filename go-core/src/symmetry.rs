@@ -62,6 +62,14 @@ impl Symmetry {
 impl Point {
     /// Where `symmetry` takes this point on a board of `size`.
     ///
+    /// ```
+    /// use go_core::{Point, Size, Symmetry};
+    ///
+    /// let point: Point = "C4".parse()?;
+    /// assert_eq!(point.transformed(Symmetry::ALL[1], Size::NINE), "G4".parse()?);
+    /// # Ok::<(), go_core::ParsePointError>(())
+    /// ```
+    ///
     /// # Panics
     ///
     /// If the point is off the board. [`Size::contains`] tells.

@@ -6,6 +6,8 @@
 //! | `program:NAME` | A program of this workspace |
 //! | `peer:NAME` | A `--peer` option for each path that was given, or nothing |
 //! | `engine:NAME+WORD+…` | A GTP engine's command line |
+//! | `b6:` | The file of KataGo's smallest network |
+//! | `katago:KEY=VALUE` | KataGo's command line, with that network and that limit |
 //! | `shared:PATH` | A file of the public data, or all those in a folder |
 //! | `svg:FILE` | An `--svg` option, if the docs are being written |
 //! | `full-only:` | Nothing, but the command is skipped in a quick run |
@@ -76,6 +78,30 @@ macro_rules! go_match {
     };
 }
 
+macro_rules! katago_match {
+    ($ours:literal, $limit:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 --network b6: ",
+            $ours,
+            " --opponent katago:",
+            $limit,
+            " --referee engine:gnugo+--mode+gtp+--chinese-rules"
+        )
+    };
+}
+
+/// No one resigns, so that every game is counted.
+macro_rules! japanese_match {
+    ($ours:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 --rules japanese --komi 6.5 --resign-below 0 ",
+            $ours,
+            " --opponent engine:gnugo+--mode+gtp+--level+10+--japanese-rules+--never-resign",
+            " --referee engine:gnugo+--mode+gtp+--japanese-rules"
+        )
+    };
+}
+
 const fn commands(
     name: &'static str,
     commands: &'static [(&str, &str)],
@@ -101,6 +127,17 @@ pub(super) const PLAN: &[Experiment] = &[
         ("9x9, 0.05 s a move, against our flat search with the same",
             go_match!("--games 100|2 --seconds 0.05", "go-engine+--search+flat+--seconds+0.05+--threads+1+--capture-dead")),
     ], &[tables::GO_STRENGTH]),
+    commands("katago-time", &[
+        ("9x9, 0.1 s a move", katago_match!("--games 200|2 --seconds 0.1", "maxTime=0.1")),
+        ("19x19, 0.2 s a move", katago_match!("full-only: --games 20 --size 19 --seconds 0.2", "maxTime=0.2")),
+    ], &[tables::KATAGO_TIME]),
+    commands("katago-visits", &[
+        ("9x9, 50 visits a move", katago_match!("--games 200|2 --visits 50", "maxVisits=50")),
+    ], &[tables::KATAGO_VISITS]),
+    commands("japanese", &[
+        ("50,000 playouts a move", japanese_match!("--games 100|2 --playouts 50000")),
+        ("b6, 100 visits a move", japanese_match!("--games 100|2 --network b6: --visits 100")),
+    ], &[tables::JAPANESE]),
     commands("sgf", &[("", "program:bench sgf --rounds 7|1 --megabytes 5|1")], &[tables::SGF]),
     commands("interruption", &[("", "program:bench interruption --rounds 50|5")], &[tables::INTERRUPTION]),
     commands("merge-throughput", &[

@@ -119,13 +119,24 @@ impl Setting<'_> {
                 let (name, options) = rest.split_once('+').unwrap_or((rest, ""));
                 let path =
                     if name == "gnugo" { self.peer(name)?.to_owned() } else { program(name)? };
-                let path = shlex::try_quote(&path.to_string_lossy())
-                    .map_err(|why| why.to_string())?
-                    .into_owned();
-                vec![format!("{path} {}", options.replace('+', " ")).into()]
+                vec![format!("{} {}", quoted(path)?, options.replace('+', " ")).into()]
+            }
+            "b6" => vec![self.b6()?.into()],
+            "katago" => {
+                let (program, b6) =
+                    (quoted(self.peer("katago")?.join("bin/katago"))?, quoted(self.b6()?)?);
+                let config = quoted(&self.shared_files("go/katago.cfg")?[0])?;
+                vec![
+                    format!("{program} gtp -config {config} -model {b6} -override-config {rest}")
+                        .into(),
+                ]
             }
             _ => vec![word.into()],
         })
+    }
+
+    fn b6(&self) -> Result<PathBuf, Missing> {
+        Ok(crate::network::networks(self.peer("katago")?).swap_remove(0))
     }
 
     /// A file, or all those in a folder.
@@ -142,6 +153,12 @@ impl Setting<'_> {
         files.sort();
         Ok(files)
     }
+}
+
+fn quoted(path: impl AsRef<Path>) -> Result<String, Missing> {
+    Ok(shlex::try_quote(&path.as_ref().to_string_lossy())
+        .map_err(|why| why.to_string())?
+        .into_owned())
 }
 
 /// The path of one of the workspace's programs, which is looked for beside this one.

@@ -135,6 +135,27 @@ pub(super) const GO_STRENGTH: Table = measured("go-strength", |rows| {
     })
 });
 
+pub(super) const KATAGO_TIME: Table = measured("katago-time", |rows| timed_matches(rows, false));
+pub(super) const KATAGO_VISITS: Table =
+    measured("katago-visits", |rows| timed_matches(rows, false));
+pub(super) const JAPANESE: Table = measured("japanese", |rows| timed_matches(rows, true));
+
+fn timed_matches(rows: &[Value], shows_counts: bool) -> Cells {
+    let counts = if shows_counts { " | Our count has the referee's winner" } else { "" };
+    let header = format!(
+        "Match | Won | 95% interval | Forfeits | CPU seconds a move: ours | Theirs{counts}"
+    );
+    lines(&header, rows, |row| {
+        let won = format!("{} of {}", row["wins"], row["games"]);
+        let mut cells =
+            vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])];
+        cells.extend(["ours", "opponent"].map(|side| rough(&row["cpu_seconds_per_move"][side])));
+        cells
+            .extend(shows_counts.then(|| format!("{} of {}", row["same_winner"], row["refereed"])));
+        cells
+    })
+}
+
 pub(super) const SGF: Table = measured("sgf", |rows| {
     lines("File | MB a second | Ratio to `sgf-parse` | Time for ten times the file", rows, |row| {
         vec![text(&row["name"]), rough(&row["rate"]), rough(&row["ratio"]), rough(&row["growth"])]

@@ -21,7 +21,7 @@ const CONFIG: &str = "rules=chinese,logToStderr=false,logAllGTPCommunication=fal
     nnCacheSizePowerOfTwo=12,nnMutexPoolSizePowerOfTwo=8,requireMaxBoardSize=true";
 
 /// b6 and b10, which come with the package.
-pub(super) fn networks(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn networks(folder: &Path) -> Vec<PathBuf> {
     NETWORKS.iter().map(|name| folder.join(MODELS).join(name)).collect()
 }
 

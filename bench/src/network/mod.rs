@@ -3,6 +3,7 @@
 mod katago;
 mod limit;
 mod loading;
+mod search;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ use serde_json::{Value, json};
 
 use crate::peer_path;
 use crate::race::{Record, Turn, take_turns};
+
+pub(crate) use katago::networks;
 
 /// About how long each entrant runs in a round.
 const TURN_SECONDS: f64 = 0.2;
@@ -87,6 +90,8 @@ impl Networks {
                 isas.push(isa);
             }
         }
+        field.push(search::entrant(network, &games[games.len() / 2]));
+        isas.push(Isa::widest());
         field.extend(Isa::available().filter_map(limit::entrant));
 
         let records = take_turns(field, self.rounds)?;

@@ -7,9 +7,10 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use go_core::{Color, Game, KoRule, Komi, Scoring};
 
+/// From model version 12, `kata-raw-nn` by default blends in the network's optimistic policy.
 const CONFIG: &str = "rules=tromp-taylor,numSearchThreads=1,numEigenThreadsPerModel=1,\
     logAllGTPCommunication=false,logSearchInfo=false,logToStderr=false,\
-    nnCacheSizePowerOfTwo=8,nnMutexPoolSizePowerOfTwo=4";
+    nnCacheSizePowerOfTwo=8,nnMutexPoolSizePowerOfTwo=4,rootPolicyOptimism=0";
 
 pub(super) struct KataGo {
     process: Child,

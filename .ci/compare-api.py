@@ -8,7 +8,12 @@ import json
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+# rustdoc's JSON has no schema here.
+Json = Any
 
 FORMAT_VERSION = 57
 
@@ -16,17 +21,17 @@ FORMAT_VERSION = 57
 UNSTABLE_TRAITS = {"Freeze", "UnsafeUnpin"}
 
 
-def tagged(value):
+def tagged(value: Json) -> tuple[str, Json]:
     """The name and the contents of a Rust enum, as serde writes it."""
     return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
 class Api:
-    def __init__(self, folder, earlier=None):
-        self.promises = {}
-        self.crates = {}
-        self.public_paths = defaultdict(list)
-        self.earlier_names = earlier.names() if earlier else set()
+    def __init__(self, folder: Path, earlier: "Api | None" = None) -> None:
+        self.promises: dict[str, Json] = {}
+        self.crates: dict[str, Json] = {}
+        self.public_paths: dict[tuple[Json, ...], list[str]] = defaultdict(list)
+        self.earlier_names: set[str] = earlier.names() if earlier else set()
         for package in json.loads((folder / "metadata").read_text())["packages"]:
             if package["publish"] != []:
                 self.add_package(folder, package)
@@ -37,7 +42,7 @@ class Api:
             self.add_item(path, crate, item)
         self.add_header((folder / "header").read_text())
 
-    def add_package(self, folder, package):
+    def add_package(self, folder: Path, package: Json) -> None:
         for feature, implied in package["features"].items():
             self.promises[f"{package['name']}'s feature {feature}"] = None
             for other in set(implied) & package["features"].keys():
@@ -54,23 +59,23 @@ class Api:
                     items = crate["index"].values()
                     self.promises.update((f"symbol {item['name']}", None) for item in items if "no_mangle" in item["attrs"])
 
-    def add_header(self, text):
+    def add_header(self, text: str) -> None:
         """Each macro, enumerator and declaration. A struct that grows has changed, since callers allocate it."""
-        for name, value in re.findall(r"^#define (PLAYOUT\w+)(.*)", text, re.M):
+        for name, value in re.findall(r"^#define (PLAYOUT\w+)(.*)", text, re.MULTILINE):
             self.promises[f"C: {name}"] = value.strip()
-        text = " ".join(re.sub(r"^#.*", "", text, flags=re.M).split())
+        text = " ".join(re.sub(r"^#.*", "", text, flags=re.MULTILINE).split())
         for declaration in re.findall(r"(?:[^;{]|\{[^}]*\})+", text):
             if declaration.strip().startswith("enum"):
                 self.promises.update((f"C: {name}", value) for name, value in re.findall(r"(\w+) = (-?\w+)", declaration))
             elif name := re.search(r"(playout_\w+)(\(|$)", declaration):
                 self.promises[f"C: {name[1]}"] = re.sub(r"\s*([^\w\s])\s*", r"\1", declaration.strip())
 
-    def identity(self, crate, id):
+    def identity(self, crate: Json, id: Json) -> tuple[Json, ...]:
         """Where an item is defined, which is the same in every crate that refers to it."""
         summary = crate["paths"].get(str(id))
         return (summary["kind"], *summary["path"]) if summary else (crate["root"], id)
 
-    def resolve(self, crate, id):
+    def resolve(self, crate: Json, id: Json) -> tuple[Json, Json]:
         """An item and its crate, which may be another of ours."""
         if str(id) in crate["index"]:
             return crate, crate["index"][str(id)]
@@ -79,7 +84,7 @@ class Api:
         found = (other for other in home["paths"] if self.identity(home, other) == identity)
         return next(((home, home["index"][other]) for other in found if other in home["index"]), (None, None))
 
-    def walk(self, crate, module, path):
+    def walk(self, crate: Json, module: Json, path: str) -> Iterator[tuple[str, Json, Json]]:
         """Yields the path, crate and item of everything that is public in a module."""
         for id in crate["index"][str(module)]["inner"]["module"]["items"]:
             home, item = crate, crate["index"][str(id)]
@@ -95,7 +100,7 @@ class Api:
                 if "module" in item["inner"]:
                     yield from self.walk(home, item["id"], f"{path}::{name}")
 
-    def name(self, crate, id):
+    def name(self, crate: Json, id: Json) -> str:
         """One name for a type: the release's, while that path still leads to it."""
         identity = self.identity(crate, id)
         paths = self.public_paths.get(identity)
@@ -103,10 +108,10 @@ class Api:
             return str(identity[-1])
         return min(paths, key=lambda path: (path not in self.earlier_names, len(path), path))
 
-    def names(self):
+    def names(self) -> set[str]:
         return {min(paths, key=lambda path: (len(path), path)) for paths in self.public_paths.values()}
 
-    def plain(self, crate, value, self_type=None):
+    def plain(self, crate: Json, value: Json, self_type: Json = None) -> Json:
         """A type or a bound, with names in place of rustdoc's ids, and `Self` spelt out."""
         if isinstance(value, list):
             return [self.plain(crate, part, self_type) for part in value]
@@ -117,7 +122,7 @@ class Api:
         plain = {key: self.plain(crate, part, self_type) for key, part in value.items() if key != "id"}
         return plain | {"path": self.name(crate, value["id"])} if "id" in value else plain
 
-    def add_item(self, path, crate, item, self_type=None, context=None):
+    def add_item(self, path: str, crate: Json, item: Json, self_type: Json = None, context: Json = None) -> None:
         kind, inner = tagged(item["inner"])
         terms = {"kind": kind, "context": context}
         if kind == "function":
@@ -141,7 +146,7 @@ class Api:
                 self.add_impl(path, crate, crate["index"][str(id)]["inner"]["impl"])
         self.promises[path] = self.plain(crate, terms, self_type)
 
-    def add_fields(self, path, crate, item, shape):
+    def add_fields(self, path: str, crate: Json, item: Json, shape: Json) -> None:
         style, contents = tagged(shape)
         ids = contents["fields"] if isinstance(contents, dict) else contents or []
         fields = [crate["index"][str(id)] for id in ids if id is not None]
@@ -151,7 +156,7 @@ class Api:
         if not has_private and "non_exhaustive" not in item["attrs"]:
             self.promises[f"{path}'s whole list of fields"] = [style, sorted(field["name"] for field in fields)]
 
-    def add_variants(self, path, crate, item):
+    def add_variants(self, path: str, crate: Json, item: Json) -> None:
         variants = [crate["index"][str(id)] for id in item["inner"]["enum"]["variants"]]
         can_be_cast = all(variant["inner"]["variant"]["kind"] == "plain" for variant in variants)
         number = -1
@@ -164,7 +169,7 @@ class Api:
         if "non_exhaustive" not in item["attrs"]:
             self.promises[f"{path}'s whole list of variants"] = sorted(variant["name"] for variant in variants)
 
-    def add_trait(self, path, crate, trait):
+    def add_trait(self, path: str, crate: Json, trait: Json) -> None:
         required = set()
         for item in (crate["index"][str(id)] for id in trait["items"]):
             self.add_item(f"{path}::{item['name']}", crate, item)
@@ -176,7 +181,7 @@ class Api:
         if '"Sealed"' not in json.dumps(self.plain(crate, trait["bounds"])):
             self.promises[f"what {path} requires of an implementation"] = required
 
-    def add_impl(self, path, crate, impl):
+    def add_impl(self, path: str, crate: Json, impl: Json) -> None:
         if impl["blanket_impl"] or impl["is_negative"]:
             return
         self_type, trait, generics = (self.plain(crate, impl[key]) for key in ("for", "trait", "generics"))
@@ -190,7 +195,7 @@ class Api:
             self.promises[promise] = [generics, self.plain(crate, types, self_type)]
 
 
-def brief(value):
+def brief(value: Json) -> str:
     """The names in a type, for people to read."""
     if isinstance(value, dict):
         own = ["&" * ("borrowed_ref" in value), "mut" * value.get("is_mutable", False)]
@@ -200,7 +205,7 @@ def brief(value):
     return "" if value is None or isinstance(value, bool) else str(value)
 
 
-def main(release_folder, today_folder):
+def main(release_folder: str, today_folder: str) -> int:
     release = Api(Path(release_folder))
     today = Api(Path(today_folder), release)
     broken = 0

@@ -1,0 +1,1 @@
+"""Trains a small Go network on positions that a teacher has labelled."""

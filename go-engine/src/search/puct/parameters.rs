@@ -59,7 +59,7 @@ parameters! {
     /// `fpu_reduction * sqrt(sum of the visited moves' priors)`.
     fpu_reduction = 0.2 in 0.0..=10.0;
     /// Takes the place of `fpu_reduction` at the root.
-    root_fpu_reduction = 0.1 in 0.0..=10.0;
+    root_fpu_reduction = 0.2 in 0.0..=10.0;
     /// The most utility for the score, on a wide curve around 0.
     score_utility = 0.1 in 0.0..=10.0;
     /// The most utility for the score, on a narrow curve around the score that the root expects. It keeps
@@ -75,6 +75,9 @@ parameters! {
     lcb_visit_share = 0.15 in 0.0..=1.0;
     /// How many lost visits a leaf counts as while it is being evaluated.
     virtual_loss = 1.0 in 0.01..=100.0;
+    /// All threads together evaluate at most this share of the root's visits at once, or one leaf each. A
+    /// batch's leaves are selected before any result is known, which costs most in a small tree.
+    in_flight_share = 0.0625 in 0.0..=1.0;
     /// For self-play: the share of Dirichlet noise in the root's priors. AlphaZero has 0.25.
     root_noise = 0.0 in 0.0..=1.0;
     /// The noise's alpha is `noise_concentration / legal moves`.

@@ -5,10 +5,6 @@ use std::time::{Duration, Instant};
 use super::tree::{ROOT, Tree};
 use crate::search::Purpose;
 
-/// All threads together have at most `visits / GROWTH_DIVISOR` leaves in flight, or one each. A batch's
-/// leaves are selected before any result is known, which costs most in a small tree.
-const GROWTH_DIVISOR: u64 = 4;
-
 /// A batch starts only if `SAFETY * its expected time` is left, in case the machine slows down.
 const SAFETY: f64 = 1.5;
 
@@ -61,7 +57,8 @@ impl Schedule {
     /// The most leaves for a batch that starts now. It is 0 when the search is over.
     pub(super) fn batch(&self, tree: &Tree, pace: &Pace) -> usize {
         let visits = tree[ROOT].visits;
-        let batch = (visits / GROWTH_DIVISOR / self.threads).clamp(1, self.batch as u64) as usize;
+        let in_flight = (visits as f32 * tree.utility.puct.in_flight_share) as u64;
+        let batch = (in_flight / self.threads).clamp(1, self.batch as u64) as usize;
         let Some(time) = self.time else { return batch };
         let elapsed = self.started.elapsed();
         let left = time.saturating_sub(elapsed);

@@ -78,6 +78,8 @@ parameters! {
     /// All threads together evaluate at most this share of the root's visits at once, or one leaf each. A
     /// batch's leaves are selected before any result is known, which costs most in a small tree.
     in_flight_share = 0.0625 in 0.0..=1.0;
+    /// Takes the place of `in_flight_share` under a time limit, where a larger batch also brings more visits.
+    timed_in_flight_share = 0.25 in 0.0..=1.0;
     /// For self-play: the share of Dirichlet noise in the root's priors. AlphaZero has 0.25.
     root_noise = 0.0 in 0.0..=1.0;
     /// The noise's alpha is `noise_concentration / legal moves`.

@@ -56,8 +56,10 @@ pub(super) struct Schedule {
 impl Schedule {
     /// The most leaves for a batch that starts now. It is 0 when the search is over.
     pub(super) fn batch(&self, tree: &Tree, pace: &Pace) -> usize {
-        let visits = tree[ROOT].visits;
-        let in_flight = (visits as f32 * tree.utility.puct.in_flight_share) as u64;
+        let (visits, puct) = (tree[ROOT].visits, &tree.utility.puct);
+        let share =
+            if self.time.is_some() { puct.timed_in_flight_share } else { puct.in_flight_share };
+        let in_flight = (visits as f32 * share) as u64;
         let batch = (in_flight / self.threads).clamp(1, self.batch as u64) as usize;
         let Some(time) = self.time else { return batch };
         let elapsed = self.started.elapsed();

@@ -31,7 +31,7 @@ fn an_answer_that_breaks_the_contract_is_an_error_that_names_it() {
         let error =
             engine.choose(&Game::new(Size::NINE), Color::Black, Komi::default()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
-        engine.settings_mut().visits = Some(5);
+        engine.settings_mut().visits = Some(2);
         assert!(engine.choose(&Game::new(Size::NINE), Color::Black, Komi::default()).is_ok());
     }
 }

@@ -16,13 +16,14 @@ pub use engine::analysis::{Analysis, PredictedOwnership, Variation};
 pub use engine::builder::{BackendKind, BuildError, Builder, GpuKernel};
 pub use engine::clock::{Clock, Overtime};
 pub use engine::decision::{Candidate, Choice, Decision, Teamwork};
+pub use engine::level::{Level, LevelError};
 pub use engine::settings::{Search, Settings};
 pub use engine::{Engine, EngineError};
 // Public only for this package's program.
 #[doc(hidden)]
 pub use evaluate::Failover;
 pub use evaluate::evaluator::{Evaluation, Evaluator, EvaluatorError, Leaf};
-pub use evaluate::network::NetworkEvaluator;
+pub use evaluate::network::{NetworkEvaluator, built_in_network};
 pub use ggp_merge;
 pub use go_net;
 pub use rules::{ParseRulesError, Rules, full_komi};

@@ -91,6 +91,14 @@ int playout_set_memory(playout_engine *engine, uint64_t mebibytes);
 int playout_set_network(playout_engine *engine, const char *path);
 int playout_set_visits(playout_engine *engine, uint64_t visits);
 
+/* Searches with the built-in network, which is far stronger than playouts. Boards smaller than 7x7 are still
+ * left to playouts. */
+int playout_set_built_in_network(playout_engine *engine);
+
+/* From 1 for a beginner to 10, the default, for full strength. Below 10, a move needs a network, and need not
+ * be the first candidate. */
+int playout_set_level(playout_engine *engine, int level);
+
 /* "chinese" (the default), "japanese", "korean", "aga", "new-zealand" or "tromp-taylor". Add any points
  * that White gets for a handicap to the komi. */
 int playout_set_rules(playout_engine *engine, const char *name);

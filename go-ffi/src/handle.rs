@@ -64,6 +64,7 @@ impl Handle {
                 EngineError::Evaluator(_) | EngineError::BadEvaluation(_) => {
                     Code::Network.because(why)
                 }
+                EngineError::LevelWithoutEvaluator => Code::Option.because(why),
                 _ => Code::Backend.because(why),
             })?;
         game.play(decision.color, decision.best).map_err(|why| Code::Internal.because(why))?;

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use go_core::Policy;
 use go_engine::go_net::Network;
-use go_engine::{NetworkEvaluator, Search, Settings};
+use go_engine::{Level, NetworkEvaluator, Search, Settings};
 
 use error::{Code, Error, guard};
 use handle::Handle;
@@ -123,6 +123,23 @@ pub unsafe extern "C" fn playout_set_network(
         ))));
         Ok(())
     })
+}
+
+/// Searches with the built-in network.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_built_in_network(engine: Option<&mut Handle>) -> c_int {
+    guard(|| {
+        let engine = &mut engine.ok_or_else(|| Error::null("engine"))?.engine;
+        engine.set_evaluator(Some(Box::new(NetworkEvaluator::built_in())));
+        Ok(())
+    })
+}
+
+/// Sets how well the engine plays with a network.
+#[unsafe(no_mangle)]
+pub extern "C" fn playout_set_level(engine: Option<&mut Handle>, level: c_int) -> c_int {
+    let level = u8::try_from(level).ok().and_then(|number| Level::new(number).ok());
+    set(engine, |settings| &mut settings.level, level.ok_or("a level is from 1 to 10"))
 }
 
 /// Limits a move's visits with a network.

@@ -177,6 +177,19 @@ static void a_network_takes_the_place_of_playouts(const char *path) {
     playout_free(engine);
 }
 
+static void the_built_in_network_plays_at_a_level(void) {
+    static const unsigned char empty[81];
+    playout_engine *engine = start(PLAYOUT_AUTO, 5000);
+    playout_position position = {empty, 9, PLAYOUT_BLACK, PLAYOUT_NONE, 7.5};
+    refused(playout_set_level(engine, 257), PLAYOUT_ERROR_OPTION, "from 1 to 10");
+    assert(playout_set_level(engine, 8) == PLAYOUT_OK);
+    refused(playout_genmove(engine, &position, &result), PLAYOUT_ERROR_OPTION, "needs a network");
+    assert(playout_set_built_in_network(engine) == PLAYOUT_OK);
+    assert(playout_genmove(engine, &position, &result) == PLAYOUT_OK && result.candidates[0].playouts < 40);
+    assert(result.move / 9 >= 2 && result.move / 9 <= 6 && result.move % 9 >= 2 && result.move % 9 <= 6);
+    playout_free(engine);
+}
+
 /* Spoils one field of a good position. */
 #define REFUSES(spoil, code, cause)                                       \
     do {                                                                  \
@@ -228,6 +241,7 @@ int main(int count, char **arguments) {
     playout_free(engine);
     territory_rules_count_the_prisoners();
     a_dead_stone_is_captured_on_request();
+    the_built_in_network_plays_at_a_level();
     if (count > 1 && !has_gpu) a_network_takes_the_place_of_playouts(arguments[1]);
     every_backend_gives_the_same_answer(has_gpu ? PLAYOUT_CUDA_BLOCK : PLAYOUT_SIMD);
     if (!has_gpu) refused(playout_new(PLAYOUT_CUDA, 0, &engine), PLAYOUT_ERROR_BACKEND, "no GPU support");

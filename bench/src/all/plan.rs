@@ -81,11 +81,36 @@ macro_rules! go_match {
 macro_rules! katago_match {
     ($ours:literal, $limit:literal) => {
         concat!(
-            "program:go-engine match --threads 1 --network b6: ",
+            "program:go-engine match --threads 1 ",
             $ours,
             " --opponent katago:",
             $limit,
             " --referee engine:gnugo+--mode+gtp+--chinese-rules"
+        )
+    };
+}
+
+/// Pachi takes a margin off a time limit, so it gets a count of playouts.
+macro_rules! pachi_match {
+    ($ours:literal, $playouts:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 ",
+            $ours,
+            " --opponent engine:pachi-player+-d0+-r+chinese+-t+=",
+            $playouts,
+            "+threads=1,pondering=0 --referee engine:gnugo+--mode+gtp+--chinese-rules"
+        )
+    };
+}
+
+/// Our own count decides.
+macro_rules! self_match {
+    ($ours:literal, $theirs:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 ",
+            $ours,
+            " --opponent engine:go-engine+--threads+1+",
+            $theirs
         )
     };
 }
@@ -118,22 +143,45 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("gpu", &[("", "cuda: program:bench gpu --rounds 5|1")], &[tables::GPU, tables::GPU_SEARCH]),
     Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
     commands("go-strength", &[
-        (HEADLINE_MATCH, go_match!("--games 100|2 --seconds 0.25", gnugo)),
-        ("13x13, 1 s a move, against GNU Go", go_match!("full-only: --games 20 --size 13 --seconds 1", gnugo)),
+        (HEADLINE_MATCH, go_match!("--games 100|2 --evaluator playouts --seconds 0.25", gnugo)),
+        ("13x13, 1 s a move, against GNU Go", go_match!("full-only: --games 20 --size 13 --evaluator playouts --seconds 1", gnugo)),
         ("19x19, 20,000 playouts a move, against GNU Go", go_match!("full-only: --games 1 --size 19 --playouts 20000", gnugo)),
-        ("9x9, 0.25 s a move, against GNU Go with `--monte-carlo`", go_match!("full-only: --games 20 --seconds 0.25", gnugo "+--monte-carlo")),
+        ("9x9, 0.25 s a move, against GNU Go with `--monte-carlo`", go_match!("full-only: --games 20 --evaluator playouts --seconds 0.25", gnugo "+--monte-carlo")),
         ("9x9, the report's player on the CPU, against the same",
             go_match!("full-only: --games 20 --policy liberty --playouts-per-candidate 128", gnugo "+--monte-carlo")),
         ("9x9, 0.05 s a move, against our flat search with the same",
-            go_match!("--games 100|2 --seconds 0.05", "go-engine+--search+flat+--seconds+0.05+--threads+1+--capture-dead")),
+            go_match!("--games 100|2 --evaluator playouts --seconds 0.05", "go-engine+--search+flat+--seconds+0.05+--threads+1+--capture-dead")),
     ], &[tables::GO_STRENGTH]),
     commands("katago-time", &[
-        ("9x9, 0.1 s a move", katago_match!("--games 200|2 --seconds 0.1", "maxTime=0.1")),
-        ("19x19, 0.2 s a move", katago_match!("full-only: --games 20 --size 19 --seconds 0.2", "maxTime=0.2")),
+        ("9x9, 0.1 s a move", katago_match!("--games 200|2 --network b6: --seconds 0.1", "maxTime=0.1")),
+        ("19x19, 0.2 s a move", katago_match!("full-only: --games 20 --size 19 --network b6: --seconds 0.2", "maxTime=0.2")),
     ], &[tables::KATAGO_TIME]),
     commands("katago-visits", &[
-        ("9x9, 50 visits a move", katago_match!("--games 200|2 --visits 50", "maxVisits=50")),
+        ("9x9, 50 visits a move", katago_match!("--games 200|2 --network b6: --visits 50", "maxVisits=50")),
     ], &[tables::KATAGO_VISITS]),
+    commands("pachi", &[
+        ("9x9, 0.25 s a move, against 3,500 playouts", pachi_match!("--games 100|2 --seconds 0.25", 3500)),
+        ("19x19, 0.5 s a move, against 1,500 playouts", pachi_match!("full-only: --games 40 --size 19 --seconds 0.5", 1500)),
+    ], &[tables::PACHI]),
+    commands("built-in", &[
+        ("7x7, 0.05 s a move, against our playout search", self_match!("full-only: --games 40 --size 7 --komi 9 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
+        ("9x9, the same", self_match!("--games 100|2 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
+        ("19x19, the same", self_match!("full-only: --games 20 --size 19 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
+        ("9x9, 0.05 s a move, against KataGo with b6", katago_match!("--games 60|2 --seconds 0.05", "maxTime=0.05")),
+    ], &[tables::BUILT_IN]),
+    commands("levels", &[
+        ("Level 3 against level 1", self_match!("--games 40|2 --level 3", "--level+1")),
+        ("Level 4 against level 2", self_match!("--games 40|2 --level 4", "--level+2")),
+        ("Level 5 against level 3", self_match!("--games 40|2 --level 5", "--level+3")),
+        ("Level 6 against level 4", self_match!("--games 40|2 --level 6", "--level+4")),
+        ("Level 7 against level 5", self_match!("--games 40|2 --level 7", "--level+5")),
+        ("Level 8 against level 6", self_match!("--games 40|2 --level 8", "--level+6")),
+        ("Level 9 against level 7", self_match!("--games 40|2 --level 9", "--level+7")),
+        ("Level 10 against level 8", self_match!("--games 40|2 --level 10", "--level+8")),
+        ("Level 3 against GNU Go", go_match!("full-only: --games 20 --level 3", gnugo)),
+        ("Level 5 against GNU Go", go_match!("full-only: --games 20 --level 5", gnugo)),
+        ("Level 7 against GNU Go", go_match!("full-only: --games 20 --level 7", gnugo)),
+    ], &[tables::LEVELS]),
     commands("japanese", &[
         ("50,000 playouts a move", japanese_match!("--games 100|2 --playouts 50000")),
         ("b6, 100 visits a move", japanese_match!("--games 100|2 --network b6: --visits 100")),

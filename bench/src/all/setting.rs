@@ -9,9 +9,10 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-const PEERS: [&str; 11] = [
+const PEERS: [&str; 12] = [
     "libego",
     "pachi",
+    "pachi-player",
     "gnugo",
     "katago",
     "nneonneo",
@@ -117,8 +118,11 @@ impl Setting<'_> {
             "shared" => self.shared_files(rest)?,
             "engine" => {
                 let (name, options) = rest.split_once('+').unwrap_or((rest, ""));
-                let path =
-                    if name == "gnugo" { self.peer(name)?.to_owned() } else { program(name)? };
+                let path = if PEERS.contains(&name) {
+                    self.peer(name)?.to_owned()
+                } else {
+                    program(name)?
+                };
                 vec![format!("{} {}", quoted(path)?, options.replace('+', " ")).into()]
             }
             "b6" => vec![self.b6()?.into()],

@@ -128,16 +128,21 @@ pub(super) const GPU_COUNTS: Table = Table {
     },
 };
 
-pub(super) const GO_STRENGTH: Table = measured("go-strength", |rows| {
+pub(super) const GO_STRENGTH: Table = measured("go-strength", matches);
+
+fn matches(rows: &[Value]) -> Cells {
     lines("Match | Won | 95% interval | Forfeits", rows, |row| {
         let won = format!("{} of {}", row["wins"], row["games"]);
         vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])]
     })
-});
+}
 
 pub(super) const KATAGO_TIME: Table = measured("katago-time", |rows| timed_matches(rows, false));
 pub(super) const KATAGO_VISITS: Table =
     measured("katago-visits", |rows| timed_matches(rows, false));
+pub(super) const PACHI: Table = measured("pachi", |rows| timed_matches(rows, false));
+pub(super) const BUILT_IN: Table = measured("built-in", |rows| timed_matches(rows, false));
+pub(super) const LEVELS: Table = measured("levels", matches);
 pub(super) const JAPANESE: Table = measured("japanese", |rows| timed_matches(rows, true));
 
 fn timed_matches(rows: &[Value], shows_counts: bool) -> Cells {

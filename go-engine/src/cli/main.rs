@@ -35,6 +35,7 @@ use options::Options;
     mut_subcommands = |command| command.mut_args(allow_negative),
     after_help = "Examples:
   go-engine play
+  go-engine play --human black --level 3
   go-engine playouts --size 9 --count 1000000
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9
   go-engine analyze game.sgf --svg game.svg
@@ -57,7 +58,9 @@ enum Command {
         report_version: Option<String>,
     },
     /// Play a game in the terminal, against you or against itself
-    #[command(after_help = "Examples:\n  go-engine play\n  go-engine play --human black --size 13")]
+    #[command(
+        after_help = "Examples:\n  go-engine play\n  go-engine play --human black --size 13 --level 3"
+    )]
     Play(play::Play),
     /// Play out the empty board or the end of a record, and print the totals
     #[command(after_help = "Example:\n  go-engine playouts --size 9 --count 1000000 --json")]
@@ -72,9 +75,7 @@ enum Command {
   go-engine analyze game.sgf --move 30 --svg board.svg --seconds 5")]
     Analyze(analyze::Analyze),
     /// Print a network's own answer for a position, without a search
-    #[command(
-        after_help = "Example:\n  go-engine evaluate game.sgf --move 30 --network b6c96.bin.gz --json"
-    )]
+    #[command(after_help = "Example:\n  go-engine evaluate game.sgf --move 30 --json")]
     Evaluate(evaluate::Evaluate),
     /// Search for whichever engines use the same --cluster, until it is stopped
     #[command(after_help = "Example:

@@ -86,7 +86,7 @@ impl Match {
         report: &mut MatchReport,
     ) -> anyhow::Result<()> {
         let archive = self.sgf_dir.as_deref().map(Archive::new).transpose()?;
-        let (backend, tables) = (options::describe(&engines[0]), engines.len());
+        let (backend, tables) = (options::describe(&engines[0], self.size), engines.len());
         log(format_args!("playing on {backend} with seed {seed}, {tables} at a time"));
 
         let (bar, next_game) = (progress::bar(self.games.into(), "games")?, &AtomicU64::new(0));

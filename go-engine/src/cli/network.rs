@@ -5,32 +5,38 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
-use go_engine::Puct;
 use go_engine::go_net::Network;
+use go_engine::{Level, NetworkEvaluator, Puct, built_in_network};
 
 use crate::{log, options};
 
 #[derive(Args)]
 #[command(next_help_heading = "Network")]
 pub(crate) struct NetworkOptions {
-    /// Search with this KataGo network, a .bin.gz or .txt.gz file
+    /// Search with this KataGo network, a .bin.gz or .txt.gz file [default: the built-in one]
     #[arg(long, global = true, value_name = "FILE")]
     network: Option<PathBuf>,
-    /// What values a position. auto takes the network, unless an option of the playout search is given
+    /// What values a position. auto takes the network, unless an option of the playout search is given, or the
+    /// board is too small for the built-in one
     #[arg(long, global = true, value_enum, default_value_t)]
     evaluator: EvaluatorName,
     /// The most visits for a move or a position [default without another limit: a second or two's worth]
     #[arg(long, global = true, value_name = "N", value_parser = options::count())]
     pub(crate) visits: Option<u64>,
+    /// How well to play, from 1 for a beginner to 10 for full strength
+    #[arg(long, global = true, value_name = "N", default_value_t)]
+    pub(crate) level: Level,
     /// Change numbers of the search, such as exploration=1.2,temperature=0.5
     #[arg(long, global = true, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = parameter)]
     puct: Vec<(String, f32)>,
     /// Games that are played at once share one copy of the weights.
     #[arg(skip)]
-    loaded: OnceLock<Option<Network>>,
+    loaded: OnceLock<Network>,
+    #[arg(skip)]
+    warning: OnceLock<()>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum EvaluatorName {
     #[default]
     Auto,
@@ -39,39 +45,61 @@ enum EvaluatorName {
 }
 
 impl NetworkOptions {
-    /// The network to search with, or `None` for playouts. `playout_option` is one that the command line names.
-    pub(crate) fn choose(&self, playout_option: Option<&str>) -> anyhow::Result<Option<&Network>> {
-        if let Some(loaded) = self.loaded.get() {
-            return Ok(loaded.as_ref());
+    /// What to search with, or `None` for playouts. The command line's `playout_option` asks for playouts, and
+    /// its `place_option` for somewhere that only playouts run.
+    pub(crate) fn evaluator(
+        &self,
+        playout_option: Option<&str>,
+        place_option: Option<&str>,
+    ) -> anyhow::Result<Option<NetworkEvaluator>> {
+        let asks_for_playouts = match self.evaluator {
+            EvaluatorName::Network => None,
+            EvaluatorName::Playouts => Some("--evaluator playouts"),
+            EvaluatorName::Auto => {
+                playout_option.or(place_option.filter(|_| self.network.is_none()))
+            }
+        };
+        let Some(option) = asks_for_playouts else {
+            if let Some(option) = place_option {
+                bail!("a network runs on the CPU of one machine, and not with {option}");
+            }
+            let is_named = self.network.is_some() || self.evaluator == EvaluatorName::Network;
+            return Ok(Some(if is_named || self.is_tuned() {
+                NetworkEvaluator::new(self.open()?)
+            } else {
+                NetworkEvaluator::built_in()
+            }));
+        };
+        ensure!(
+            self.level == Level::FULL,
+            "--level needs a network, and {option} asks for playouts"
+        );
+        if self.network.is_some() {
+            let warning =
+                format!("warning: the network is not used, because {option} asks for playouts");
+            self.warning.get_or_init(|| log(warning));
+        } else {
+            ensure!(
+                !self.is_tuned(),
+                "--visits and --puct need a network, and {option} asks for playouts"
+            );
         }
-        let asks_for_playouts = match (self.evaluator, playout_option) {
-            (EvaluatorName::Network, _) if self.network.is_none() => {
-                bail!("--evaluator network needs --network FILE")
-            }
-            (EvaluatorName::Network, _) => None,
-            (EvaluatorName::Playouts, _) => Some("--evaluator playouts"),
-            (EvaluatorName::Auto, option) => option,
-        };
-        let is_tuned = self.visits.is_some() || !self.puct.is_empty();
-        let network = match (&self.network, asks_for_playouts) {
-            (Some(_), None) => Some(self.open()?),
-            (Some(_), Some(option)) => {
-                log(format_args!(
-                    "warning: the network is not used, because {option} asks for playouts"
-                ));
-                None
-            }
-            (None, _) => {
-                ensure!(!is_tuned, "--visits and --puct go with --network FILE");
-                None
-            }
-        };
-        Ok(self.loaded.get_or_init(|| network).as_ref())
+        Ok(None)
     }
 
+    fn is_tuned(&self) -> bool {
+        self.visits.is_some() || !self.puct.is_empty()
+    }
+
+    /// The network that is named, or else the built-in one.
     pub(crate) fn open(&self) -> anyhow::Result<Network> {
-        let path = self.network.as_ref().context("give a network with --network FILE")?;
-        Network::open(path).with_context(|| format!("cannot read the network {path:?}"))
+        let Some(path) = &self.network else { return Ok(built_in_network()) };
+        if let Some(loaded) = self.loaded.get() {
+            return Ok(loaded.clone());
+        }
+        let network =
+            Network::open(path).with_context(|| format!("cannot read the network {path:?}"))?;
+        Ok(self.loaded.get_or_init(|| network).clone())
     }
 
     pub(crate) fn puct(&self) -> anyhow::Result<Puct> {

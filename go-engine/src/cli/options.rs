@@ -4,11 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use go_core::{Batch, Policy, Ruleset};
-use go_engine::{Engine, NetworkEvaluator, Search, Settings};
+use go_core::{Batch, Policy, Ruleset, Size};
+use go_engine::{Engine, Search, Settings};
 use go_simd::Isa;
 
 use crate::backend::BackendOptions;
@@ -93,22 +92,17 @@ impl Options {
     /// One of `engines` that share the machine, which leads no cluster.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
         let builder = self.backend.builder(self.search(), engines)?;
-        let network = self.network.choose(self.playout_option())?;
-        ensure!(
-            network.is_none() || !builder.wants_gpu(),
-            "a network runs on the CPU, and not on --backend cuda"
-        );
-        ensure!(
-            network.is_none() || !self.cluster.is_set(),
-            "a cluster merges playouts, and cannot use --network"
-        );
+        let gpu = builder.wants_gpu().then_some("--backend cuda");
+        let place_option = gpu.or(self.cluster.is_set().then_some("--cluster"));
+        let evaluator = self.network.evaluator(self.playout_option(), place_option)?;
         let mut engine = builder.build()?;
-        if let Some(network) = network {
-            let isa = builder.isa.unwrap_or_else(Isa::widest);
-            engine = engine.with_evaluator(NetworkEvaluator::with_isa(network.clone(), isa)?);
+        if let Some(evaluator) = evaluator {
+            engine =
+                engine.with_evaluator(evaluator.with_isa(builder.isa.unwrap_or_else(Isa::widest))?);
         }
         let settings = engine.settings_mut();
         (settings.visits, settings.puct) = (self.network.visits, self.network.puct()?);
+        settings.level = self.network.level;
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
@@ -150,8 +144,8 @@ impl Options {
 }
 
 /// What an engine searches on, for a log: its network, or else its backend.
-pub(crate) fn describe(engine: &Engine) -> String {
-    match engine.evaluator() {
+pub(crate) fn describe(engine: &Engine, size: Size) -> String {
+    match engine.evaluator_on(size) {
         Some(network) => format!("the network {}", network.name().escape_debug()),
         None => engine.backend_name().to_owned(),
     }

@@ -34,7 +34,7 @@ enum Turn {
 impl Play {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let mut engine = options.engine()?;
-        let (backend, seed) = (options::describe(&engine), engine.settings().seed);
+        let (backend, seed) = (options::describe(&engine, self.size), engine.settings().seed);
         let Self { size, komi, human } = *self;
         log(format_args!("{size}x{size}, komi {komi}, on {backend} with seed {seed}"));
         let mut screen = Screen::new(options.json, human.is_some());

@@ -4,6 +4,7 @@ pub(crate) mod analysis;
 pub(crate) mod builder;
 pub(crate) mod clock;
 pub(crate) mod decision;
+pub(crate) mod level;
 pub(crate) mod settings;
 
 use std::fmt;
@@ -11,8 +12,8 @@ use std::time::Instant;
 
 use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
 use go_core::{
-    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, PointTotals, Position,
-    Score, Size, Totals,
+    Backend, BackendError, Batch, BatchError, Board, Color, Game, Job, Komi, Move, PointTotals,
+    Position, Score, Size, Totals,
 };
 
 use crate::endgame::evaluated;
@@ -23,9 +24,10 @@ use crate::search::merging::{self, TeamResult};
 use crate::search::puct::PuctSearch;
 use crate::search::{Observer, Purpose, Request, SearchResult, Searcher};
 use crate::{
-    Analysis, Candidate, Clock, Count, Decision, Evaluator, EvaluatorError, PuctError, Settings,
-    Status,
+    Analysis, Candidate, Choice, Clock, Count, Decision, Evaluator, EvaluatorError, Level,
+    PuctError, Settings, Status,
 };
+use level::Glance;
 
 /// When the playout search may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
 const PASS_TIME_DIVISOR: u32 = 5;
@@ -72,6 +74,12 @@ impl Engine {
     /// The evaluator, if the engine has one.
     pub fn evaluator(&self) -> Option<&dyn Evaluator> {
         self.searcher.puct.as_ref().map(|puct| &*puct.evaluator)
+    }
+
+    /// The evaluator, if the engine searches with it on a board of `size`. One that does not
+    /// [suit](Evaluator::suits) the board gives way to playouts, unless a weak level needs it.
+    pub fn evaluator_on(&self, size: Size) -> Option<&dyn Evaluator> {
+        self.searcher.evaluator_on(size, &self.settings)
     }
 
     /// Times the evaluator on a board of `size`, unless that has been done. Call it before a clock starts:
@@ -144,12 +152,15 @@ impl Engine {
         clock: Option<&Clock>,
     ) -> Result<Decision, EngineError> {
         let (started, Request { game, color, may_pass, .. }) = (Instant::now(), request);
+        if self.settings.level < Level::FULL && self.evaluator().is_none() {
+            return Err(EngineError::LevelWithoutEvaluator);
+        }
         let allowed = clock.map(|clock| clock.allowance(game.board(), self.settings.lag));
         let most = self.settings.time.or(allowed.map(|_| Settings::MAX_TIME_ON_CLOCK));
         let time = allowed.into_iter().chain(most).min();
         let deadline = time.and_then(|time| started.checked_add(time));
         // An evaluator's ownership comes with its search, and playouts' takes time of its own.
-        let keeps_time = may_pass && self.evaluator().is_none();
+        let keeps_time = may_pass && self.evaluator_on(game.size()).is_none();
         let time = time.map(|time| if keeps_time { time - time / PASS_TIME_DIVISOR } else { time });
         let request = &Request { time, ..request };
         let (result, merged) = self.search_with_team(request)?;
@@ -161,7 +172,17 @@ impl Engine {
             candidates,
             deadline,
         };
-        let (choice, best, win_rate) = chooser.decide(&mut self.searcher.backend)?;
+        let (mut choice, mut best, mut win_rate) = chooser.decide(&mut self.searcher.backend)?;
+        if let (Some(attention), Move::Play(point)) = (self.settings.level.attention(), best) {
+            let (priors, ownership) = (self.searcher.priors(), result.ownership.as_deref());
+            let glance = Glance { request, candidates, priors, ownership };
+            best = glance.notice(point, attention, self.settings.seed).into();
+            // The evaluator expects good play, so against a beginner no game is as lost as it says.
+            choice = Choice::Move(best);
+            let searched =
+                candidates.iter().find(|one| one.play == best && one.totals.playouts > 0);
+            win_rate = searched.map_or(win_rate, |one| one.win_rate(color));
+        }
         let (elapsed, teamwork) = (started.elapsed(), merged.map(|merged| merged.teamwork));
         let SearchResult { candidates, reused, is_evaluated, .. } = result;
         Ok(Decision {
@@ -259,8 +280,9 @@ impl Engine {
     /// Counts a finished game under its rules, without its dead stones. They are found from the
     /// evaluator's ownership if it gives any, and otherwise from playouts.
     pub fn final_count(&mut self, game: &Game, komi: Komi) -> Result<Count, EngineError> {
-        let evaluated =
-            self.evaluator().map(|evaluator| evaluated::estimate(evaluator, game.board()));
+        let evaluated = self
+            .evaluator_on(game.size())
+            .map(|evaluator| evaluated::estimate(evaluator, game.board()));
         let estimate = match evaluated.transpose()?.flatten() {
             Some(estimate) => estimate,
             None => OwnershipEstimate::new(&mut self.searcher.backend, game.board(), None)?,
@@ -332,4 +354,7 @@ pub enum EngineError {
     /// A team merges playouts, and an evaluator's visits would be lost among them.
     #[error("an engine with an evaluator cannot search in a team")]
     EvaluatorInTeam,
+    /// Weak levels choose by an evaluator's priors.
+    #[error("a level below 10 needs a network")]
+    LevelWithoutEvaluator,
 }

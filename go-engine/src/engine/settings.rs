@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use go_core::Policy;
 
-use crate::Puct;
+use crate::{Level, Puct};
 
 /// A way to share playouts among moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub struct Settings {
     pub visits: Option<u64>,
     /// The numbers that shape the search with an evaluator.
     pub puct: Puct,
+    /// Below [`Level::FULL`], the engine is a weaker opponent. That needs an evaluator.
+    pub level: Level,
     /// The most time for a move. Tree search stops sooner if its best move cannot change.
     pub time: Option<Duration>,
     /// The seed of every search.
@@ -95,6 +97,7 @@ impl Default for Settings {
             playouts_per_candidate: None,
             visits: None,
             puct: Puct::default(),
+            level: Level::FULL,
             time: None,
             seed: 0,
             resign_below: 0.03,

@@ -22,6 +22,11 @@ pub trait Evaluator: Send + Sync {
         "evaluator"
     }
 
+    /// Whether it plays better than playouts on a board of `size`. Where it does not, the engine takes those.
+    fn suits(&self, _size: Size) -> bool {
+        true
+    }
+
     /// The smallest batch that is evaluated efficiently. Larger batches make the search a little worse,
     /// since their leaves are selected before any result is known.
     fn batch_size(&self, _size: Size) -> usize {

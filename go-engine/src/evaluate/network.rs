@@ -1,7 +1,7 @@
 //! A network in KataGo's format, as an evaluator.
 
 use std::mem;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use go_core::Size;
 use go_net::{Isa, MissingIsa, Network, Prediction, Query, Session};
@@ -10,6 +10,18 @@ use crate::{Evaluation, Evaluator, EvaluatorError, Leaf};
 
 /// Without a limit, a move gets `DEFAULT_WORK / (weights * area)` visits: a second or two on one core.
 const DEFAULT_WORK: u64 = 200_000_000_000;
+
+/// On smaller boards, playouts are stronger than the built-in network.
+const BUILT_IN_MIN_SIZE: usize = 7;
+
+/// The project's own small network. `docs/training.md` says how it was made.
+pub fn built_in_network() -> Network {
+    static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+        let file = include_bytes!("../../networks/built-in.bin.gz");
+        Network::from_bytes(file).expect("the tests read this very file")
+    });
+    NETWORK.clone()
+}
 
 /// Evaluates leaves with a [`go_net::Network`], on the threads that ask.
 ///
@@ -24,6 +36,7 @@ const DEFAULT_WORK: u64 = 200_000_000_000;
 pub struct NetworkEvaluator {
     network: Network,
     isa: Isa,
+    min_size: usize,
     /// One is made for each thread that evaluates at the same time as the others.
     idle: Mutex<Vec<(Session, Vec<Prediction>)>>,
 }
@@ -31,12 +44,19 @@ pub struct NetworkEvaluator {
 impl NetworkEvaluator {
     /// Runs `network` on the widest instruction set that this CPU has.
     pub fn new(network: Network) -> Self {
-        Self { network, isa: Isa::widest(), idle: Mutex::default() }
+        Self { network, isa: Isa::widest(), min_size: 0, idle: Mutex::default() }
     }
 
-    /// Runs `network` on the given instruction set. All of them give the same answers.
-    pub fn with_isa(network: Network, isa: Isa) -> Result<Self, MissingIsa> {
-        isa.is_available().then(|| Self { isa, ..Self::new(network) }).ok_or(MissingIsa(isa))
+    /// Runs [the built-in network](built_in_network), and leaves boards smaller than 7x7 to playouts.
+    pub fn built_in() -> Self {
+        Self { min_size: BUILT_IN_MIN_SIZE, ..Self::new(built_in_network()) }
+    }
+
+    /// Runs the network on the given instruction set. All of them give the same answers.
+    pub fn with_isa(self, isa: Isa) -> Result<Self, MissingIsa> {
+        isa.is_available()
+            .then(|| Self { isa, idle: Mutex::default(), ..self })
+            .ok_or(MissingIsa(isa))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<(Session, Vec<Prediction>)>> {
@@ -47,7 +67,7 @@ impl NetworkEvaluator {
         let idle = self.idle().pop();
         let (mut session, mut predictions) = idle.unwrap_or_else(|| {
             let session = Session::with_isa(&self.network, self.isa);
-            (session.expect("the constructors checked the instruction set"), Vec::new())
+            (session.expect("`with_isa` checked the instruction set"), Vec::new())
         });
         let result = work(&mut session, &mut predictions);
         self.idle().push((session, predictions));
@@ -81,6 +101,10 @@ impl Evaluator for NetworkEvaluator {
 
     fn name(&self) -> &str {
         self.network.name()
+    }
+
+    fn suits(&self, size: Size) -> bool {
+        size.get() >= self.min_size
     }
 
     fn batch_size(&self, size: Size) -> usize {

@@ -6,7 +6,7 @@ use std::{io, panic, thread};
 
 use super::session::Session;
 use crate::search::{Observer, Purpose, Request};
-use crate::{Analysis, Engine, EngineError, Search, Settings};
+use crate::{Analysis, Engine, EngineError, Level, Search, Settings};
 
 impl Session {
     /// If the last move was the engine's own, searches on the opponent's time until `await_input` returns.
@@ -14,10 +14,12 @@ impl Session {
         &mut self,
         await_input: impl FnOnce() -> io::Result<()>,
     ) -> io::Result<()> {
+        let Settings { search, level, .. } = *self.engine.settings();
         let has_tree =
-            self.engine.evaluator().is_some() || self.engine.settings().search == Search::Mcts;
+            self.engine.evaluator_on(self.game.size()).is_some() || search == Search::Mcts;
+        let keeps_tree = has_tree && level == Level::FULL;
         let Some(moved) =
-            self.moved_at.filter(|_| self.ponders && has_tree && !self.game.is_over())
+            self.moved_at.filter(|_| self.ponders && keeps_tree && !self.game.is_over())
         else {
             return Ok(());
         };

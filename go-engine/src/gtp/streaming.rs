@@ -62,7 +62,7 @@ impl Session {
     /// The playout search keeps no ownership, so a stream that wants one gets it beforehand. A backend that
     /// fails here fails in the search too, which reports it.
     fn ownership_by_playouts(&mut self, stream: &Stream) -> Option<PredictedOwnership> {
-        if self.engine.evaluator().is_some()
+        if self.engine.evaluator_on(self.game.size()).is_some()
             || !(stream.extras.ownership || stream.extras.ownership_stdev)
         {
             return None;

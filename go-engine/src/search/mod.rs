@@ -13,10 +13,10 @@ mod uct;
 use std::num::NonZeroUsize;
 use std::{panic, thread};
 
-use go_core::Backend;
+use go_core::{Backend, Move, Size};
 
 use crate::evaluate::Failover;
-use crate::{Analysis, Candidate, EngineError, Search, Settings};
+use crate::{Analysis, Candidate, EngineError, Evaluator, Level, Search, Settings};
 use puct::PuctSearch;
 pub(crate) use request::{Observer, Purpose, Request, RootView, SearchResult};
 pub(crate) use restrictions::Restrictions;
@@ -33,17 +33,29 @@ impl Searcher {
         Self { backend, puct: None, tree: uct::Tree::new() }
     }
 
+    pub(crate) fn evaluator_on(&self, size: Size, settings: &Settings) -> Option<&dyn Evaluator> {
+        let evaluator = &*self.puct.as_ref()?.evaluator;
+        (evaluator.suits(size) || settings.level < Level::FULL).then_some(evaluator)
+    }
+
+    /// The root's moves and their priors, if the last search had an evaluator.
+    pub(crate) fn priors(&self) -> &[(Move, f32)] {
+        self.puct.as_ref().map_or(&[], PuctSearch::priors)
+    }
+
     pub(crate) fn search(
         &mut self,
         settings: &Settings,
         request: &Request<'_>,
     ) -> Result<SearchResult, EngineError> {
+        let size = request.game.size();
+        let is_wanted = self.evaluator_on(size, settings).is_some();
         if let Some(puct) = &mut self.puct {
-            if !request.time.is_some_and(|time| puct.is_too_slow(request.game.size(), time)) {
+            // A move from playouts is better than a loss on time.
+            if is_wanted && !request.time.is_some_and(|time| puct.is_too_slow(size, time)) {
                 let threads = self.backend.team().map_or(NonZeroUsize::MIN, |team| team.threads);
                 return puct.search(threads, settings, request);
             }
-            // A move from playouts is better than a loss on time.
             puct.forget();
         }
         match settings.search {

@@ -1,4 +1,4 @@
-//! `--network` in each command, with a tiny network of random weights, and with a real one.
+//! `--network` in each command, with a tiny network of random weights, the built-in one, and KataGo's.
 
 use std::fs;
 use std::path::PathBuf;
@@ -59,6 +59,28 @@ fn an_option_of_the_playout_search_asks_for_playouts_unless_the_evaluator_is_nam
 }
 
 #[test]
+fn the_built_in_network_is_the_default_where_it_is_stronger_than_playouts() {
+    for (options, size, unit) in [
+        ("--seconds 0.2", 7, " visits in"),
+        ("--seconds 0.2 --backend simd", 19, " visits in"),
+        ("--seconds 0.01", 6, " playouts in"),
+        ("--seconds 0.01 --backend scalar", 9, " playouts in"),
+        ("--seconds 0.01 --policy uniform", 9, " playouts in"),
+        ("--seconds 0.2 --evaluator network", 5, " visits in"),
+        ("--visits 9", 5, "(8 visits"),
+        ("--level 2", 5, "(11 visits"),
+        ("--level 8 --visits 500", 9, "(39 visits"),
+    ] {
+        let script = format!("boardsize {size}\ngenmove b\n");
+        let log = feed(command(&format!("gtp {options}"), &[]), script.as_bytes()).stderr;
+        assert!(log.contains(unit), "{options} on {size}: {log}");
+    }
+    let record = b"(;SZ[9]KM[7];B[ee];W[aa];B[cc];W[ia])";
+    let answer = &feed(command("evaluate - --json", &[]), record).json()[0];
+    assert!(answer["winrate"].as_f64() > Some(0.9), "{answer}");
+}
+
+#[test]
 fn it_plays_reviews_and_holds_a_match() {
     let (folder, network) = (&folder(), "--network net.bin --visits 12 --threads 1 --json");
     let played = run_in(folder, &format!("play --size 4 --rules aga {network}"), &[]).json();
@@ -93,10 +115,11 @@ fn a_refusal_names_its_cause() {
         ("gtp --network none.bin", "cannot read the network \"none.bin\""),
         ("play --network cut.bin", "cannot read the network \"cut.bin\""),
         ("analyze game.sgf --network game.sgf", "cannot read the network"),
-        ("evaluate game.sgf", "--network FILE"),
         ("evaluate game.sgf --network net.bin --move 4", "past the game's last move, 3"),
-        ("gtp --evaluator network", "--network FILE"),
-        ("gtp --visits 5", "--network FILE"),
+        ("gtp --visits 5 --playouts 9", "need a network, and --playouts asks for playouts"),
+        ("gtp --level 3 --search flat", "--level needs a network, and --search asks"),
+        ("gtp --level 11", "from 1 to 10"),
+        ("gtp --evaluator network --cluster redis://localhost:1", "not with --cluster"),
         ("gtp --network net.bin --backend cuda", "runs on the CPU"),
         ("gtp --network net.bin --puct exploration=-1", "exploration is from 0 to 100"),
         ("gtp --network net.bin --puct haste=1", "none of exploration"),

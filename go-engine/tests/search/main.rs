@@ -1,9 +1,11 @@
 //! What the engine chooses and how it scores.
 
 mod backends;
+mod built_in;
 mod ending;
 mod evaluator;
 mod flat;
+mod levels;
 mod puct;
 mod repeats;
 mod signature;
@@ -12,7 +14,9 @@ mod team;
 mod tree;
 
 use go_core::{Color, Game, Komi, Position};
-use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Search, Settings};
+use go_engine::{
+    Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Level, NetworkEvaluator, Search, Settings,
+};
 use go_simd::Simd;
 
 const SEARCHES: [Search; 2] = [Search::Mcts, Search::Flat];
@@ -45,6 +49,11 @@ fn evaluating(
 ) -> Engine {
     Engine::new(Simd::widest(), settings(|s| s.visits = Some(visits)))
         .with_evaluator(Answers(answer))
+}
+
+fn built_in(level: u8, seed: u64) -> Engine {
+    let settings = settings(|s| (s.level, s.seed) = (Level::new(level).unwrap(), seed));
+    Engine::new(Simd::widest(), settings).with_evaluator(NetworkEvaluator::built_in())
 }
 
 fn game(diagram: &str) -> Game {

@@ -125,7 +125,7 @@ fn a_full_tree_ends_the_search() {
 fn a_network_plays_the_same_game_on_every_instruction_set() {
     let network = Network::from_bytes(&random::file(1)).unwrap();
     let play = |isa| {
-        let evaluator = NetworkEvaluator::with_isa(network.clone(), isa).ok()?;
+        let evaluator = NetworkEvaluator::new(network.clone()).with_isa(isa).ok()?;
         let settings = settings(|s| (s.visits, s.batch) = (Some(30), Some(4)));
         let (mut engine, mut game) = (
             Engine::new(Scalar, settings).with_evaluator(evaluator),

@@ -67,8 +67,8 @@ impl Analyze {
             title,
             komi: full_komi(end.game().rules(), komi, end.handicap_stones()),
         };
-        let mut engine = options.engine()?;
-        let (backend, seed) = (crate::options::describe(&engine), engine.settings().seed);
+        let (mut engine, size) = (options.engine()?, end.game().size());
+        let (backend, seed) = (crate::options::describe(&engine, size), engine.settings().seed);
         log(format_args!("analyzing on {backend} with seed {seed}"));
 
         let report = Report::new(options.json, svg.is_some() || copy.is_some());
@@ -84,9 +84,8 @@ impl Analyze {
                 file.write(&annotate::position(record, &end, reviewed).to_string())
             });
         }
-        let size = end.game().size();
         if !options.limits_search() {
-            let visits = engine.evaluator().map(|evaluator| evaluator.default_visits(size));
+            let visits = engine.evaluator_on(size).map(|evaluator| evaluator.default_visits(size));
             engine.settings_mut().visits =
                 visits.map(|visits| visits.div_ceil(REVIEW_VISITS_DIVISOR));
             engine.settings_mut().playouts =

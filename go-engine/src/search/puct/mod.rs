@@ -23,7 +23,7 @@ use go_core::{Game, Komi, Move, Size};
 
 use crate::evaluate::cache::{Cache, mix};
 use crate::search::{Purpose, Request, Restrictions, SearchResult, on_threads};
-use crate::{Analysis, EngineError, Evaluation, Evaluator, Leaf, Settings};
+use crate::{Analysis, EngineError, Evaluation, Evaluator, Leaf, Level, Settings};
 pub use parameters::{Puct, PuctError};
 use schedule::{Pace, Schedule};
 use threads::{Shared, State};
@@ -81,6 +81,11 @@ impl PuctSearch {
     /// The analysis of the last search, unless it has been forgotten.
     pub(crate) fn analysis(&self, request: &Request<'_>) -> Option<Analysis> {
         self.last.as_ref().map(|last| last.tree.analysis(request))
+    }
+
+    /// The last search's moves at the root, and their priors.
+    pub(crate) fn priors(&self) -> &[(Move, f32)] {
+        self.last.as_ref().map_or(&[], |last| last.tree[ROOT].moves())
     }
 
     pub(crate) fn search(
@@ -155,6 +160,8 @@ impl PuctSearch {
             (_, Some(visits), _) => visits,
             (_, None, None) => self.evaluator.default_visits(game.size()),
         };
+        let visits =
+            if purpose == Purpose::Move { visits.min(settings.level.visits()) } else { visits };
         let batch = settings
             .batch
             .map_or_else(|| self.evaluator.batch_size(game.size()), |batch| batch as usize);
@@ -180,7 +187,9 @@ impl PuctSearch {
         let last = self.last.take().filter(|last| {
             (last.terms, last.game.size(), last.game.rules()) == (terms, size, game.rules())
         });
-        let root = last.as_ref().and_then(|last| last.find(&game, request));
+        // The tree of an analysis would give a weak level more visits than it should have.
+        let is_weak = request.purpose == Purpose::Move && settings.level < Level::FULL;
+        let root = last.as_ref().filter(|_| !is_weak).and_then(|last| last.find(&game, request));
         let new_tree = || Tree::new(request.color, Utility::new(settings.puct, size, 0.0));
         let (tree, cache) = match (last, root) {
             (Some(LastSearch { mut tree, cache, .. }), Some(root)) => {

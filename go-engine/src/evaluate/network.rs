@@ -11,7 +11,7 @@ use crate::{Evaluation, Evaluator, EvaluatorError, Leaf};
 /// Without a limit, a move gets `DEFAULT_WORK / (weights * area)` visits: a second or two on one core.
 const DEFAULT_WORK: u64 = 200_000_000_000;
 
-/// On smaller boards, playouts are stronger than the built-in network.
+/// On smaller boards, the built-in network is no stronger than playouts.
 const BUILT_IN_MIN_SIZE: usize = 7;
 
 /// The project's own small network. `docs/training.md` says how it was made.

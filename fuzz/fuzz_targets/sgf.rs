@@ -4,4 +4,6 @@
 
 mod record;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = record::check(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    record::check(bytes);
+});

@@ -8,6 +8,7 @@ pub(crate) mod level;
 pub(crate) mod settings;
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Instant;
 
 use ggp_merge::{Child, Progress, Rule, SearchError, Task, Team};
@@ -358,3 +359,7 @@ pub enum EngineError {
     #[error("a level below 10 needs a network")]
     LevelWithoutEvaluator,
 }
+
+// An evaluator's boxed error would take these away. It is only ever read, so no panic leaves it half changed.
+impl UnwindSafe for EngineError {}
+impl RefUnwindSafe for EngineError {}

@@ -161,7 +161,7 @@ pub(super) const PLAN: &[Experiment] = &[
     ], &[tables::KATAGO_VISITS]),
     commands("pachi", &[
         ("9x9, 0.25 s a move, against 3,500 playouts", pachi_match!("--games 100|2 --seconds 0.25", 3500)),
-        ("19x19, 0.5 s a move, against 1,500 playouts", pachi_match!("full-only: --games 40 --size 19 --seconds 0.5", 1500)),
+        ("19x19, 0.5 s a move, against 1,500 playouts", pachi_match!("full-only: --games 14 --size 19 --seconds 0.5", 1500)),
     ], &[tables::PACHI]),
     commands("built-in", &[
         ("7x7, 0.05 s a move, against our playout search", self_match!("full-only: --games 40 --size 7 --komi 9 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),

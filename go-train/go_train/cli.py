@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from . import export, losses
+from . import export, losses, start
 from .shards import InputError, Shards
 from .training import Recipe, Run, write_whole
 
@@ -28,6 +28,7 @@ def parse() -> argparse.Namespace:
     add("data", type=Path, help="the folder of shards, which may grow meanwhile")
     add("out", type=Path, help="the folder for checkpoint.pt and network.bin.gz")
     add("--test", type=Path, metavar="DIR", help="shards of other games, to compare with the teacher on")
+    add("--from", type=Path, dest="start", metavar="FILE", help="an earlier run's network, to start from")
     add("--steps", type=count, default=40_000, help="how many batches to learn from")
     add("--blocks", type=count, default=5, help="the trunk's residual blocks")
     add("--channels", type=count, default=48, help="the trunk's width, at best a multiple of 16")
@@ -59,10 +60,14 @@ def train(options: argparse.Namespace) -> None:
         options.blocks, options.channels, options.batch_points, options.learning_rate, options.seed
     )
     run = Run(recipe, open_device(options.device), options.bfloat16)
-    options.out.mkdir(parents=True, exist_ok=True)
     checkpoint = options.out / "checkpoint.pt"
     if checkpoint.exists():
         run.load(checkpoint)
+        # A kill may have come between the two files.
+        save_network(run, options.out)
+    elif options.start:
+        start.copy(start.read(options.start), run.network)
+    options.out.mkdir(parents=True, exist_ok=True)
 
     with tqdm(initial=run.step, total=options.steps, unit="step", disable=None, leave=False) as bar:
         while run.step < options.steps:
@@ -76,7 +81,6 @@ def train(options: argparse.Namespace) -> None:
             bar.write(json.dumps({"step": run.step, **means}))
             sys.stdout.flush()
             shards = Shards(options.data)
-    save_network(run, options.out)
     if test:
         compare(run, test)
 

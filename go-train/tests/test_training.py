@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 import torch
-from conftest import KATAGO, train, train_command
+from conftest import B6, KATAGO, train, train_command
 
-from go_train import export
+from go_train import export, start
 from go_train.model import Network
-from go_train.shards import GLOBAL, SPATIAL
+from go_train.shards import GLOBAL, SPATIAL, Shards
 
 STEPS = ["--steps", "120", "--save-every", "20", "--learning-rate", "0.02"]
 
@@ -48,10 +48,32 @@ def test_a_refusal_names_its_cause_and_changes_nothing(data, finished, tmp_path)
         (train(data, folder, *STEPS, "--channels", "32"), "--channels 16, not 32"),
         (train(tmp_path, folder), "has no shards"),
         (train(data, tmp_path), "is corrupt"),
+        (train(data, tmp_path / "new", "--from", B6), "not a network that go-train made"),
+        (train(data, tmp_path / "new", "--from", folder / "checkpoint.pt"), "not a network that"),
+        (train(data, tmp_path / "new", "--from", folder / "network.bin.gz", "--blocks", "4"), "even number"),
         (train(data, folder, "--device", "abacus"), "cannot use the device abacus"),
     ]:
         assert run.returncode == 1 and cause in run.stderr and "Traceback" not in run.stderr
     assert (folder / "checkpoint.pt").read_bytes() == checkpoint
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(("blocks", "channels"), [(3, 16), (5, 16), (3, 40)])
+def test_a_network_that_is_read_and_grown_gives_the_same_answers(data, tmp_path, blocks, channels):
+    torch.manual_seed(2)
+    network, grown, file = Network(3, 16), Network(blocks, channels), tmp_path / "network.bin.gz"
+    for parameter in network.parameters():
+        parameter.data += 0.05 * torch.randn_like(parameter)
+    file.write_bytes(export.to_bytes(network, "test"))
+    start.copy(start.read(file), grown)
+    batch = next(Shards(data).each(9, 2000))
+    torch.testing.assert_close(*(one(batch.spatial, batch.globals) for one in (grown, network)), atol=1e-3, rtol=0)
+
+
+def test_a_run_starts_from_an_earlier_network(data, finished, tmp_path):
+    folder, (first, *_) = finished
+    run = train(data, tmp_path, "--steps", "20", "--blocks", "1", "--from", folder / "network.bin.gz")
+    assert json.loads(run.stdout)["policy"] < 0.95 * first["policy"]
 
 
 def test_go_net_and_katago_give_the_answers_of_pytorch(tmp_path):

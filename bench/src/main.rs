@@ -3,6 +3,7 @@
 mod all;
 mod chart;
 mod expectimax;
+mod game;
 mod ggp;
 #[cfg(feature = "cuda")]
 mod gpu;
@@ -12,6 +13,7 @@ mod merge;
 mod network;
 mod pachi;
 mod playouts;
+mod queue;
 mod race;
 mod report;
 mod rust_peer;
@@ -63,9 +65,14 @@ enum Command {
     /// What merging searches costs, and what it buys
     #[command(subcommand)]
     Merge(merge::Command),
-    /// Check that both GPU kernels play the CPU's games, then time them beside it
+    /// A model: how busy the queue keeps a stand-in for a GPU
+    #[command(after_help = "Example:\n  bench queue --threads 16")]
+    Queue(queue::Queue),
+    /// Check that the GPU gives the CPU's answers, then time and play it against the CPU
     #[cfg(feature = "cuda")]
-    #[command(after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu")]
+    #[command(
+        after_help = "Example:\n  cargo run --release -p bench --features cuda -- gpu --network b6c96.bin.gz"
+    )]
     Gpu(gpu::Gpu),
 }
 
@@ -92,6 +99,7 @@ fn main() -> ExitCode {
         Command::Expectimax(command) => command.run(),
         Command::Ggp(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Queue(queue) => queue.run(),
         #[cfg(feature = "cuda")]
         Command::Gpu(gpu) => gpu.run(),
     };

@@ -110,17 +110,16 @@ pub(crate) type Turn<'a> = (String, Box<dyn FnMut() -> anyhow::Result<f64> + 'a>
 /// Calibrates each entrant to take about one `TURN`, and then times them in `rounds` rounds, at
 /// least 1.
 pub(crate) fn race(entrants: Vec<Entrant>, rounds: u32) -> anyhow::Result<Vec<Record>> {
-    let mut field: Vec<Turn<'_>> = Vec::new();
-    for Entrant { name, mut run } in entrants {
-        // A GPU reaches its full rate only on a count that fills it, so the count is refined in
-        // steps.
-        let mut count = TRIAL_COUNT;
-        for _ in 0..TRIALS {
-            count = TRIAL_COUNT.max((run(count)? * TURN.as_secs_f64()) as u64);
-        }
-        field.push((name, Box::new(move || run(count))));
+    take_turns(entrants.into_iter().map(calibrate).collect::<anyhow::Result<_>>()?, rounds)
+}
+
+pub(crate) fn calibrate(Entrant { name, mut run }: Entrant) -> anyhow::Result<Turn<'static>> {
+    // A GPU reaches its full rate only on a count that fills it, so the count is refined in steps.
+    let mut count = TRIAL_COUNT;
+    for _ in 0..TRIALS {
+        count = TRIAL_COUNT.max((run(count)? * TURN.as_secs_f64()) as u64);
     }
-    take_turns(field, rounds)
+    Ok((name, Box::new(move || run(count))))
 }
 
 /// Times entrants that do a fixed amount of work, once each in every round.

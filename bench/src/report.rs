@@ -30,27 +30,28 @@ impl Report {
         entrants: Vec<Entrant>,
         skipped: &[(String, &str)],
     ) -> anyhow::Result<()> {
-        Ok(self.print(size, clock, &race(entrants, self.rounds)?, skipped)?)
+        Ok(self.print(size, ("playouts", clock), &race(entrants, self.rounds)?, skipped)?)
     }
 
-    fn with_gpu(&self, mut row: Value) -> Value {
+    pub(crate) fn with_gpu(&self, mut row: Value) -> Value {
         self.gpu.iter().for_each(|gpu| row["gpu"] = gpu.as_str().into());
         row
     }
 
-    fn print(
+    pub(crate) fn print(
         &self,
         size: Size,
-        clock: Clock,
+        (counted, clock): (&str, Clock),
         records: &[Record],
         skipped: &[(String, &str)],
     ) -> io::Result<()> {
         let (mut out, base) = (io::stdout().lock(), &records[0]);
         let unit = if matches!(clock, Clock::Cpu) { "CPU-second" } else { "second" };
+        let width = records.iter().fold(24, |width, record| record.name.len().max(width));
         if !self.json {
             let (rounds, base) = (self.rounds, &base.name);
             writeln!(out, "\n{size}x{size}, median of {rounds} rounds (quartiles)")?;
-            writeln!(out, "{:24}{:>24}  ratio to {base}", "", format!("playouts per {unit}"))?;
+            writeln!(out, "{:width$}{:>24}  ratio to {base}", "", format!("{counted} per {unit}"))?;
         }
         for record in records {
             let (name, rate, ratio) = (&record.name, record.rate().median, record.ratio_to(base));
@@ -61,7 +62,7 @@ impl Report {
                 });
                 writeln!(out, "{}", self.with_gpu(row))?;
             } else {
-                writeln!(out, "{name:24}{rate:24.0}  {ratio}")?;
+                writeln!(out, "{name:width$}{rate:24.0}  {ratio}")?;
             }
         }
         skipped.iter().try_for_each(|(name, reason)| match self.json {
@@ -69,7 +70,7 @@ impl Report {
                 let row = json!({ "size": size.get(), "name": name, "skipped": reason });
                 writeln!(out, "{}", self.with_gpu(row))
             }
-            false => writeln!(out, "{name:24}{:>24}  {reason}", "skipped"),
+            false => writeln!(out, "{name:width$}{:>24}  {reason}", "skipped"),
         })
     }
 }

@@ -51,7 +51,7 @@ impl Search {
 }
 
 /// The engine's game against itself, after `area / 3` moves.
-fn middle_game(size: Size) -> anyhow::Result<Game> {
+pub(crate) fn middle_game(size: Size) -> anyhow::Result<Game> {
     let mut settings = Settings::default();
     (settings.playouts, settings.resign_below) = (Some(OPENING_PLAYOUTS), 0.0);
     let (mut engine, mut game) = (Engine::new(Simd::widest(), settings), Game::new(size));
@@ -66,11 +66,7 @@ fn middle_game(size: Size) -> anyhow::Result<Game> {
 }
 
 /// Each turn chooses a move with a new tree.
-pub(crate) fn searches(
-    name: String,
-    backend: impl Backend + Send + 'static,
-    game: &Game,
-) -> Entrant {
+fn searches(name: String, backend: impl Backend + Send + 'static, game: &Game) -> Entrant {
     let (mut engine, game) = (Engine::new(backend, Settings::default()), game.clone());
     let run = move |count| {
         engine.settings_mut().playouts = Some(count);

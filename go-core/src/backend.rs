@@ -3,7 +3,7 @@
 use core::{fmt, iter, num::NonZeroUsize, ops::Range};
 
 use crate::contract::{WRONG_COUNT, check_summary, checksum, require};
-use crate::{Batch, Color, Job, Playout, PointSet, PointTotals, Summary, Totals, lanes};
+use crate::{Batch, Color, Job, LeafQueue, Playout, PointSet, PointTotals, Summary, Totals, lanes};
 
 /// Anything that plays a [`Batch`]. This project's backends give equal totals for equal batches.
 ///
@@ -94,6 +94,11 @@ pub trait Backend {
     /// GPU.
     fn wants_large_batches(&self) -> bool {
         false
+    }
+
+    /// The queue through which all of a tree search's threads may use this backend's device at once.
+    fn queue(&self) -> Option<&(dyn LeafQueue + Sync)> {
+        None
     }
 }
 

@@ -10,6 +10,7 @@ mod batch;
 mod board;
 mod color;
 mod contract;
+mod counts;
 mod diagram;
 #[cfg(feature = "alloc")]
 mod game;
@@ -37,6 +38,7 @@ pub use backend::{Backend, BackendError, Runner, Scalar, ThreadTeam, ThreadTeam 
 pub use batch::{Batch, BatchError, Job};
 pub use board::{Board, IllegalMove, SetupError};
 pub use color::{Color, ParseColorError};
+pub use counts::{LeafQueue, PointCounts};
 pub use diagram::DiagramError;
 #[cfg(feature = "alloc")]
 pub use game::Game;

@@ -2,7 +2,7 @@
 
 use core::{fmt, iter::Sum, ops::AddAssign};
 
-use crate::{Color, Playout, Point, Size};
+use crate::{Color, Playout, Point, PointCounts, Size};
 
 /// The results of some playouts, added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -129,6 +129,19 @@ impl PointTotals {
             for point in playout.first_plays(color) {
                 cells[slot(point)].first_plays += 1;
                 cells[slot(point)].first_play_wins += won;
+            }
+        }
+    }
+
+    /// Adds so many `playouts` on a board of `size`, from a job's `counts`.
+    pub fn add_counts(&mut self, size: Size, playouts: u64, counts: &[PointCounts]) {
+        self.playouts += playouts;
+        for (cells, counts) in self.cells.iter_mut().zip(counts.chunks(size.area())) {
+            for (point, counts) in size.points().zip(counts) {
+                let cell = &mut cells[slot(point)];
+                cell.owned += u64::from(counts.owned());
+                cell.first_plays += u64::from(counts.first_plays());
+                cell.first_play_wins += u64::from(counts.first_play_wins());
             }
         }
     }

@@ -30,8 +30,9 @@ enum {
 /* Cells and colours. They equal GNU Go's EMPTY, WHITE and BLACK. */
 enum { PLAYOUT_EMPTY = 0, PLAYOUT_WHITE = 1, PLAYOUT_BLACK = 2 };
 
-/* All backends play the same games. PLAYOUT_AUTO takes the widest vectors, which search a tree faster
- * than a GPU. PLAYOUT_CUDA suits PLAYOUT_FLAT. PLAYOUT_CUDA_BLOCK is the slower kernel, for boards up to 15x15. */
+/* All backends play the same games. PLAYOUT_AUTO takes the widest vectors. PLAYOUT_CUDA runs playouts and
+ * networks on the first GPU, and leaves the thread's current CUDA context as it was. PLAYOUT_CUDA_BLOCK is the
+ * slower kernel, for boards up to 15x15. */
 enum { PLAYOUT_AUTO = 0, PLAYOUT_SCALAR = 1, PLAYOUT_SIMD = 2, PLAYOUT_CUDA = 3, PLAYOUT_CUDA_BLOCK = 4 };
 enum { PLAYOUT_MCTS = 0, PLAYOUT_FLAT = 1 };
 enum { PLAYOUT_PATTERN = 0, PLAYOUT_UNIFORM = 1, PLAYOUT_LIBERTY = 2 };

@@ -1,9 +1,9 @@
-//! Opens the backend that C asks for.
+//! Chooses the backend that C asks for.
 
 use std::ffi::c_int;
 use std::num::NonZeroUsize;
 
-use go_engine::{BackendKind, Builder, Engine, GpuKernel};
+use go_engine::{BackendKind, Builder, GpuKernel};
 
 use crate::error::{Code, Error};
 
@@ -18,7 +18,7 @@ const BACKENDS: [(BackendKind, Option<GpuKernel>); 5] = [
     (BackendKind::Cuda, Some(GpuKernel::Block)),
 ];
 
-pub(crate) fn engine(backend: c_int, threads: c_int) -> Result<Engine, Error> {
+pub(crate) fn builder(backend: c_int, threads: c_int) -> Result<Builder, Error> {
     let mut builder = Builder::default();
     (builder.backend, builder.kernel) = crate::numbered(&BACKENDS, backend)
         .ok_or_else(|| Code::Option.because(format_args!("{backend} is no backend")))?;
@@ -26,5 +26,5 @@ pub(crate) fn engine(backend: c_int, threads: c_int) -> Result<Engine, Error> {
         return Err(Code::Option.because(format_args!("threads are from 0 to {MAX_THREADS}")));
     }
     builder.threads = NonZeroUsize::new(threads as usize);
-    builder.build().map_err(|why| Code::Backend.because(why))
+    Ok(builder)
 }

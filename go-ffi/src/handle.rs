@@ -1,7 +1,7 @@
 //! Answers a position from C, and works out the game that the positions belong to.
 
 use go_core::{Color, Game, Komi, Move, Position, Ruleset, Scoring};
-use go_engine::{Engine, EngineError};
+use go_engine::{Builder, Engine, EngineError, NetworkEvaluator};
 
 use crate::error::{Code, Error};
 use crate::layout::Layout;
@@ -12,6 +12,7 @@ use crate::result::CResult;
 #[derive(Debug)]
 pub struct Handle {
     pub(crate) engine: Engine,
+    builder: Builder,
     pub(crate) rules: Ruleset,
     /// Black's prisoners less White's, if the caller has said so for the next position.
     pub(crate) prisoner_balance: Option<i64>,
@@ -22,14 +23,22 @@ pub struct Handle {
 }
 
 impl Handle {
-    pub(crate) fn new(engine: Engine) -> Self {
-        Self {
-            engine,
+    pub(crate) fn new(builder: Builder) -> Result<Self, Error> {
+        Ok(Self {
+            engine: builder.build().map_err(|why| Code::Backend.because(why))?,
+            builder,
             rules: Ruleset::default(),
             prisoner_balance: None,
             earlier_balance: 0,
             game: None,
-        }
+        })
+    }
+
+    /// Runs the network where the playouts run.
+    pub(crate) fn set_network(&mut self, network: NetworkEvaluator) -> Result<(), Error> {
+        let placed = self.builder.place(network).map_err(|why| Code::Backend.because(why))?;
+        self.engine.set_evaluator(Some(Box::new(placed)));
+        Ok(())
     }
 
     pub(crate) fn forget(&mut self) {
@@ -115,7 +124,8 @@ mod tests {
                 panic!("a fault")
             }
         }
-        let mut handle = Handle::new(Engine::new(Faulty, Settings::default()));
+        let mut handle = Handle::new(Builder::default()).unwrap();
+        handle.engine = Engine::new(Faulty, Settings::default());
         let (c_position, mut answer) = (c_position(&[0; 25], 2), MaybeUninit::uninit());
         // SAFETY: the pointers are to live values, and there are 25 cells.
         let code = unsafe {
@@ -126,7 +136,8 @@ mod tests {
 
     #[test]
     fn boards_that_follow_each_other_are_one_game() {
-        let mut handle = Handle::new(Engine::new(Scalar, Settings::default()));
+        let mut handle = Handle::new(Builder::default()).unwrap();
+        handle.engine = Engine::new(Scalar, Settings::default());
         handle.engine.settings_mut().playouts = Some(200);
         let mut cells = [0; 25];
         let mut moves_after = |cells: &mut [u8; 25], color: u8| {

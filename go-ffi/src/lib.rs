@@ -38,7 +38,7 @@ pub unsafe extern "C" fn playout_new(
 ) -> c_int {
     guard(|| {
         require(engine, "engine")?;
-        let handle = Box::new(Handle::new(backend::engine(backend, threads)?));
+        let handle = Box::new(Handle::new(backend::builder(backend, threads)?)?);
         // SAFETY: it is not null, so the caller vouches for it.
         unsafe { engine.write(Box::into_raw(handle)) };
         Ok(())
@@ -109,30 +109,23 @@ pub unsafe extern "C" fn playout_set_network(
     path: *const c_char,
 ) -> c_int {
     guard(|| {
-        let engine = &mut engine.ok_or_else(|| Error::null("engine"))?.engine;
+        let handle = engine.ok_or_else(|| Error::null("engine"))?;
         if path.is_null() {
-            engine.set_evaluator(None);
+            handle.engine.set_evaluator(None);
             return Ok(());
         }
         // SAFETY: the caller's promise is passed on.
         let path = unsafe { text(path, "path") }?;
         let refusal =
             |why| Code::Network.because(format_args!("cannot read the network {path:?}: {why}"));
-        engine.set_evaluator(Some(Box::new(NetworkEvaluator::new(
-            Network::open(path).map_err(refusal)?,
-        ))));
-        Ok(())
+        handle.set_network(NetworkEvaluator::new(Network::open(path).map_err(refusal)?))
     })
 }
 
 /// Searches with the built-in network.
 #[unsafe(no_mangle)]
 pub extern "C" fn playout_set_built_in_network(engine: Option<&mut Handle>) -> c_int {
-    guard(|| {
-        let engine = &mut engine.ok_or_else(|| Error::null("engine"))?.engine;
-        engine.set_evaluator(Some(Box::new(NetworkEvaluator::built_in())));
-        Ok(())
-    })
+    guard(|| engine.ok_or_else(|| Error::null("engine"))?.set_network(NetworkEvaluator::built_in()))
 }
 
 /// Sets how well the engine plays with a network.

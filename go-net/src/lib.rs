@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod device;
 mod evaluate;
 mod inputs;
 mod kernels;
-mod math;
-mod model;
+// Public only so that go-cuda can lay the weights out for its kernels.
+#[doc(hidden)]
+#[allow(missing_docs, missing_debug_implementations)]
+pub mod model;
 mod network;
-mod number;
 mod plain;
 mod prediction;
 mod query;
@@ -16,8 +18,10 @@ mod read;
 mod session;
 mod tensors;
 mod tuned;
-mod winograd;
 
+use go_net_math::{math, number, winograd};
+
+pub use device::Device;
 pub use go_core;
 pub use go_simd::{Isa, MissingIsa};
 pub use model::Multipliers;

@@ -1,5 +1,7 @@
 //! A network's layers and weights, as its file describes them. Nothing here knows of the kernels.
 
+pub(crate) use go_net_math::math::{Activation, SizeFactors};
+
 /// What a network's raw outputs are multiplied by, to give points and probabilities.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,7 +38,7 @@ impl Default for Multipliers {
 }
 
 /// A whole network. The reader has checked that each layer's channels fit the next one's.
-pub(crate) struct Model {
+pub struct Model {
     pub name: String,
     pub version: u32,
     pub multipliers: Multipliers,
@@ -78,7 +80,7 @@ impl Model {
 }
 
 /// A square convolution that pads the board with zeros. With a side of 1 it is also a dense layer.
-pub(crate) struct Conv {
+pub struct Conv {
     pub side: usize,
     pub inputs: usize,
     pub outputs: usize,
@@ -86,29 +88,22 @@ pub(crate) struct Conv {
     pub weights: Vec<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Activation {
-    Identity,
-    Relu,
-    Mish,
-}
-
 /// `activation(x * scale + bias)` for each channel: a batch norm or a plain bias, with what follows it.
-pub(crate) struct Norm {
+pub struct Norm {
     pub scale: Vec<f32>,
     pub bias: Vec<f32>,
     pub activation: Activation,
 }
 
 /// A residual block, which adds `last(last_norm(middle(norm(x))))` to `x`.
-pub(crate) struct Block {
+pub struct Block {
     pub norm: Norm,
     pub middle: Middle,
     pub last_norm: Norm,
     pub last: Conv,
 }
 
-pub(crate) enum Middle {
+pub enum Middle {
     Ordinary(Conv),
     Pooling(PoolingBias),
     /// A bottleneck: a convolution to fewer channels, and blocks of that width.
@@ -116,14 +111,14 @@ pub(crate) enum Middle {
 }
 
 /// `regular(x) + to_bias(pool(norm(pooled(x))))`, which lets the whole board bias each point.
-pub(crate) struct PoolingBias {
+pub struct PoolingBias {
     pub regular: Conv,
     pub pooled: Conv,
     pub norm: Norm,
     pub to_bias: Conv,
 }
 
-pub(crate) struct PolicyHead {
+pub struct PolicyHead {
     pub first: PoolingBias,
     pub norm: Norm,
     /// Channel 0 is the ordinary policy. Later versions add others, which we do not use.
@@ -133,25 +128,11 @@ pub(crate) struct PolicyHead {
     pub pass: Conv,
 }
 
-pub(crate) struct ValueHead {
+pub struct ValueHead {
     pub first: Conv,
     pub norm: Norm,
     pub hidden: (Conv, Norm),
     pub value: (Conv, Norm),
     pub misc: (Conv, Norm),
     pub ownership: Conv,
-}
-
-/// Pooling gives each channel's mean, the mean times `linear`, and a third number: the maximum or, in the
-/// value head, the mean times `quadratic`. The two factors tell the network the board's size.
-pub(crate) struct SizeFactors {
-    pub linear: f32,
-    pub quadratic: f32,
-}
-
-impl SizeFactors {
-    pub(crate) fn new(side: usize) -> Self {
-        let offset = side as f32 - 14.0;
-        Self { linear: offset * 0.1, quadratic: offset * offset * 0.01 - 0.1 }
-    }
 }

@@ -75,6 +75,11 @@ impl Network {
     pub fn multipliers(&self) -> Multipliers {
         self.model.multipliers
     }
+
+    #[doc(hidden)]
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
 }
 
 impl fmt::Debug for Network {

@@ -1,8 +1,9 @@
 //! Files of small networks with random weights, for the tests of this crate and of those that use it.
 
 use fastrand::Rng;
+use go_core::Size;
 
-use crate::Features;
+use crate::{Features, RawOutput, RunError, Session};
 
 /// A kind of residual block.
 #[derive(Clone, Debug)]
@@ -65,7 +66,87 @@ pub fn file(seed: u64) -> Vec<u8> {
     Recipe { seed, ..Recipe::default() }.file()
 }
 
+/// Mostly zeros and ones as in real positions, but unless they are `binary`, any number may be anywhere.
+pub fn positions(seed: u64, size: Size, count: usize, binary: bool) -> Vec<Features> {
+    let mut rng = Rng::with_seed(seed);
+    let position = |_| {
+        let is_usual = rng.bool();
+        let feature = |index| match rng.u8(..20) {
+            _ if is_usual && index % Features::SPATIAL == 0 => 1.0,
+            1 if !binary => 4.0 * rng.f32() - 2.0,
+            0 | 1 => 1.0,
+            _ => 0.0,
+        };
+        let spatial = (0..size.area() * Features::SPATIAL).map(feature).collect();
+        Features { spatial, global: std::array::from_fn(|_| rng.f32() - 0.5) }
+    };
+    (0..count).map(position).collect()
+}
+
+/// The bits of all the outputs for each of `inputs`, which are run in batches of `batch`.
+pub fn bits(
+    session: &mut Session,
+    size: Size,
+    inputs: &[Features],
+    batch: usize,
+) -> Result<Vec<Vec<u32>>, RunError> {
+    let mut outputs = vec![RawOutput::default(); inputs.len()];
+    for (inputs, outputs) in inputs.chunks(batch).zip(outputs.chunks_mut(batch)) {
+        session.run(size, inputs, outputs)?;
+    }
+    let numbers = |output: &RawOutput| {
+        [&output.policy[..], &output.value, &output.misc, &output.ownership].concat()
+    };
+    Ok(outputs
+        .iter()
+        .map(|output| numbers(output).into_iter().map(f32::to_bits).collect())
+        .collect())
+}
+
+/// Whether `session` gives the bits of the CPU's kernels for a batch of `count` random positions.
+pub fn agrees(
+    session: &mut Session,
+    seed: u64,
+    size: Size,
+    count: usize,
+) -> Result<bool, RunError> {
+    let (inputs, mut cpu) = (positions(seed, size, count, true), Session::new(session.network()));
+    Ok(bits(session, size, &inputs, count)? == bits(&mut cpu, size, &inputs, count)?)
+}
+
+impl Block {
+    /// One or two, which are nested at most `depth` deep.
+    fn any(rng: &mut Rng, depth: u32) -> Vec<Self> {
+        let count = rng.u8(1..3);
+        let one = |_| match rng.u8(..if depth > 0 { 3 } else { 2 }) {
+            0 => Self::Ordinary,
+            1 => Self::Pooling,
+            _ => Self::Nested(Self::any(rng, depth - 1)),
+        };
+        (0..count).map(one).collect()
+    }
+}
+
 impl Recipe {
+    /// A small network of any shape that can be read.
+    pub fn any(seed: u64) -> Self {
+        let rng = &mut Rng::with_seed(seed);
+        Self {
+            seed,
+            version: rng.u32(8..=16),
+            trunk: rng.usize(1..56),
+            inner: rng.usize(1..36),
+            pooled: rng.usize(1..20),
+            first_side: [1, 3, 5, 7][rng.usize(..4)],
+            block_side: [3, 3, 3, 1][rng.usize(..4)],
+            head_side: [1, 1, 1, 3][rng.usize(..4)],
+            blocks: Block::any(rng, 2),
+            activation: ["ACTIVATION_RELU", "ACTIVATION_MISH", "ACTIVATION_IDENTITY"]
+                [rng.usize(..3)],
+            text: false,
+        }
+    }
+
     /// The network's file, unpacked.
     pub fn file(&self) -> Vec<u8> {
         let mut writer = Writer { recipe: self, rng: Rng::with_seed(self.seed), bytes: Vec::new() };

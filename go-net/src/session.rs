@@ -1,13 +1,14 @@
 //! One thread's means to run a network.
 
 use std::fmt;
+use std::sync::Arc;
 
 use go_core::Size;
 
 use crate::evaluate::Staging;
 use crate::{
-    Features, Isa, MissingIsa, Network, RawOutput, kernels::Kernels, plain, tensors::all_finite,
-    tuned::Runner,
+    Device, Features, Isa, MissingIsa, Network, RawOutput, kernels::Kernels, plain,
+    tensors::all_finite, tuned::Runner,
 };
 
 /// Why a batch could not be evaluated.
@@ -38,6 +39,9 @@ pub enum RunError {
     /// The answer for the input at this place in the batch is infinite or not a number.
     #[error("the network's answer for input {0} is not finite")]
     OutputNotFinite(usize),
+    /// The session's [`Device`] failed, for the reason given. A session on the CPU gives the same answers.
+    #[error("{0}")]
+    Device(&'static str),
 }
 
 /// Runs a network on one thread. Make one for each thread: they share the weights.
@@ -45,6 +49,8 @@ pub struct Session {
     network: Network,
     /// `None` runs the plain code.
     runner: Option<Runner>,
+    /// It takes the runner's place for the network's layers.
+    device: Option<Arc<dyn Device>>,
     pub(crate) staging: Staging,
 }
 
@@ -62,7 +68,13 @@ impl Session {
 
     /// A session on the slow, plain code that the kernels are checked against. It gives the same bits.
     pub fn plain(network: &Network) -> Self {
-        Self { network: network.clone(), runner: None, staging: Staging::default() }
+        Self { network: network.clone(), runner: None, device: None, staging: Staging::default() }
+    }
+
+    /// A session that works out the inputs on its own thread, and has `device` run its network.
+    pub fn on_device(device: Arc<dyn Device>) -> Self {
+        let session = Self::new(device.network());
+        Self { device: Some(device), ..session }
     }
 
     /// The network that this session runs.
@@ -81,7 +93,8 @@ impl Session {
 
     /// The smallest batch that gets nearly the full rate on this board.
     pub fn best_batch(&self, size: Size) -> usize {
-        300_usize.div_ceil(size.area()).min(8)
+        let on_cpu = 300_usize.div_ceil(size.area()).min(8);
+        self.device.as_ref().map_or(on_cpu, |device| device.best_batch(size))
     }
 
     /// Evaluates each input into the output at the same place, reusing the outputs' memory.
@@ -105,9 +118,10 @@ impl Session {
                 return Err(RunError::InputNotFinite(index));
             }
         }
-        match &mut self.runner {
-            Some(runner) => runner.run(&self.network.packed, size.get(), inputs, outputs),
-            None => {
+        match (&self.device, &mut self.runner) {
+            (Some(device), _) => device.run(size, inputs, outputs)?,
+            (None, Some(runner)) => runner.run(&self.network.packed, size.get(), inputs, outputs),
+            (None, None) => {
                 for (input, output) in inputs.iter().zip(&mut *outputs) {
                     *output = plain::evaluate(&self.network.model, size.get(), input);
                 }

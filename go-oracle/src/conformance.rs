@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use go_core::{
-    Backend, Batch, Board, Color, Generator, Playout, PointSet, PointTotals, Runner, Scalar,
-    Summary, Totals,
+    Backend, Batch, Board, Color, Generator, LeafQueue, Playout, PointCounts, PointSet,
+    PointTotals, Runner, Scalar, Size, Summary, Totals,
 };
 
 use crate::play_out;
@@ -89,5 +89,30 @@ pub fn check_backends(backends: &mut [Box<dyn Backend>], batch: &Batch<'_>) {
     let expected = run(&mut Scalar);
     for backend in backends {
         assert_eq!(run(backend.as_mut()), expected, "on {}", backend.name());
+    }
+}
+
+/// Checks that `queue` gives the sums that the scalar backend makes one playout and one point at a time.
+pub fn check_queue(queue: &dyn LeafQueue, batch: &Batch<'_>) {
+    let (jobs, size) = (batch.jobs().len(), batch.size().unwrap_or(Size::MIN));
+    let mut expected = (vec![Totals::default(); jobs], vec![PointTotals::default(); jobs]);
+    Scalar.run_with_points(batch, &mut expected.0, &mut expected.1).expect("it plays anything");
+    // What was there before must be overwritten.
+    let mut totals = expected.0.clone();
+    let mut counts = vec![PointCounts::from_bits(!0); jobs * PointCounts::for_each_job(size)];
+    queue.play_leaves(batch, &mut totals, &mut counts).expect("the queue works");
+    assert_eq!(totals, expected.0);
+    for (counts, points) in counts.chunks(PointCounts::for_each_job(size)).zip(&expected.1) {
+        for (point, color) in
+            size.points().flat_map(|point| Color::BOTH.map(|color| (point, color)))
+        {
+            let one = counts[PointCounts::place(size, color, point)];
+            assert_eq!(
+                [one.owned(), one.first_plays(), one.first_play_wins()].map(u64::from),
+                [PointTotals::owned, PointTotals::first_plays, PointTotals::first_play_wins]
+                    .map(|field| field(points, color, point)),
+                "{color} on {point}"
+            );
+        }
     }
 }

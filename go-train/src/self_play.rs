@@ -103,7 +103,8 @@ impl SelfPlay {
         } else if luck < STRAY_PASSES + self.blunders * 2.0 * win_rate {
             moves[rng.usize(..moves.len())]
         } else {
-            let weight = |next: &Move| label.policy[next.index(size)].powf(1.0 / temperature);
+            let weight =
+                |next: &Move| libm::powf(label.policy[next.index(size)], 1.0 / temperature);
             let weights = Vec::from_iter(moves.iter().map(weight));
             let mut left = rng.f32() * weights.iter().sum::<f32>();
             let drawn = weights.iter().position(|weight| {

@@ -90,24 +90,23 @@ macro_rules! katago_match {
     };
 }
 
-/// Pachi takes a margin off a time limit, so it gets a count of playouts.
-macro_rules! pachi_match {
-    ($ours:literal, $playouts:literal) => {
-        concat!(
-            "program:go-engine match --threads 1 ",
-            $ours,
-            " --opponent engine:pachi-player+-d0+-r+chinese+-t+=",
-            $playouts,
-            "+threads=1,pondering=0 --referee engine:gnugo+--mode+gtp+--chinese-rules"
-        )
-    };
-}
-
 /// Our own count decides.
 macro_rules! self_match {
     ($ours:literal, $theirs:literal) => {
         concat!(
             "program:go-engine match --threads 1 ",
+            $ours,
+            " --opponent engine:go-engine+--threads+1+",
+            $theirs
+        )
+    };
+}
+
+/// A small board, since a CPU takes long over a GPU's counts of playouts.
+macro_rules! leaves_match {
+    ($ours:literal, $theirs:literal) => {
+        concat!(
+            "program:go-engine match --threads 1 --games 60|2 --size 7 --komi 9 ",
             $ours,
             " --opponent engine:go-engine+--threads+1+",
             $theirs
@@ -141,6 +140,17 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
     commands("network", &[("", "program:bench network --rounds 9|1 peer:katago")], &[tables::NETWORK, tables::NETWORK_LOADING]),
     commands("gpu", &[("", "cuda: program:bench gpu --rounds 5|1")], &[tables::GPU, tables::GPU_SEARCH]),
+    commands("queue", &[
+        ("1 s", "program:bench queue --rounds 9|1"),
+        ("0.25 s", "program:bench queue --rounds 9|1 --milliseconds 250"),
+    ], &[tables::QUEUE]),
+    commands("leaves", &[
+        ("500 leaves of 32 playouts, against 500 of 1", leaves_match!("--playouts 16000 --playouts-per-leaf 32", "--playouts+500")),
+        ("500 of 32, against 2,000 of 1", leaves_match!("--playouts 16000 --playouts-per-leaf 32", "--playouts+2000")),
+        ("500 of 32, against 16,000 of 1", leaves_match!("--playouts 16000 --playouts-per-leaf 32", "--playouts+16000")),
+        ("500 of 128, against 500 of 32", leaves_match!("--playouts 64000 --playouts-per-leaf 128", "--playouts+16000+--playouts-per-leaf+32")),
+        ("16,000 of 1, with up to 512 in flight, against 16", leaves_match!("--playouts 16000 --batch 512", "--playouts+16000+--batch+16")),
+    ], &[tables::LEAVES]),
     Experiment { name: "gpu-counts", work: Work::Function(gpu_counts::rows), tables: &[tables::GPU_COUNTS] },
     commands("go-strength", &[
         (HEADLINE_MATCH, go_match!("--games 100|2 --evaluator playouts --seconds 0.25", gnugo)),
@@ -159,15 +169,17 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("katago-visits", &[
         ("9x9, 50 visits a move", katago_match!("--games 200|2 --network b6: --visits 50", "maxVisits=50")),
     ], &[tables::KATAGO_VISITS]),
+    // Pachi takes a margin off a time limit, so it gets a count of playouts.
     commands("pachi", &[
-        ("9x9, 0.25 s a move, against 3,500 playouts", pachi_match!("--games 100|2 --seconds 0.25", 3500)),
-        ("19x19, 0.5 s a move, against 1,500 playouts", pachi_match!("full-only: --games 14 --size 19 --seconds 0.5", 1500)),
+        ("9x9, 0.25 s a move, against 3,500 playouts", go_match!("--games 100|2 --seconds 0.25", "pachi-player+-d0+-r+chinese+-t+=3500+threads=1,pondering=0")),
+        ("19x19, 0.5 s a move, against 1,500 playouts", go_match!("full-only: --games 40 --size 19 --seconds 0.5", "pachi-player+-d0+-r+chinese+-t+=1500+threads=1,pondering=0")),
     ], &[tables::PACHI]),
     commands("built-in", &[
         ("7x7, 0.05 s a move, against our playout search", self_match!("full-only: --games 40 --size 7 --komi 9 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
         ("9x9, the same", self_match!("--games 100|2 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
         ("19x19, the same", self_match!("full-only: --games 20 --size 19 --seconds 0.05", "--evaluator+playouts+--seconds+0.05")),
         ("9x9, 0.05 s a move, against KataGo with b6", katago_match!("--games 60|2 --seconds 0.05", "maxTime=0.05")),
+        ("19x19, the same", katago_match!("full-only: --games 20 --size 19 --seconds 0.05", "maxTime=0.05")),
     ], &[tables::BUILT_IN]),
     commands("levels", &[
         ("Level 3 against level 1", self_match!("--games 40|2 --level 3", "--level+1")),

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 
 pub(super) fn stamp(commit: Option<String>) -> Value {
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
+    let cores = if cores == 1 { "1 core".to_owned() } else { format!("{cores} cores") };
     json!({
-        "cpu": format!("{}, {cores} cores, {}", cpu().as_deref().unwrap_or("an unknown CPU"), go_simd::Isa::widest()),
+        "cpu": format!("{}, {cores}, {}", cpu().as_deref().unwrap_or("an unknown CPU"), go_simd::Isa::widest()),
         "commit": commit.or_else(checked_out).as_deref().unwrap_or("an unknown commit"),
     })
 }

@@ -98,15 +98,34 @@ pub(super) const NETWORK_LOADING: Table = measured("network-loading", |rows| {
     })
 });
 
-fn is_search(row: &Value) -> bool {
-    text(&row["name"]).starts_with("search")
+/// The rows whose name starts with one of `prefixes`.
+fn named<'a>(rows: &'a [Value], prefixes: &'a [&str]) -> impl Iterator<Item = &'a Value> {
+    rows.iter().filter(|row| prefixes.iter().any(|prefix| text(&row["name"]).starts_with(prefix)))
 }
 
-pub(super) const GPU: Table =
-    measured("gpu", |rows| by_size(rows.iter().filter(|row| !is_search(row))));
+pub(super) const GPU: Table = measured("gpu", |rows| by_size(named(rows, &["simd", "cuda"])));
 
 pub(super) const GPU_SEARCH: Table =
-    measured("gpu-search", |rows| by_size(rows.iter().filter(|row| is_search(row))));
+    measured("gpu-search", |rows| by_size(named(rows, &["search", "network"])));
+
+pub(super) const QUEUE: Table = Table {
+    name: "queue",
+    basis: "A model",
+    cells: |rows| {
+        lines(
+            "Search | Move | Busy | Quartiles | Leaves a second | Playouts in a launch",
+            rows,
+            |row| {
+                let (busy, quartiles) = (percent(&row["busy"]), range(&row["quartiles"], percent));
+                let counts = ["leaves", "playouts_in_launch"].map(|field| rough(&row[field]));
+                [text(&row["run"]), text(&row["move"]), busy, quartiles]
+                    .into_iter()
+                    .chain(counts)
+                    .collect()
+            },
+        )
+    },
+};
 
 pub(super) const GPU_COUNTS: Table = Table {
     name: "gpu-counts",
@@ -130,11 +149,15 @@ pub(super) const GPU_COUNTS: Table = Table {
 
 pub(super) const GO_STRENGTH: Table = measured("go-strength", matches);
 
+const MATCH_HEADER: &str = "Match | Won | 95% interval | Forfeits";
+
+fn match_cells(row: &Value) -> Vec<String> {
+    let won = format!("{} of {}", row["wins"], row["games"]);
+    vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])]
+}
+
 fn matches(rows: &[Value]) -> Cells {
-    lines("Match | Won | 95% interval | Forfeits", rows, |row| {
-        let won = format!("{} of {}", row["wins"], row["games"]);
-        vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])]
-    })
+    lines(MATCH_HEADER, rows, match_cells)
 }
 
 pub(super) const KATAGO_TIME: Table = measured("katago-time", |rows| timed_matches(rows, false));
@@ -142,18 +165,15 @@ pub(super) const KATAGO_VISITS: Table =
     measured("katago-visits", |rows| timed_matches(rows, false));
 pub(super) const PACHI: Table = measured("pachi", |rows| timed_matches(rows, false));
 pub(super) const BUILT_IN: Table = measured("built-in", |rows| timed_matches(rows, false));
+pub(super) const LEAVES: Table = measured("leaves", |rows| timed_matches(rows, false));
 pub(super) const LEVELS: Table = measured("levels", matches);
 pub(super) const JAPANESE: Table = measured("japanese", |rows| timed_matches(rows, true));
 
 fn timed_matches(rows: &[Value], shows_counts: bool) -> Cells {
     let counts = if shows_counts { " | Our count has the referee's winner" } else { "" };
-    let header = format!(
-        "Match | Won | 95% interval | Forfeits | CPU seconds a move: ours | Theirs{counts}"
-    );
+    let header = format!("{MATCH_HEADER} | CPU seconds a move: ours | Theirs{counts}");
     lines(&header, rows, |row| {
-        let won = format!("{} of {}", row["wins"], row["games"]);
-        let mut cells =
-            vec![text(&row["run"]), won, range(&row["interval"], percent), text(&row["forfeits"])];
+        let mut cells = match_cells(row);
         cells.extend(["ours", "opponent"].map(|side| rough(&row["cpu_seconds_per_move"][side])));
         cells
             .extend(shows_counts.then(|| format!("{} of {}", row["same_winner"], row["refereed"])));

@@ -3,10 +3,10 @@
 use anyhow::ensure;
 use ggp_merge::{Rule, Team};
 use ggp_player::{Contestant, Player, Settings, play_match};
-use go_core::{Color, Game, Komi, Size};
-use go_engine::{Choice, Engine};
+use go_core::Color;
 
 use super::engine;
+use crate::game::winner;
 
 pub(super) struct Duel {
     pub(super) workers: u64,
@@ -26,7 +26,9 @@ impl Duel {
         let team = engine(Some(self.each), self.seed).with_team(team, self.rule);
         let mut players = [team, engine(Some(self.alone), self.seed + 1)];
         players.rotate_right(self.side);
-        Ok(f64::from(winner(players)? == Color::BOTH[self.side]))
+        Ok(f64::from(
+            winner(players.each_mut(), |_, search| Ok(search()?))? == Color::BOTH[self.side],
+        ))
     }
 
     /// The team's score in a GDL game: 1 for a win, 0.5 for a draw and 0 for a loss.
@@ -44,19 +46,4 @@ impl Duel {
         let goals = play_match(game, &mut players, 0)?.goals;
         Ok(f64::from(goals[self.side].cmp(&goals[1 - self.side]) as i8 + 1) / 2.0)
     }
-}
-
-/// Plays a game in which the first engine is Black. With the default komi there is no draw.
-fn winner(mut players: [Engine; 2]) -> anyhow::Result<Color> {
-    let (mut game, komi) = (Game::new(Size::NINE), Komi::default());
-    // Games are scored as they stand, so that neither side judges what is dead.
-    players.iter_mut().for_each(|player| player.settings_mut().captures_dead_stones = true);
-    while !game.is_over() && game.move_count() < Size::NINE.move_limit() as usize {
-        let color = game.position().to_move();
-        match players[color.index()].choose(&game, color, komi)?.choice {
-            Choice::Move(chosen) => game.play(color, chosen)?,
-            Choice::Resign => return Ok(!color),
-        };
-    }
-    Ok(if game.board().score(komi).lead(Color::Black) > 0.0 { Color::Black } else { Color::White })
 }

@@ -68,7 +68,7 @@ impl Layout {
 
     /// The word that holds `row`, and the bit at which the row starts.
     #[inline(always)]
-    const fn place(self, row: usize) -> (usize, u32) {
+    pub(crate) const fn place(self, row: usize) -> (usize, u32) {
         (row % self.words, (row / self.words) as u32 * self.stride())
     }
 

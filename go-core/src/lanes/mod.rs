@@ -15,7 +15,8 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 // Earlier releases call `SingleLane` `Solo`.
 pub use crate::playout::{
-    PackedEnding, PackedPosition, SingleLane, SingleLane as Solo, SizeClass, play,
+    MarkPlace, PackedEnding, PackedMarks, PackedPosition, SingleLane, SingleLane as Solo,
+    SizeClass, play,
 };
 pub use layout::draw_order;
 pub(crate) use layout::{Layout, Words};

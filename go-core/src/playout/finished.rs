@@ -2,8 +2,9 @@
 
 use core::fmt;
 
+use super::marks::{PackedMarks, reached};
 use super::packed::PackedEnding;
-use crate::lanes::{Lanes, Layout, Planes, each_word, planes};
+use crate::lanes::{Lanes, Layout, each_word};
 use crate::random::mix;
 use crate::{Board, Color, Komi, PointSet, PointTotals, Score, Size, Summary, Totals};
 
@@ -36,10 +37,7 @@ impl<'a> Playout<'a> {
         each_word!(|i| (of_black, of_white) = (mix(of_black ^ black[i]), mix(of_white ^ white[i])));
         let digest = mix(of_black.wrapping_add(of_white));
 
-        let (mut black, mut white) = (Planes::<V, W>::splat(black), Planes::<V, W>::splat(white));
-        let layout = Planes::<V, W>::LAYOUT;
-        let empty = planes!(|i| V::splat(layout.board_word(size, i)) ^ black[i] ^ white[i]);
-        while (black.grow(&empty) & white.grow(&empty)).to_bits() == 0 {}
+        let [black, white] = reached::<V, W>(ending, size);
         // Points that both colours reach cancel out.
         let balance = black.ranks().1.minus(white.ranks().1).lane(0) as i32;
         Self { ending, size, job, index, balance, score: Score::new(balance, komi), digest }
@@ -97,6 +95,10 @@ impl<'a> Playout<'a> {
         let mut totals = Totals::default();
         totals.record(self);
         Summary { totals, first_plays: Color::BOTH.map(|color| self.first_plays(color)) }
+    }
+
+    pub(crate) fn marks(&self) -> PackedMarks {
+        PackedMarks::new(self.ending, self.size, self.winner())
     }
 
     /// Adds the playout to `totals[job]` and `points[job]`. A slice too short for that is left alone.

@@ -1,89 +1,17 @@
 //! The kernels' entry points. Their logic is in `go_cuda::device`.
+//!
+//! The feature `network` chooses between two modules of PTX, so that the driver compiles only what is used.
 
 #![no_std]
 #![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
 
+#[cfg_attr(feature = "network", expect(dead_code, reason = "it uses no shared memory"))]
 mod intrinsics;
+#[cfg(feature = "network")]
+mod network;
+#[cfg(not(feature = "network"))]
+mod playouts;
 mod threads;
-
-use core::cell::Cell;
-use core::slice;
-
-use go_core::Policy;
-use go_core::lanes::{PackedEnding, SingleLane};
-use go_cuda::device::{GameResult, JobSums, Launch, LaunchJob, Work, block, reduce, thread};
-
-use intrinsics::shared::dynamic_shared_mem;
-use threads::Gpu;
-
-macro_rules! playing_kernels {
-    ($($name:ident: |$work:ident| $body:expr;)*) => {$(
-        /// # Safety
-        ///
-        /// The pointers lead to as many items as `launch` says, and the blocks have the threads and
-        /// the shared memory that this kernel's module asks for.
-        #[unsafe(no_mangle)]
-        pub unsafe extern "ptx-kernel" fn $name(
-            launch: Launch,
-            jobs: *const LaunchJob,
-            next_game: *const Cell<u32>,
-            results: *const Cell<GameResult>,
-            endings: *const Cell<PackedEnding>,
-        ) {
-            let (games, keeps_endings) = (launch.games as usize, usize::from(launch.keeps_endings));
-            // SAFETY: the caller's promise.
-            let $work = unsafe {
-                &Work {
-                    launch,
-                    jobs: slice::from_raw_parts(jobs, launch.jobs as usize),
-                    next_game: &*next_game,
-                    results: slice::from_raw_parts(results, games),
-                    endings: slice::from_raw_parts(endings, games * keeps_endings),
-                }
-            };
-            $body
-        }
-    )*};
-}
-
-playing_kernels! {
-    thread_small_uniform: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Uniform);
-    thread_small_liberty: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Liberty);
-    thread_small_pattern: |work| thread::play(&Gpu, work, SingleLane::small(work.launch.size).unwrap(), Policy::Pattern);
-    thread_medium_uniform: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Uniform);
-    thread_medium_liberty: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Liberty);
-    thread_medium_pattern: |work| thread::play(&Gpu, work, SingleLane::medium(work.launch.size).unwrap(), Policy::Pattern);
-    thread_large_uniform: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Uniform);
-    thread_large_liberty: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Liberty);
-    thread_large_pattern: |work| thread::play(&Gpu, work, SingleLane::large(work.launch.size).unwrap(), Policy::Pattern);
-    block_uniform: |work| block::play(&Gpu, block_memory(), work, Policy::Uniform);
-    block_liberty: |work| block::play(&Gpu, block_memory(), work, Policy::Liberty);
-}
-
-#[inline(always)]
-fn block_memory() -> &'static block::Shared {
-    // SAFETY: the block kernels are launched with this much shared memory, and any bytes are valid.
-    unsafe { &*dynamic_shared_mem() }
-}
-
-/// # Safety
-///
-/// The pointers lead to as many items as `launch` says, and there is a block for each tile, with the
-/// threads and the shared memory that `reduce` asks for.
-#[unsafe(no_mangle)]
-pub unsafe extern "ptx-kernel" fn sum_results(
-    launch: Launch,
-    results: *const GameResult,
-    sums: *const JobSums<Cell<u64>>,
-) {
-    // SAFETY: the caller's promise. Any bytes are valid in the shared memory.
-    let (results, sums, shared) = unsafe {
-        let results = slice::from_raw_parts(results, launch.games as usize);
-        (results, slice::from_raw_parts(sums, launch.jobs as usize), &*dynamic_shared_mem())
-    };
-    let rest = &results[intrinsics::thread::block_idx_x() as usize * reduce::TILE..];
-    reduce::reduce(&Gpu, shared, &rest[..rest.len().min(reduce::TILE)], launch.komi, sums);
-}
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

@@ -88,10 +88,11 @@ pub fn play(threads: &impl Threads, shared: &Shared, work: &Work<'_>, policy: Po
             return;
         }
         let job = work.job_of(game);
-        let moves = block.play_out(&work.jobs[job].position, work.generator_of(game));
+        let moves = block.play_out(&work.jobs[job].position, work.generator_of(job, game));
         block.on_first_thread(|| {
             let ending = block.ending(moves, work.launch.records_first_plays);
-            let playout = ending.playout(block.size, work.launch.komi, job, work.index_of(game));
+            let playout =
+                ending.playout(block.size, work.launch.komi, job, work.index_of(job, game));
             work.report(game, &ending, &playout);
         });
     }

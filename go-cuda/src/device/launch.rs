@@ -8,12 +8,10 @@ use go_core::{Generator, Komi, Playout, Size};
 use super::Threads;
 
 /// What a launch plays. Its games are numbered from 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Launch {
     pub seed: u64,
-    /// The playout index of game 0.
-    pub first_index: u64,
     pub games: u32,
     pub jobs: u32,
     pub komi: Komi,
@@ -29,6 +27,8 @@ pub struct LaunchJob {
     pub position: PackedPosition,
     /// The number of the first game that belongs to a later job.
     pub end: u64,
+    /// A game's playout index, less its number. A launch may hold jobs from several batches.
+    pub index_offset: u64,
 }
 
 /// One game, as the reduction needs it.
@@ -69,13 +69,13 @@ impl Work<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn index_of(&self, game: u32) -> u64 {
-        self.launch.first_index.wrapping_add(game.into())
+    pub(super) fn index_of(&self, job: usize, game: u32) -> u64 {
+        self.jobs[job].index_offset.wrapping_add(game.into())
     }
 
     #[inline(always)]
-    pub(super) fn generator_of(&self, game: u32) -> Generator {
-        Generator::new(self.launch.seed, self.index_of(game))
+    pub(super) fn generator_of(&self, job: usize, game: u32) -> Generator {
+        Generator::new(self.launch.seed, self.index_of(job, game))
     }
 
     #[inline(always)]

@@ -6,6 +6,9 @@
 
 pub mod block;
 mod launch;
+#[cfg(any(feature = "network", test))]
+pub mod network;
+pub mod points;
 pub mod reduce;
 pub mod thread;
 

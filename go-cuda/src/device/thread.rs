@@ -30,7 +30,7 @@ pub fn play<V: Lanes, const W: usize>(
             is_playing = game < work.launch.games;
             if is_playing {
                 job = work.job_of(game);
-                lane.start(&work.jobs[job].position, &work.generator_of(game));
+                lane.start(&work.jobs[job].position, &work.generator_of(job, game));
             }
         }
         if !threads.any_in_warp(is_playing) {
@@ -44,7 +44,7 @@ pub fn play<V: Lanes, const W: usize>(
             };
         if has_ended {
             let ending = lane.ending();
-            let playout = lane.playout(&ending, work.launch.komi, job, work.index_of(game));
+            let playout = lane.playout(&ending, work.launch.komi, job, work.index_of(job, game));
             work.report(game, &ending, &playout);
             is_playing = false;
         }

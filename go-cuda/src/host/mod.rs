@@ -1,18 +1,11 @@
-//! The host: it cuts batches into launches, and runs them on a device.
+//! The host, without the driver: it turns batches into launches, and queues them for a device.
 
-#[cfg(feature = "cuda")]
-mod backend;
-#[cfg(feature = "cuda")]
-mod error;
-#[cfg(feature = "cuda")]
-#[allow(unsafe_code)]
-mod gpu;
-#[cfg(feature = "cuda")]
-#[allow(unsafe_code)]
-mod memory;
-mod pipeline;
+pub mod leaves;
+#[cfg(any(feature = "cuda", test))]
+pub mod network;
+pub mod pipeline;
+#[cfg(any(feature = "cuda", test))]
+pub mod program;
+pub mod queue;
 #[cfg(test)]
 mod without_gpu;
-
-#[cfg(feature = "cuda")]
-pub use {backend::Cuda, error::CudaError};

@@ -5,13 +5,14 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use go_core::lanes::{PackedEnding, PackedPosition};
-use go_core::{BackendError, Batch, Playout, PointTotals, Policy, Size, Totals};
+use go_core::{BackendError, Batch, Playout, PointCounts, PointTotals, Policy, Size, Totals};
 
+use super::queue::Failure;
 use crate::Kernel;
 use crate::device::{JobSums, Launch, LaunchJob};
 
 /// The launches in flight. Each has its own buffers.
-pub(super) const SLOTS: usize = 2;
+pub const SLOTS: usize = 2;
 
 /// How long a launch should last. A display's watchdog kills one that takes seconds.
 const LAUNCH_TIME: Duration = Duration::from_millis(100);
@@ -22,12 +23,25 @@ const MIN_GAMES_PER_THREAD: usize = 16;
 
 /// The most games in a launch, without and with final boards. They keep each buffer to at most 64 MiB.
 const MAX_GAMES: u32 = 1 << 22;
-const MAX_GAMES_WITH_ENDINGS: u32 = 1 << 18;
+pub(super) const MAX_GAMES_WITH_ENDINGS: u32 = 1 << 18;
+
+/// The most jobs in a launch that counts points, for the same reason.
+pub(super) const MAX_JOBS_WITH_COUNTS: usize = 1 << 13;
+
+/// What a launch brings back, beside each job's totals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Totals,
+    /// Each job's ownership and first plays.
+    Counts,
+    /// Each game's final board.
+    Endings,
+}
 
 /// Something that runs launches.
-pub(super) trait Device {
+pub trait Device {
     /// How many games it plays at the same time.
-    fn games_at_once(&mut self, size: Size, policy: Policy) -> Result<u32, BackendError>;
+    fn games_at_once(&mut self, size: Size, policy: Policy) -> Result<u32, Failure>;
 
     /// Starts a launch, and does not wait for it.
     fn submit(
@@ -35,26 +49,33 @@ pub(super) trait Device {
         slot: usize,
         launch: Launch,
         policy: Policy,
+        wanted: Wanted,
         jobs: &[LaunchJob],
-    ) -> Result<(), BackendError>;
+    ) -> Result<(), Failure>;
 
     /// Waits for the launch in `slot`.
-    fn collect(&mut self, slot: usize) -> Result<Collected<'_>, BackendError>;
+    fn collect(&mut self, slot: usize) -> Result<Collected<'_>, Failure>;
 }
 
-pub(super) struct Collected<'a> {
-    pub(super) sums: &'a [JobSums],
-    pub(super) endings: &'a [PackedEnding],
-    pub(super) elapsed: Duration,
+pub struct Collected<'a> {
+    pub sums: &'a [JobSums],
+    pub counts: &'a [PointCounts],
+    pub endings: &'a [PackedEnding],
+    pub elapsed: Duration,
 }
 
-pub(super) type Visitor<'a> = Option<&'a mut dyn FnMut(&Playout<'_>)>;
+/// Where a batch's results go, beside each job's totals.
+pub enum Sink<'a> {
+    Nothing,
+    Points(&'a mut [PointTotals]),
+    Visitor(&'a mut dyn FnMut(&Playout<'_>)),
+}
 
-pub(super) struct Pipeline<D> {
-    pub(super) device: D,
-    pub(super) kernel: Kernel,
+pub struct Pipeline<D> {
+    pub device: D,
+    pub kernel: Kernel,
     /// Overrides the measured size of a launch.
-    pub(super) games_per_launch: Option<NonZeroU32>,
+    pub games_per_launch: Option<NonZeroU32>,
     launch_size: Option<LaunchSize>,
 }
 
@@ -75,12 +96,12 @@ struct InFlight {
 }
 
 impl<D: Device> Pipeline<D> {
-    pub(super) fn new(device: D, kernel: Kernel) -> Self {
+    pub fn new(device: D, kernel: Kernel) -> Self {
         Self { device, kernel, games_per_launch: None, launch_size: None }
     }
 
     /// The body of [`go_core::Backend::run_with_points`].
-    pub(super) fn run(
+    pub fn run(
         &mut self,
         batch: &Batch<'_>,
         totals: &mut [Totals],
@@ -89,55 +110,52 @@ impl<D: Device> Pipeline<D> {
         BackendError::check_lengths(batch.jobs(), totals, points)?;
         // A later launch may fail, so the caller's totals change only after the last has finished.
         let mut new_points = vec![PointTotals::default(); points.len()];
-        let mut record = |playout: &Playout<'_>| playout.add_to(&mut [], &mut new_points);
-        let new_totals =
-            self.play(batch, if points.is_empty() { None } else { Some(&mut record) })?;
+        let sink = if points.is_empty() { Sink::Nothing } else { Sink::Points(&mut new_points) };
+        let new_totals = self.play(batch, sink)?;
         totals.iter_mut().zip(new_totals).for_each(|(sum, part)| *sum += part);
         points.iter_mut().zip(&new_points).for_each(|(sum, part)| *sum += part);
         Ok(())
     }
 
     /// Returns each job's totals. Final boards leave the device only if there is a visitor.
-    pub(super) fn play(
+    pub fn play(
         &mut self,
         batch: &Batch<'_>,
-        mut visit: Visitor<'_>,
+        mut sink: Sink<'_>,
     ) -> Result<Vec<Totals>, BackendError> {
         let mut totals = vec![Totals::default(); batch.jobs().len()];
         let Some(size) = batch.size() else { return Ok(totals) };
         self.kernel.check(size, batch.policy())?;
         let mut launch_size = self.take_launch_size(size, batch.policy())?;
-        let most = if visit.is_some() { MAX_GAMES_WITH_ENDINGS } else { MAX_GAMES };
+        let (wanted, most_games, most_jobs) = match sink {
+            Sink::Nothing => (Wanted::Totals, MAX_GAMES, usize::MAX),
+            Sink::Points(_) => (Wanted::Counts, MAX_GAMES_WITH_ENDINGS, MAX_JOBS_WITH_COUNTS),
+            Sink::Visitor(_) => (Wanted::Endings, MAX_GAMES_WITH_ENDINGS, usize::MAX),
+        };
 
         let (mut cursor, mut in_flight) = (Cursor::default(), VecDeque::new());
         let mut slots = (0..SLOTS).cycle();
         loop {
             while in_flight.len() < SLOTS && cursor.next < batch.playouts() {
-                let wanted =
-                    self.games_per_launch.map_or(launch_size.games, NonZeroU32::get).min(most);
+                let games = self.games_per_launch.map_or(launch_size.games, NonZeroU32::get);
                 let (first_index, first_job) =
                     (batch.first_index().wrapping_add(cursor.next), cursor.job);
-                let (jobs, counts) = cursor.take(batch, wanted);
-                let launch = Launch {
-                    seed: batch.seed(),
-                    first_index,
-                    games: counts.iter().sum(),
-                    jobs: jobs.len() as u32,
-                    komi: batch.komi(),
-                    size,
-                    records_first_plays: batch.records_first_plays(),
-                    keeps_endings: visit.is_some(),
-                };
-                let slot = slots.next().unwrap_or(0);
-                self.device.submit(slot, launch, batch.policy(), &jobs)?;
+                let (jobs, counts) = cursor.take(batch, games.min(most_games), most_jobs);
+                let (launch, slot) = (terms(batch, size, wanted), slots.next().unwrap_or(0));
+                let launch =
+                    Launch { games: counts.iter().sum(), jobs: jobs.len() as u32, ..launch };
+                let submitted = self.device.submit(slot, launch, batch.policy(), wanted, &jobs);
+                submitted.map_err(BackendError::Failed)?;
                 in_flight.push_back(InFlight { slot, first_index, first_job, counts });
             }
             let Some(part) = in_flight.pop_front() else { break };
-            let collected = self.device.collect(part.slot)?;
+            let collected = self.device.collect(part.slot).map_err(BackendError::Failed)?;
             launch_size.adapt(part.counts.iter().sum(), collected.elapsed);
             part.add(&collected, &mut totals);
-            if let Some(visit) = &mut visit {
-                part.visit_playouts(collected.endings, batch, size, visit);
+            match &mut sink {
+                Sink::Nothing => {}
+                Sink::Points(points) => part.add_counts(collected.counts, size, points),
+                Sink::Visitor(visit) => part.visit_playouts(collected.endings, batch, size, visit),
             }
         }
         self.launch_size = Some(launch_size);
@@ -150,10 +168,37 @@ impl<D: Device> Pipeline<D> {
         {
             return Ok(launch_size);
         }
-        let min_games =
-            self.device.games_at_once(size, policy)?.saturating_mul(games_per_thread(size, policy));
+        let min_games = self
+            .device
+            .games_at_once(size, policy)
+            .map_err(BackendError::Failed)?
+            .saturating_mul(games_per_thread(size, policy));
         Ok(LaunchSize { measured_for: (size, policy), min_games, games: min_games })
     }
+}
+
+/// A launch for `batch`, without any games yet.
+pub(super) fn terms(batch: &Batch<'_>, size: Size, wanted: Wanted) -> Launch {
+    Launch {
+        seed: batch.seed(),
+        games: 0,
+        jobs: 0,
+        komi: batch.komi(),
+        size,
+        records_first_plays: batch.records_first_plays(),
+        keeps_endings: wanted != Wanted::Totals,
+    }
+}
+
+/// The totals of a job's `playouts`.
+pub(super) fn totals(
+    playouts: u64,
+    [black_wins, white_wins, moves, balance, digest]: JobSums,
+) -> Totals {
+    let mut totals = Totals::default();
+    (totals.playouts, totals.black_wins, totals.white_wins) = (playouts, black_wins, white_wins);
+    (totals.moves, totals.balance, totals.digest) = (moves, balance as i64, digest);
+    totals
 }
 
 /// The fewest games that a launch gives each thread:
@@ -185,12 +230,13 @@ impl LaunchSize {
 impl InFlight {
     fn add(&self, collected: &Collected<'_>, totals: &mut [Totals]) {
         let jobs = self.counts.iter().zip(collected.sums).zip(&mut totals[self.first_job..]);
-        for ((&count, &[black_wins, white_wins, moves, balance, digest]), sum) in jobs {
-            let mut part = Totals::default();
-            (part.playouts, part.black_wins, part.white_wins) =
-                (count.into(), black_wins, white_wins);
-            (part.moves, part.balance, part.digest) = (moves, balance as i64, digest);
-            *sum += part;
+        jobs.for_each(|((&count, &sums), sum)| *sum += self::totals(count.into(), sums));
+    }
+
+    fn add_counts(&self, counts: &[PointCounts], size: Size, points: &mut [PointTotals]) {
+        let jobs = self.counts.iter().zip(counts.chunks(PointCounts::for_each_job(size)));
+        for ((&playouts, counts), points) in jobs.zip(&mut points[self.first_job..]) {
+            points.add_counts(size, playouts.into(), counts);
         }
     }
 
@@ -219,11 +265,16 @@ struct Cursor {
 }
 
 impl Cursor {
-    /// Takes up to `wanted` playouts, and returns their jobs with the count from each.
-    fn take(&mut self, batch: &Batch<'_>, wanted: u32) -> (Vec<LaunchJob>, Vec<u32>) {
+    /// Takes up to `wanted` playouts of at most `most_jobs`, and returns those jobs with the count from each.
+    fn take(
+        &mut self,
+        batch: &Batch<'_>,
+        wanted: u32,
+        most_jobs: usize,
+    ) -> (Vec<LaunchJob>, Vec<u32>) {
         let (mut jobs, mut counts) = (Vec::new(), Vec::new());
         let (start, end) = (self.next, batch.playouts().min(self.next + u64::from(wanted)));
-        while self.next < end {
+        while self.next < end && jobs.len() < most_jobs {
             let job = &batch.jobs()[self.job];
             let count = (job.count - self.taken_from_job).min(end - self.next);
             self.next += count;
@@ -231,6 +282,7 @@ impl Cursor {
             jobs.push(LaunchJob {
                 position: PackedPosition::new(&job.position),
                 end: self.next - start,
+                index_offset: batch.first_index().wrapping_add(start),
             });
             counts.push(count as u32);
             if self.taken_from_job == job.count {

@@ -1,4 +1,4 @@
-//! The options that say where playouts run.
+//! The options that say where playouts and networks run.
 
 use std::num::NonZeroUsize;
 
@@ -10,9 +10,10 @@ use go_simd::Isa;
 use crate::log;
 
 #[derive(Args)]
-#[command(next_help_heading = "Where playouts run")]
+#[command(next_help_heading = "Where it runs")]
 pub(crate) struct BackendOptions {
-    /// What plays the playouts. All play the same games. auto keeps a tree search on the CPU
+    /// What plays the playouts and runs the network. All give the same answers. auto keeps a tree search and a
+    /// network on the CPU
     #[arg(long, global = true, value_enum, default_value_t)]
     backend: BackendName,
     /// The vector instructions of the simd backend, and of a network
@@ -24,7 +25,7 @@ pub(crate) struct BackendOptions {
     /// How the cuda backend puts games on threads [default: thread]
     #[arg(long, global = true, value_enum)]
     kernel: Option<KernelName>,
-    /// Which GPU the cuda backend uses, from 0 [default: 0]
+    /// Which GPU the cuda backend uses, from 0 in CUDA's order, which may not be nvidia-smi's [default: 0]
     #[arg(long, global = true, value_name = "N")]
     device: Option<u32>,
 }
@@ -81,7 +82,7 @@ impl BackendOptions {
         Ok(builder)
     }
 
-    pub(crate) fn isa(&self) -> Option<Isa> {
+    fn isa(&self) -> Option<Isa> {
         match self.isa {
             IsaName::Auto => None,
             IsaName::Portable => Some(Isa::Portable),

@@ -1,6 +1,7 @@
 //! The `evaluate` command.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -35,9 +36,14 @@ impl Evaluate {
         let start = records::start(record, &self.file, options.rules)?;
         let replay = records::advance(start, &self.file, self.after)?;
         let (game, komi) = (replay.game(), records::komi_or_usual(self.komi, &replay)?);
-        let isa = options.backend.isa().unwrap_or_else(Isa::widest);
+        let builder = options.backend.builder(options.search(), NonZeroUsize::MIN)?;
+        let network = options.network.open()?;
+        let mut session = match builder.network_device(&network)? {
+            Some(device) => Session::on_device(device),
+            None => Session::with_isa(&network, builder.isa.unwrap_or_else(Isa::widest))?,
+        };
         let query = Query::new(game, full_komi(game.rules(), komi, replay.handicap_stones()));
-        let prediction = Session::with_isa(&options.network.open()?, isa)?.predict(query)?;
+        let prediction = session.predict(query)?;
 
         let mut out = io::stdout().lock();
         if options.json {

@@ -1,9 +1,9 @@
 //! The options that give the engine a network.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum};
 use go_engine::go_net::Network;
 use go_engine::{Level, NetworkEvaluator, Puct, built_in_network};
@@ -32,8 +32,8 @@ pub(crate) struct NetworkOptions {
     /// Games that are played at once share one copy of the weights.
     #[arg(skip)]
     loaded: OnceLock<Network>,
-    #[arg(skip)]
-    warning: OnceLock<()>,
+    #[arg(skip = Once::new())]
+    warning: Once,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -46,23 +46,21 @@ enum EvaluatorName {
 
 impl NetworkOptions {
     /// What to search with, or `None` for playouts. The command line's `playout_option` asks for playouts, and
-    /// its `place_option` for somewhere that only playouts run.
+    /// only playouts run `in_cluster`.
     pub(crate) fn evaluator(
         &self,
         playout_option: Option<&str>,
-        place_option: Option<&str>,
+        in_cluster: bool,
     ) -> anyhow::Result<Option<NetworkEvaluator>> {
         let asks_for_playouts = match self.evaluator {
             EvaluatorName::Network => None,
             EvaluatorName::Playouts => Some("--evaluator playouts"),
             EvaluatorName::Auto => {
-                playout_option.or(place_option.filter(|_| self.network.is_none()))
+                playout_option.or((in_cluster && self.network.is_none()).then_some("--cluster"))
             }
         };
         let Some(option) = asks_for_playouts else {
-            if let Some(option) = place_option {
-                bail!("a network runs on the CPU of one machine, and not with {option}");
-            }
+            ensure!(!in_cluster, "a network runs on one machine, and not with --cluster");
             let is_named = self.network.is_some() || self.evaluator == EvaluatorName::Network;
             return Ok(Some(if is_named || self.is_tuned() {
                 NetworkEvaluator::new(self.open()?)
@@ -77,7 +75,7 @@ impl NetworkOptions {
         if self.network.is_some() {
             let warning =
                 format!("warning: the network is not used, because {option} asks for playouts");
-            self.warning.get_or_init(|| log(warning));
+            self.warning.call_once(|| log(warning));
         } else {
             ensure!(
                 !self.is_tuned(),

@@ -8,7 +8,6 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Args, ValueEnum, value_parser};
 use go_core::{Batch, Policy, Ruleset, Size};
 use go_engine::{Engine, Search, Settings};
-use go_simd::Isa;
 
 use crate::backend::BackendOptions;
 use crate::cluster::ClusterOptions;
@@ -33,11 +32,15 @@ pub(crate) struct Options {
     /// The most time for a move
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     pub(crate) seconds: Option<Duration>,
-    /// The leaves that each thread of a tree search evaluates at once [default: 32, or 8192 on a GPU, or what suits
-    /// the network]
+    /// The leaves that each thread of a tree search evaluates at once [default: 32, or what suits the GPU or the
+    /// network]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]
     batch: Option<u32>,
+    /// The playouts for each leaf of a tree search [default: 1, or what keeps a GPU busy]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_PLAYOUTS_PER_LEAF)))]
+    playouts_per_leaf: Option<u32>,
     /// The most memory for the search tree. When it is full, play goes on [default: 512, shared
     /// among games played at once]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
@@ -92,13 +95,10 @@ impl Options {
     /// One of `engines` that share the machine, which leads no cluster.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
         let builder = self.backend.builder(self.search(), engines)?;
-        let gpu = builder.wants_gpu().then_some("--backend cuda");
-        let place_option = gpu.or(self.cluster.is_set().then_some("--cluster"));
-        let evaluator = self.network.evaluator(self.playout_option(), place_option)?;
+        let evaluator = self.network.evaluator(self.playout_option(), self.cluster.is_set())?;
         let mut engine = builder.build()?;
         if let Some(evaluator) = evaluator {
-            engine =
-                engine.with_evaluator(evaluator.with_isa(builder.isa.unwrap_or_else(Isa::widest))?);
+            engine = engine.with_evaluator(builder.place(evaluator)?);
         }
         let settings = engine.settings_mut();
         (settings.visits, settings.puct) = (self.network.visits, self.network.puct()?);
@@ -107,7 +107,7 @@ impl Options {
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;
         settings.time = self.seconds;
-        settings.batch = self.batch;
+        (settings.batch, settings.playouts_per_leaf) = (self.batch, self.playouts_per_leaf);
         settings.memory =
             self.memory.map_or(settings.memory / engines.get() as u64, |mib| mib << 20);
         settings.lag = Duration::from_secs_f64(self.lag);
@@ -135,6 +135,7 @@ impl Options {
         let given = [
             self.playouts.map(|_| "--playouts"),
             self.playouts_per_candidate.map(|_| "--playouts-per-candidate"),
+            self.playouts_per_leaf.map(|_| "--playouts-per-leaf"),
             self.policy.map(|_| "--policy"),
             self.search.map(|_| "--search"),
             self.backend.playout_option(),
@@ -146,6 +147,9 @@ impl Options {
 /// What an engine searches on, for a log: its network, or else its backend.
 pub(crate) fn describe(engine: &Engine, size: Size) -> String {
     match engine.evaluator_on(size) {
+        Some(network) if network.is_on_device() => {
+            format!("the GPU, with the network {}", network.name().escape_debug())
+        }
         Some(network) => format!("the network {}", network.name().escape_debug()),
         None => engine.backend_name().to_owned(),
     }

@@ -1,11 +1,13 @@
 //! Chooses and opens an engine's backend.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use go_core::{Backend, BackendError, Policy, Runner, Scalar};
+use go_net::{Device, Network};
 use go_simd::{Isa, MissingIsa, Simd, Threaded};
 
-use crate::{Engine, Failover, Search, Settings};
+use crate::{Engine, Failover, NetworkEvaluator, Search, Settings};
 
 type BoxedBackend = Box<dyn Backend + Send>;
 
@@ -14,7 +16,7 @@ type BoxedBackend = Box<dyn Backend + Send>;
 #[non_exhaustive]
 pub enum BackendKind {
     /// The CPU's vector lanes. A GPU, if the build and the machine have one, takes the large batches of
-    /// flat search. A tree search stays on the CPU, which is faster for it.
+    /// flat search. A tree search and a network stay on the CPU.
     #[default]
     Auto,
     /// One game at a time on each thread.
@@ -91,6 +93,31 @@ impl Builder {
         Ok(Box::new(Failover::new(main, spare)))
     }
 
+    /// Makes `evaluator` run where this builder says: on its instruction set, and on a GPU if that is asked for by
+    /// name. If the GPU fails, the game goes on with the CPU.
+    pub fn place(&self, evaluator: NetworkEvaluator) -> Result<NetworkEvaluator, BuildError> {
+        let evaluator = evaluator.with_isa(self.isa.unwrap_or_else(Isa::widest))?;
+        let Some(device) = self.network_device(evaluator.network())? else { return Ok(evaluator) };
+        let warn = self.warn;
+        Ok(evaluator.with_device(device, move |error| warn_of_failure(warn, error)))
+    }
+
+    /// The GPU that is asked for by name, if one is, with `network` on it.
+    pub fn network_device(&self, network: &Network) -> Result<Option<Arc<dyn Device>>, BuildError> {
+        match self.backend {
+            BackendKind::Cuda => self.open_network(network).map(Some),
+            BackendKind::Auto if self.device.is_some() => {
+                let explain = |why: &_| {
+                    self.warn.map_or((), |warn| {
+                        warn(&format!("using the CPU for the network, because {why}"))
+                    })
+                };
+                Ok(self.open_network(network).inspect_err(explain).ok())
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// Whether building will try to open a GPU.
     pub fn wants_gpu(&self) -> bool {
         let is_named = self.device.is_some() || self.kernel.is_some();
@@ -128,8 +155,8 @@ impl Builder {
     }
 
     fn failure_warning(&self) -> impl FnOnce(&BackendError) + Send + 'static {
-        let warn = self.warn.unwrap_or(|_| {});
-        move |error| warn(&format!("warning: going on with the CPU, because {error}"))
+        let warn = self.warn;
+        move |error| warn_of_failure(warn, error)
     }
 
     #[cfg(feature = "gpu")]
@@ -146,6 +173,21 @@ impl Builder {
     fn open_gpu(&self) -> Result<BoxedBackend, BuildError> {
         Err(BuildError::NoGpuSupport)
     }
+
+    #[cfg(feature = "gpu")]
+    fn open_network(&self, network: &Network) -> Result<Arc<dyn Device>, BuildError> {
+        let gpu = go_cuda::CudaNetwork::new(self.device.unwrap_or(0), network);
+        Ok(Arc::new(gpu.map_err(|why| BuildError::Gpu(why.into()))?))
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    fn open_network(&self, _: &Network) -> Result<Arc<dyn Device>, BuildError> {
+        Err(BuildError::NoGpuSupport)
+    }
+}
+
+fn warn_of_failure(warn: Option<fn(&str)>, error: &dyn std::error::Error) {
+    warn.inspect(|warn| warn(&format!("warning: going on with the CPU, because {error}")));
 }
 
 /// Why a [`Builder`] could not open its backend.

@@ -27,7 +27,8 @@ pub enum Search {
 /// [`puct`](Self::puct), in place of `search`, `policy` and the two limits on playouts.
 ///
 /// Without a time limit, a search repeats exactly on any backend: flat search on any number of threads,
-/// and tree search on one thread with the same [`batch`](Self::batch), after the same earlier searches.
+/// and tree search on one thread with the same [`batch`](Self::batch) and
+/// [`playouts_per_leaf`](Self::playouts_per_leaf), after the same earlier searches.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -56,6 +57,10 @@ pub struct Settings {
     /// The leaves that each thread of a tree search evaluates at once, from 1 to
     /// [`MAX_BATCH`](Self::MAX_BATCH). Without it, the backend or the evaluator decides.
     pub batch: Option<u32>,
+    /// The playouts for each leaf of a tree search, from 1 to
+    /// [`MAX_PLAYOUTS_PER_LEAF`](Self::MAX_PLAYOUTS_PER_LEAF). Without it a leaf gets one, or on a GPU as many as
+    /// keep that busy.
+    pub playouts_per_leaf: Option<u32>,
     /// The most memory for the tree, in bytes. A playout search that fills it goes on without growing the
     /// tree, and a search with an evaluator makes its move.
     pub memory: u64,
@@ -73,6 +78,9 @@ impl Settings {
 
     /// The most leaves in a [`batch`](Self::batch).
     pub const MAX_BATCH: u32 = 1 << 16;
+
+    /// The most [`playouts_per_leaf`](Self::playouts_per_leaf).
+    pub const MAX_PLAYOUTS_PER_LEAF: u32 = 1 << 12;
 
     /// Unless [`time`](Self::time) is set, no move on a clock takes longer. A correspondence clock would
     /// otherwise allow hours.
@@ -102,6 +110,7 @@ impl Default for Settings {
             seed: 0,
             resign_below: 0.03,
             batch: None,
+            playouts_per_leaf: None,
             memory: 512 << 20,
             lag: Duration::from_millis(250),
             captures_dead_stones: false,

@@ -17,6 +17,17 @@ pub trait Evaluator: Send + Sync {
         evaluations: &mut [Evaluation],
     ) -> Result<(), EvaluatorError>;
 
+    /// What a search on a clock calls in place of [`evaluate`](Self::evaluate). An evaluator that has just lost
+    /// its device may return `false` without answering, since a batch that was sized for the device would make the
+    /// move late. The search then takes the leaves back, and goes on with the evaluator's new sizes.
+    fn evaluate_on_clock(
+        &self,
+        leaves: &[Leaf<'_>],
+        evaluations: &mut [Evaluation],
+    ) -> Result<bool, EvaluatorError> {
+        self.evaluate(leaves, evaluations).map(|()| true)
+    }
+
     /// A short name for logs.
     fn name(&self) -> &str {
         "evaluator"
@@ -31,6 +42,12 @@ pub trait Evaluator: Send + Sync {
     /// since their leaves are selected before any result is known.
     fn batch_size(&self, _size: Size) -> usize {
         1
+    }
+
+    /// Whether a thread mostly sleeps while its batch is evaluated, as on a GPU. A search on several cores then
+    /// starts more threads than it has cores.
+    fn is_on_device(&self) -> bool {
+        false
     }
 
     /// The visits for a move when the settings have no limit.

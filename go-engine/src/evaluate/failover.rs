@@ -1,6 +1,9 @@
 //! A backend, with a spare for when its device fails.
 
-use go_core::{Backend, BackendError, Batch, PointTotals, Summary, Team, Totals};
+use std::num::NonZeroUsize;
+use std::thread;
+
+use go_core::{Backend, BackendError, Batch, LeafQueue, PointTotals, Summary, Team, Totals};
 
 /// A spare backend, and the function to call when it takes over.
 pub(crate) type Spare = (Box<dyn Backend + Send>, Box<dyn FnOnce(&BackendError) + Send>);
@@ -16,6 +19,18 @@ impl Failover {
     /// Plays on `current` until its device fails.
     pub fn new(current: Box<dyn Backend + Send>, spare: Option<Spare>) -> Self {
         Self { current, spare }
+    }
+
+    /// How many cores a search may use: the backend's own or, if it has a queue, its spare's or else all.
+    pub(crate) fn cores(&self) -> NonZeroUsize {
+        let of_spare = || self.spare.as_ref().and_then(|spare| spare.0.team());
+        match self.current.queue() {
+            Some(_) => {
+                of_spare().map(|team| team.threads).or_else(|| thread::available_parallelism().ok())
+            }
+            None => self.current.team().map(|team| team.threads),
+        }
+        .unwrap_or(NonZeroUsize::MIN)
     }
 
     /// Changes to the spare if `error` is a failed device and there is one. Otherwise returns it.
@@ -71,5 +86,9 @@ impl Backend for Failover {
 
     fn wants_large_batches(&self) -> bool {
         self.current.wants_large_batches()
+    }
+
+    fn queue(&self) -> Option<&(dyn LeafQueue + Sync)> {
+        self.current.queue()
     }
 }

@@ -1,15 +1,18 @@
 //! A network in KataGo's format, as an evaluator.
 
-use std::mem;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{fmt, mem};
 
 use go_core::Size;
-use go_net::{Isa, MissingIsa, Network, Prediction, Query, Session};
+use go_net::{Device, Isa, MissingIsa, Network, Prediction, Query, RunError, Session};
 
 use crate::{Evaluation, Evaluator, EvaluatorError, Leaf};
 
 /// Without a limit, a move gets `DEFAULT_WORK / (weights * area)` visits: a second or two on one core.
 const DEFAULT_WORK: u64 = 200_000_000_000;
+
+/// A device gets this many times the visits.
+const DEVICE_FACTOR: u64 = 10;
 
 /// On smaller boards, the built-in network is no stronger than playouts.
 const BUILT_IN_MIN_SIZE: usize = 7;
@@ -23,7 +26,7 @@ pub fn built_in_network() -> Network {
     NETWORK.clone()
 }
 
-/// Evaluates leaves with a [`go_net::Network`], on the threads that ask.
+/// Evaluates leaves with a [`go_net::Network`], on the threads that ask or on a device.
 ///
 /// ```no_run
 /// use go_engine::{Builder, NetworkEvaluator, go_net::Network};
@@ -38,13 +41,49 @@ pub struct NetworkEvaluator {
     isa: Isa,
     min_size: usize,
     /// One is made for each thread that evaluates at the same time as the others.
-    idle: Mutex<Vec<(Session, Vec<Prediction>)>>,
+    idle: Sessions,
+    device: Option<OnDevice>,
+}
+
+#[derive(Debug, Default)]
+struct Sessions(Mutex<Vec<(Session, Vec<Prediction>)>>);
+
+struct OnDevice {
+    device: Arc<dyn Device>,
+    idle: Sessions,
+    /// It is set by the first failure, which alone is reported.
+    has_failed: OnceLock<()>,
+    warn: Box<dyn Fn(&RunError) + Send + Sync>,
+}
+
+impl fmt::Debug for OnDevice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OnDevice").field("has_failed", &self.has_failed).finish_non_exhaustive()
+    }
+}
+
+impl Sessions {
+    fn lock(&self) -> MutexGuard<'_, Vec<(Session, Vec<Prediction>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn with_one<T>(
+        &self,
+        make: impl FnOnce() -> Session,
+        work: impl FnOnce(&mut Session, &mut Vec<Prediction>) -> T,
+    ) -> T {
+        let idle = self.lock().pop();
+        let (mut session, mut predictions) = idle.unwrap_or_else(|| (make(), Vec::new()));
+        let result = work(&mut session, &mut predictions);
+        self.lock().push((session, predictions));
+        result
+    }
 }
 
 impl NetworkEvaluator {
     /// Runs `network` on the widest instruction set that this CPU has.
     pub fn new(network: Network) -> Self {
-        Self { network, isa: Isa::widest(), min_size: 0, idle: Mutex::default() }
+        Self { network, isa: Isa::widest(), min_size: 0, idle: Sessions::default(), device: None }
     }
 
     /// Runs [the built-in network](built_in_network), and leaves boards smaller than 7x7 to playouts.
@@ -55,24 +94,79 @@ impl NetworkEvaluator {
     /// Runs the network on the given instruction set. All of them give the same answers.
     pub fn with_isa(self, isa: Isa) -> Result<Self, MissingIsa> {
         isa.is_available()
-            .then(|| Self { isa, idle: Mutex::default(), ..self })
+            .then(|| Self { isa, idle: Sessions::default(), ..self })
             .ok_or(MissingIsa(isa))
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(Session, Vec<Prediction>)>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Runs `device`'s network there, in place of this evaluator's own. If the device ever fails, the evaluator
+    /// calls `warn` once, and goes on with the CPU.
+    #[must_use]
+    pub fn with_device(
+        self,
+        device: Arc<dyn Device>,
+        warn: impl Fn(&RunError) + Send + Sync + 'static,
+    ) -> Self {
+        let (network, (idle, has_failed)) = (device.network().clone(), Default::default());
+        let device = Some(OnDevice { device, idle, has_failed, warn: Box::new(warn) });
+        Self { network, device, idle: Sessions::default(), ..self }
     }
 
-    fn with_session<T>(&self, work: impl FnOnce(&mut Session, &mut Vec<Prediction>) -> T) -> T {
-        let idle = self.idle().pop();
-        let (mut session, mut predictions) = idle.unwrap_or_else(|| {
-            let session = Session::with_isa(&self.network, self.isa);
-            (session.expect("`with_isa` checked the instruction set"), Vec::new())
-        });
-        let result = work(&mut session, &mut predictions);
-        self.idle().push((session, predictions));
-        result
+    /// The network.
+    pub fn network(&self) -> &Network {
+        &self.network
     }
+
+    fn working_device(&self) -> Option<&OnDevice> {
+        self.device.as_ref().filter(|device| device.has_failed.get().is_none())
+    }
+
+    fn on_cpu<T>(&self, work: impl FnOnce(&mut Session, &mut Vec<Prediction>) -> T) -> T {
+        let make = || Session::with_isa(&self.network, self.isa);
+        self.idle.with_one(|| make().expect("`with_isa` checked the instruction set"), work)
+    }
+
+    /// Says whether a device has answered.
+    fn on_device(
+        &self,
+        leaves: &[Leaf<'_>],
+        evaluations: &mut [Evaluation],
+    ) -> Result<bool, RunError> {
+        let Some(OnDevice { device, idle, has_failed, warn }) = self.working_device() else {
+            return Ok(false);
+        };
+        let make = || Session::on_device(Arc::clone(device));
+        match idle.with_one(make, |session, predictions| {
+            answer(session, predictions, leaves, evaluations)
+        }) {
+            Err(error @ RunError::Device(_)) => {
+                has_failed.get_or_init(|| warn(&error));
+                Ok(false)
+            }
+            outcome => outcome.map(|()| true),
+        }
+    }
+}
+
+fn answer(
+    session: &mut Session,
+    predictions: &mut Vec<Prediction>,
+    leaves: &[Leaf<'_>],
+    evaluations: &mut [Evaluation],
+) -> Result<(), RunError> {
+    // Where players agree on dead stones, the network must not expect a count of the board as it stands.
+    let queries = Vec::from_iter(leaves.iter().map(|leaf| {
+        let query = Query::new(leaf.game, leaf.komi).with_symmetry(leaf.symmetry);
+        query.with_conservative_pass(leaf.game.rules().friendly_pass)
+    }));
+    predictions.resize_with(leaves.len(), Prediction::default);
+    session.evaluate(&queries, predictions)?;
+    for (evaluation, prediction) in evaluations.iter_mut().zip(predictions) {
+        mem::swap(&mut evaluation.priors, &mut prediction.policy);
+        mem::swap(&mut evaluation.ownership, &mut prediction.ownership);
+        (evaluation.win_rate, evaluation.score) = (prediction.win_rate, prediction.lead);
+        evaluation.score_stdev = prediction.score_stdev;
+    }
+    Ok(())
 }
 
 impl Evaluator for NetworkEvaluator {
@@ -81,22 +175,25 @@ impl Evaluator for NetworkEvaluator {
         leaves: &[Leaf<'_>],
         evaluations: &mut [Evaluation],
     ) -> Result<(), EvaluatorError> {
-        // Where players agree on dead stones, the network must not expect a count of the board as it stands.
-        let queries = Vec::from_iter(leaves.iter().map(|leaf| {
-            let query = Query::new(leaf.game, leaf.komi).with_symmetry(leaf.symmetry);
-            query.with_conservative_pass(leaf.game.rules().friendly_pass)
-        }));
-        self.with_session(|session, predictions| {
-            predictions.resize_with(leaves.len(), Prediction::default);
-            session.evaluate(&queries, predictions)?;
-            for (evaluation, prediction) in evaluations.iter_mut().zip(predictions) {
-                mem::swap(&mut evaluation.priors, &mut prediction.policy);
-                mem::swap(&mut evaluation.ownership, &mut prediction.ownership);
-                (evaluation.win_rate, evaluation.score) = (prediction.win_rate, prediction.lead);
-                evaluation.score_stdev = prediction.score_stdev;
-            }
-            Ok(())
-        })
+        if !self.on_device(leaves, evaluations)? {
+            self.on_cpu(|session, predictions| answer(session, predictions, leaves, evaluations))?;
+        }
+        Ok(())
+    }
+
+    fn evaluate_on_clock(
+        &self,
+        leaves: &[Leaf<'_>],
+        evaluations: &mut [Evaluation],
+    ) -> Result<bool, EvaluatorError> {
+        if self.is_on_device() {
+            return Ok(self.on_device(leaves, evaluations)?);
+        }
+        self.evaluate(leaves, evaluations).map(|()| true)
+    }
+
+    fn is_on_device(&self) -> bool {
+        self.working_device().is_some()
     }
 
     fn name(&self) -> &str {
@@ -108,11 +205,13 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn batch_size(&self, size: Size) -> usize {
-        self.with_session(|session, _| session.best_batch(size))
+        let on_cpu = || self.on_cpu(|session, _| session.best_batch(size));
+        self.working_device().map_or_else(on_cpu, |working| working.device.best_batch(size))
     }
 
     fn default_visits(&self, size: Size) -> u64 {
         let work = self.network.parameters() as u64 * size.area() as u64;
         (DEFAULT_WORK / work.max(1)).clamp(16, 1600)
+            * if self.is_on_device() { DEVICE_FACTOR } else { 1 }
     }
 }

@@ -1,6 +1,9 @@
 //! Evaluates leaves by playing them out on a backend.
 
-use go_core::{Backend, BackendError, Batch, BatchError, Job, Runner, Summary};
+use go_core::{
+    Backend, BackendError, Batch, BatchError, Job, LeafQueue, PointCounts, Runner, Size, Summary,
+    Totals,
+};
 
 use super::Failover;
 use crate::Settings;
@@ -23,8 +26,54 @@ pub(crate) fn batch<'j>(
 pub(crate) enum Executor<'a> {
     /// The thread's own vector lanes.
     Thread(&'a (dyn Runner + Sync)),
-    /// A backend that takes whole batches, such as a GPU.
+    /// A device that all threads share, such as a GPU.
+    Queue(&'a (dyn LeafQueue + Sync)),
+    /// A backend that takes one batch at a time.
     Device { backend: &'a mut Failover, is_timed: bool },
+}
+
+/// A batch's results, whose memory is kept for the next.
+pub(crate) enum Results {
+    /// Each playout's, at its place in the batch.
+    Each(Vec<Summary>),
+    /// Each job's, as a [`LeafQueue`] gives them.
+    Summed(Vec<Totals>, Vec<PointCounts>),
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self::Each(Vec::new())
+    }
+}
+
+impl Results {
+    fn each(&mut self, batch: &Batch<'_>) -> &mut [Summary] {
+        if let Self::Summed(..) = self {
+            *self = Self::default();
+        }
+        let Self::Each(summaries) = self else { unreachable!() };
+        summaries.resize(batch.playouts() as usize, Summary::empty(Size::MIN));
+        summaries
+    }
+
+    /// Has `play` fill in each job's sums, and checks them.
+    fn sum(
+        &mut self,
+        batch: &Batch<'_>,
+        play: impl FnOnce(&mut [Totals], &mut [PointCounts]) -> Result<(), BackendError>,
+    ) -> Result<(), BackendError> {
+        if let Self::Each(_) = self {
+            *self = Self::Summed(Vec::new(), Vec::new());
+        }
+        let Self::Summed(totals, counts) = self else { unreachable!() };
+        totals.resize(batch.jobs().len(), Totals::default());
+        counts.resize(
+            totals.len() * batch.size().map_or(0, PointCounts::for_each_job),
+            PointCounts::default(),
+        );
+        play(totals, counts)?;
+        BackendError::check_results(batch, totals, &[])
+    }
 }
 
 /// What became of a batch.
@@ -35,19 +84,28 @@ pub(crate) enum BatchStatus {
 }
 
 impl Executor<'_> {
-    /// Plays the batch, and puts each playout's summary at its place in `summaries`.
+    /// Plays the batch. A thread sums each job's results if it `may_sum`, and then gives just what a queue does.
     pub(crate) fn evaluate(
         &mut self,
         batch: &Batch<'_>,
-        summaries: &mut [Summary],
+        may_sum: bool,
+        results: &mut Results,
     ) -> Result<BatchStatus, BackendError> {
         match self {
+            Self::Queue(queue) => {
+                results.sum(batch, |totals, counts| queue.play_leaves(batch, totals, counts))?
+            }
+            Self::Thread(runner) if may_sum => {
+                results.sum(batch, |totals, counts| runner.play_leaves(batch, totals, counts))?;
+            }
             Self::Thread(runner) => {
+                let summaries = results.each(batch);
                 runner
                     .for_each_summary(batch, &mut |place, one| summaries[place as usize] = *one)?;
             }
             Self::Device { backend, is_timed } => {
-                while let Err(error) = summarize(&mut *backend.current, batch, summaries) {
+                while let Err(error) = summarize(&mut *backend.current, batch, results.each(batch))
+                {
                     backend.recover(error)?;
                     // A batch that was sized for a GPU would overrun the clock on the spare backend.
                     if *is_timed {

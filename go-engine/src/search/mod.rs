@@ -13,7 +13,7 @@ mod uct;
 use std::num::NonZeroUsize;
 use std::{panic, thread};
 
-use go_core::{Backend, Move, Size};
+use go_core::{Move, Size};
 
 use crate::evaluate::Failover;
 use crate::{Analysis, Candidate, EngineError, Evaluator, Level, Search, Settings};
@@ -53,8 +53,7 @@ impl Searcher {
         if let Some(puct) = &mut self.puct {
             // A move from playouts is better than a loss on time.
             if is_wanted && !request.time.is_some_and(|time| puct.is_too_slow(size, time)) {
-                let threads = self.backend.team().map_or(NonZeroUsize::MIN, |team| team.threads);
-                return puct.search(threads, settings, request);
+                return puct.search(self.backend.cores(), settings, request);
             }
             puct.forget();
         }
@@ -83,6 +82,14 @@ impl Searcher {
         self.tree.forget();
         self.puct.iter_mut().for_each(PuctSearch::forget);
     }
+}
+
+/// A thread sleeps while a device has its batch, so each core gets this many threads, to keep both busy.
+const THREADS_PER_CORE: NonZeroUsize = NonZeroUsize::new(3).unwrap();
+
+/// The threads of a search on a device. One core gets one thread, so that its search repeats.
+fn threads_for_device(cores: NonZeroUsize) -> NonZeroUsize {
+    if cores.get() == 1 { cores } else { cores.saturating_mul(THREADS_PER_CORE) }
 }
 
 /// Runs `work` on this thread and on up to `threads - 1` more, which start only while `is_open`.

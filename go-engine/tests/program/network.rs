@@ -120,7 +120,8 @@ fn a_refusal_names_its_cause() {
         ("gtp --level 3 --search flat", "--level needs a network, and --search asks"),
         ("gtp --level 11", "from 1 to 10"),
         ("gtp --evaluator network --cluster redis://localhost:1", "not with --cluster"),
-        ("gtp --network net.bin --backend cuda", "runs on the CPU"),
+        #[cfg(not(feature = "cuda"))]
+        ("evaluate game.sgf --backend cuda", "--features cuda"),
         ("gtp --network net.bin --puct exploration=-1", "exploration is from 0 to 100"),
         ("gtp --network net.bin --puct haste=1", "none of exploration"),
         ("gtp --rules chess", "chinese, japanese"),

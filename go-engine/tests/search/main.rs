@@ -2,6 +2,7 @@
 
 mod backends;
 mod built_in;
+mod device;
 mod ending;
 mod evaluator;
 mod flat;

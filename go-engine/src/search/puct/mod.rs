@@ -14,6 +14,7 @@ mod threads;
 mod tree;
 mod utility;
 
+use std::mem;
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
@@ -22,7 +23,7 @@ use fastrand::Rng;
 use go_core::{Game, Komi, Move, Size};
 
 use crate::evaluate::cache::{Cache, mix};
-use crate::search::{Purpose, Request, Restrictions, SearchResult, on_threads};
+use crate::search::{Purpose, Request, Restrictions, SearchResult, on_threads, threads_for_device};
 use crate::{Analysis, EngineError, Evaluation, Evaluator, Leaf, Level, Settings};
 pub use parameters::{Puct, PuctError};
 use schedule::{Pace, Schedule};
@@ -90,7 +91,7 @@ impl PuctSearch {
 
     pub(crate) fn search(
         &mut self,
-        threads: NonZeroUsize,
+        cores: NonZeroUsize,
         settings: &Settings,
         request: &Request<'_>,
     ) -> Result<SearchResult, EngineError> {
@@ -100,15 +101,16 @@ impl PuctSearch {
         let mut search = self.take_last(settings, request);
         let LastSearch { tree, cache, game, .. } = &mut search;
         let reused = tree[ROOT].visits;
-        let schedule = self.schedule(threads, settings, request, started, reused);
-        let state =
-            State { tree, cache, pace: &mut self.paces[size.get()], in_flight: 0, is_over: false };
-        let shared = Shared {
+        let threads = threads_on(&*self.evaluator, cores);
+        let first = schedule(&*self.evaluator, threads, settings, request, started, reused);
+        let pace = &mut self.paces[size.get()];
+        let state = State { tree, cache, pace, in_flight: 0, is_over: false, was_declined: false };
+        let mut shared = Shared {
             evaluator: &*self.evaluator,
             request,
             game,
             seed: settings.seed,
-            schedule,
+            schedule: first,
             state: Mutex::new(state),
             has_backed_up: Condvar::new(),
         };
@@ -129,6 +131,15 @@ impl PuctSearch {
             }
         }
         on_threads(threads, || !shared.lock().is_over, || shared.work())?;
+        while mem::take(&mut shared.lock().was_declined) {
+            let threads = threads_on(shared.evaluator, cores);
+            shared.schedule =
+                schedule(shared.evaluator, threads, settings, request, started, reused);
+            let mut state = shared.lock();
+            (*state.pace, state.is_over) = (Pace::default(), false);
+            drop(state);
+            on_threads(threads, || !shared.lock().is_over, || shared.work())?;
+        }
 
         let mut candidates = search.tree.candidates(request);
         let is_drawn =
@@ -145,38 +156,6 @@ impl PuctSearch {
             is_evaluated: true,
             ownership,
         })
-    }
-
-    fn schedule(
-        &self,
-        threads: NonZeroUsize,
-        settings: &Settings,
-        &Request { game, time, purpose, .. }: &Request<'_>,
-        started: Instant,
-        reused: u64,
-    ) -> Schedule {
-        let visits = match (purpose, settings.visits, time) {
-            (Purpose::Pondering, ..) | (_, None, Some(_)) => u64::MAX,
-            (_, Some(visits), _) => visits,
-            (_, None, None) => self.evaluator.default_visits(game.size()),
-        };
-        let visits =
-            if purpose == Purpose::Move { visits.min(settings.level.visits()) } else { visits };
-        let batch = settings
-            .batch
-            .map_or_else(|| self.evaluator.batch_size(game.size()), |batch| batch as usize);
-        let node_bytes = Tree::bytes_per_node(game.size().area()) as u64;
-        let max_nodes = (settings.memory - cache_bytes(settings)) / node_bytes;
-        Schedule {
-            purpose,
-            visits,
-            time,
-            started,
-            reused,
-            batch: batch.clamp(1, Settings::MAX_BATCH as usize),
-            threads: threads.get() as u64,
-            max_nodes: max_nodes.min(u32::MAX.into()) as usize,
-        }
     }
 
     /// The last search's cache, and the part of its tree that the game has come to, if they still apply.
@@ -228,6 +207,41 @@ impl LastSearch {
     }
 }
 
+fn threads_on(evaluator: &dyn Evaluator, cores: NonZeroUsize) -> NonZeroUsize {
+    if evaluator.is_on_device() { threads_for_device(cores) } else { cores }
+}
+
+fn schedule(
+    evaluator: &dyn Evaluator,
+    threads: NonZeroUsize,
+    settings: &Settings,
+    &Request { game, time, purpose, .. }: &Request<'_>,
+    started: Instant,
+    reused: u64,
+) -> Schedule {
+    let visits = match (purpose, settings.visits, time) {
+        (Purpose::Pondering, ..) | (_, None, Some(_)) => u64::MAX,
+        (_, Some(visits), _) => visits,
+        (_, None, None) => evaluator.default_visits(game.size()),
+    };
+    let visits =
+        if purpose == Purpose::Move { visits.min(settings.level.visits()) } else { visits };
+    let batch =
+        settings.batch.map_or_else(|| evaluator.batch_size(game.size()), |batch| batch as usize);
+    let node_bytes = Tree::bytes_per_node(game.size().area()) as u64;
+    let max_nodes = (settings.memory - cache_bytes(settings)) / node_bytes;
+    Schedule {
+        purpose,
+        visits,
+        time,
+        started,
+        reused,
+        batch: batch.clamp(1, Settings::MAX_BATCH as usize),
+        threads: threads.get() as u64,
+        max_nodes: max_nodes.min(u32::MAX.into()) as usize,
+    }
+}
+
 fn cache_bytes(settings: &Settings) -> u64 {
     (settings.memory / CACHE_DIVISOR).min(MAX_CACHE_BYTES)
 }
@@ -237,9 +251,22 @@ pub(crate) fn evaluate(
     evaluator: &dyn Evaluator,
     leaves: &[Leaf<'_>],
 ) -> Result<Vec<Evaluation>, EngineError> {
+    Ok(ask(evaluator, leaves, false)?.unwrap_or_default())
+}
+
+/// The same, but `None` if the evaluator declines, as it may `on_clock`.
+fn ask(
+    evaluator: &dyn Evaluator,
+    leaves: &[Leaf<'_>],
+    on_clock: bool,
+) -> Result<Option<Vec<Evaluation>>, EngineError> {
     let size = leaves[0].game.size();
     let mut evaluations = vec![Evaluation::new(size); leaves.len()];
-    evaluator.evaluate(leaves, &mut evaluations).map_err(EngineError::Evaluator)?;
+    let answer = match on_clock {
+        true => evaluator.evaluate_on_clock(leaves, &mut evaluations),
+        false => evaluator.evaluate(leaves, &mut evaluations).map(|()| true),
+    };
+    let is_answered = answer.map_err(EngineError::Evaluator)?;
     evaluations.iter().try_for_each(|one| one.check(size)).map_err(EngineError::BadEvaluation)?;
-    Ok(evaluations)
+    Ok(is_answered.then_some(evaluations))
 }

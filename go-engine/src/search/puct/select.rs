@@ -22,7 +22,7 @@ pub(super) struct Path {
 /// Where a path ends.
 #[derive(Debug, PartialEq)]
 pub(super) enum Reached {
-    /// A node that was just made, and needs an evaluation.
+    /// A node that needs an evaluation, which no other path is waiting for.
     New,
     /// A node that an earlier path is still waiting for.
     Pending,
@@ -36,19 +36,18 @@ impl Tree {
     pub(super) fn select(&mut self, mut first: Option<usize>, path: &mut Path) -> Reached {
         path.nodes.clear();
         path.moves.clear();
-        let (mut id, mut color, mut is_new) = (ROOT, self.color, false);
+        let (mut id, mut color) = (ROOT, self.color);
         loop {
             path.nodes.push(id);
             self[id].in_flight += 1;
             match &self[id].expansion {
-                None if is_new => return Reached::New,
+                None if self[id].in_flight == 1 => return Reached::New,
                 None => return Reached::Pending,
                 Some(expansion) if expansion.moves.is_empty() => return Reached::End,
                 Some(_) => {}
             }
             let place = first.take().unwrap_or_else(|| self.best_place(id, color));
-            is_new = place == self[id].children.len();
-            if is_new {
+            if place == self[id].children.len() {
                 let child = self.nodes.len() as NodeId;
                 self.nodes.push(Node::default());
                 self[id].children.push(child);

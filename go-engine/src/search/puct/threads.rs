@@ -30,6 +30,8 @@ pub(super) struct State<'a> {
     /// The leaves that are selected, and will be backed up.
     pub(super) in_flight: u64,
     pub(super) is_over: bool,
+    /// Whether it is over because the evaluator has lost its device.
+    pub(super) was_declined: bool,
 }
 
 /// What the threads share.
@@ -72,8 +74,8 @@ impl<'a> Shared<'a> {
         let mut round = Round::default();
         if self.lock().tree[ROOT].expansion.is_none() {
             self.select_leaf(&mut round, self.lock());
-            let expansions = self.evaluate(&round)?;
-            self.back_up(&mut round, expansions);
+            let expansions = self.evaluate(&round, false)?;
+            self.back_up(&mut round, expansions.unwrap_or_default());
         }
         Ok(())
     }
@@ -84,7 +86,10 @@ impl<'a> Shared<'a> {
         let _end = EndOnDrop(self);
         let mut round = Round::default();
         while self.select(&mut round) {
-            let expansions = self.evaluate(&round)?;
+            let Some(expansions) = self.evaluate(&round, self.schedule.time.is_some())? else {
+                self.take_back(&round);
+                break;
+            };
             self.back_up(&mut round, expansions);
             let root = RootView {
                 candidates: &|| self.lock().tree.candidates(self.request),
@@ -130,11 +135,8 @@ impl<'a> Shared<'a> {
         let first = if self.request.may_pass { state.tree.owed_pass() } else { None };
         match state.tree.select(first, &mut slot.path) {
             Reached::End => return state.tree.back_up(&slot.path, &mut round.weights),
-            Reached::Pending if !slot.path.moves.is_empty() => {
-                return round.collisions.push(std::mem::take(&mut slot.path));
-            }
-            // Only `expand_root` finds the root pending.
-            Reached::New | Reached::Pending => state.in_flight += 1,
+            Reached::Pending => return round.collisions.push(std::mem::take(&mut slot.path)),
+            Reached::New => state.in_flight += 1,
         }
         drop(state);
 
@@ -163,22 +165,37 @@ impl<'a> Shared<'a> {
         slot.game.is_over() && slot.path.moves.len() >= min_depth
     }
 
-    fn evaluate(&self, round: &Round) -> Result<Vec<Arc<Expansion>>, EngineError> {
+    /// Gives `None` if the evaluator declines, as it may `on_clock`.
+    fn evaluate(
+        &self,
+        round: &Round,
+        on_clock: bool,
+    ) -> Result<Option<Vec<Arc<Expansion>>>, EngineError> {
         let slots = &round.slots[..round.leaves];
         if slots.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Some(Vec::new()));
         }
         let leaves = Vec::from_iter(slots.iter().map(|slot| {
             let symmetry = Symmetry::ALL[mix(slot.key, self.seed) as usize % Symmetry::ALL.len()];
             Leaf { symmetry, ..Leaf::new(&slot.game, self.request.komi) }
         }));
         let started = Instant::now();
-        let evaluations = super::evaluate(self.evaluator, &leaves)?;
+        let Some(evaluations) = super::ask(self.evaluator, &leaves, on_clock)? else {
+            return Ok(None);
+        };
         self.lock().pace.record(leaves.len(), started.elapsed());
         let expand = |(evaluation, slot): (&Evaluation, &Slot)| {
             Arc::new(Expansion::new(evaluation, &slot.legal))
         };
-        Ok(evaluations.iter().zip(slots).map(expand).collect())
+        Ok(Some(evaluations.iter().zip(slots).map(expand).collect()))
+    }
+
+    /// Leaves the round's leaves for later paths to find.
+    fn take_back(&self, round: &Round) {
+        let mut state = self.lock();
+        round.slots[..round.leaves].iter().for_each(|slot| state.tree.abandon(&slot.path));
+        state.in_flight -= round.leaves as u64;
+        state.was_declined = true;
     }
 
     fn back_up(&self, round: &mut Round, expansions: Vec<Arc<Expansion>>) {

@@ -1,9 +1,11 @@
 //! "All moves as first": for each point and colour, the playouts in which that colour played there first.
 
-use go_core::{Color, PointSet, Size};
+use go_core::{Color, PointCounts, PointSet, Size};
 use wide::f32x8;
 
 use super::node::{WIDTH, blocks_for};
+use super::rewards::Rewards;
+use super::tuning::SCORE_SHARE;
 
 /// `BITS[byte]` has the byte's bits on its lanes, as 0.0 and 1.0.
 static BITS: [f32x8; 256] = {
@@ -57,6 +59,24 @@ impl Amaf {
             block.playouts += played;
             block.reward += played * reward;
             (bits, count) = (bits >> WIDTH, count - WIDTH);
+        }
+    }
+
+    /// Adds a leaf's playouts from their `counts` and `rewards`. The counts have only wins, so each playout gets
+    /// the leaf's mean for the rest of its reward.
+    pub(super) fn add_counts(&mut self, counts: &[PointCounts], rewards: &Rewards) {
+        for (color, counts) in Color::BOTH.into_iter().zip(counts.chunks(counts.len() / 2)) {
+            let rest = rewards.beside_a_win(color);
+            for (block, counts) in self.0[color.index()].iter_mut().zip(counts.chunks(WIDTH)) {
+                let (mut played, mut won) = ([0.0; WIDTH], [0.0; WIDTH]);
+                for (lane, one) in counts.iter().enumerate() {
+                    (played[lane], won[lane]) =
+                        (one.first_plays() as f32, one.first_play_wins() as f32);
+                }
+                block.playouts += f32x8::from_array(played);
+                block.reward +=
+                    f32x8::from_array(won) * (1.0 - SCORE_SHARE) + f32x8::from_array(played) * rest;
+            }
         }
     }
 

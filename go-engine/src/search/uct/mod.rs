@@ -4,6 +4,7 @@
 //! [`node`] values the moves, and [`schedule`] says when to stop.
 
 mod amaf;
+mod load;
 mod node;
 mod pool;
 mod rewards;
@@ -80,7 +81,7 @@ impl Tree {
         let terms = (request.area_komi(), settings.policy, settings.seed);
         let (game, restrictions) = (request.game.clone(), request.restrictions.clone());
         self.last = Some(LastSearch { root, game, terms, restrictions });
-        // A failed round leaves its virtual losses behind.
+        // After an error, the tree may hold what a faulty backend gave.
         let Schedule { by_edge, reused, .. } = outcome.inspect_err(|_| self.forget())?;
 
         Ok(SearchResult::of_playouts(candidates(request, &by_edge), request.color, reused))

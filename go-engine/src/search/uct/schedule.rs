@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use go_core::Totals;
 
+use super::load::Load;
 use crate::search::Purpose;
 
 /// A round has at most `playouts so far / GROWTH_DIVISOR` playouts, since all its leaves are selected
@@ -13,13 +14,6 @@ const GROWTH_DIVISOR: u64 = 32;
 
 /// The leaves of a first round. They fill the widest lanes.
 const FIRST_LEAVES: u64 = 16;
-
-/// Each leaf gets `leaves in the round / LEAVES_PER_PLAYOUT` playouts, and at least one. A GPU plays more
-/// playouts than one thread can select leaves.
-const LEAVES_PER_PLAYOUT: u32 = 1024;
-
-/// The most playouts for a leaf.
-const MAX_PLAYOUTS_PER_LEAF: u32 = 8;
 
 /// Until this share of the time has gone, the pace is too uncertain to stop on.
 const MIN_SHARE_OF_TIME: f64 = 0.1;
@@ -33,7 +27,7 @@ const PONDER_LATENCY: Duration = Duration::from_millis(20);
 /// A thread's next round.
 #[derive(Debug, PartialEq)]
 pub(super) struct RoundPlan {
-    /// The playouts of this search that were planned before it.
+    /// The number of its first playout among those of this search.
     pub(super) first: u64,
     pub(super) leaves: u32,
     /// How many of the leaves must begin with a pass.
@@ -47,11 +41,15 @@ pub(super) struct Schedule {
     /// How many of those playouts came with the reused tree.
     pub(super) reused: u64,
     pub(super) purpose: Purpose,
-    limit: u64,
+    pub(super) limit: u64,
+    /// How long a round takes on a queue, however small it is.
+    pub(super) latency: Duration,
     time: Option<Duration>,
     may_pass: bool,
     started: Instant,
+    /// The playouts that are done or in flight. An abandoned round leaves them, but its numbers stay used.
     planned: u64,
+    next_index: u64,
     done: u64,
     /// When the backend in use began, and what had been done by then.
     pace_from: (Duration, u64),
@@ -74,41 +72,51 @@ impl Schedule {
             time,
             may_pass,
             started,
+            latency: Duration::ZERO,
             planned: 0,
+            next_index: 0,
             done: 0,
             pace_from: (Duration::ZERO, 0),
         }
     }
 
-    /// The next round of up to `batch` leaves for one of `threads`, or `None` if the search is over. The
-    /// first round is always played.
-    pub(super) fn plan_round(&mut self, batch: u32, threads: usize) -> Option<RoundPlan> {
+    /// The next round for one of `threads`, which is at most `load`, or `None` if the search is over. The first
+    /// round is always played.
+    pub(super) fn plan_round(&mut self, load: Load, threads: usize) -> Option<RoundPlan> {
         let growth = (self.reused + self.done) / GROWTH_DIVISOR / threads as u64;
-        let mut playouts = growth.max(FIRST_LEAVES).min(self.limit - self.planned);
+        let first_playouts = FIRST_LEAVES * u64::from(load.playouts_per_leaf);
+        let mut playouts = growth.max(first_playouts).min(self.limit - self.planned);
         if let Some(time) = self.time {
+            let time = time.saturating_sub(self.latency);
             playouts = playouts.min(self.affordable(time, self.started.elapsed(), threads as u64));
         } else if self.purpose == Purpose::Pondering {
             let now = self.started.elapsed();
             playouts = playouts
                 .min(self.affordable(now + PONDER_LATENCY, now, threads as u64).max(FIRST_LEAVES));
         }
-        let leaves = NonZeroU32::new(playouts.min(batch.into()) as u32)?.get();
-        let usual = (leaves / LEAVES_PER_PLAYOUT).clamp(1, MAX_PLAYOUTS_PER_LEAF);
-        let playouts_per_leaf = (playouts / u64::from(leaves)).min(usual.into()) as u32;
-        let first = self.planned;
+        let playouts_per_leaf =
+            NonZeroU32::new(playouts.min(load.playouts_per_leaf.into()) as u32)?.get();
+        let leaves = (playouts / u64::from(playouts_per_leaf)).min(load.leaves.into()) as u32;
+        let (first, is_first) = (self.next_index, self.planned == 0);
         self.planned += u64::from(leaves * playouts_per_leaf);
+        self.next_index += u64::from(leaves * playouts_per_leaf);
 
         let due = if self.may_pass { self.planned.div_ceil(PASS_DIVISOR) } else { 0 };
         let owed = due.saturating_sub(self.by_edge.last().map_or(0, |pass| pass.playouts));
         // The first playout of all is a stone's.
-        let most = leaves - u32::from(first == 0);
+        let most = leaves - u32::from(is_first);
         let passes = owed.div_ceil(playouts_per_leaf.into()).min(most.into()) as u32;
         Some(RoundPlan { first, leaves, passes, playouts_per_leaf })
     }
 
-    /// Cancels the last round, whose backend has failed. The spare backend's pace is measured afresh.
+    /// Cancels a round whose backend has failed.
     pub(super) fn abandon(&mut self, plan: &RoundPlan) {
-        self.planned = plan.first;
+        self.planned -= u64::from(plan.leaves * plan.playouts_per_leaf);
+    }
+
+    /// The spare backend has taken over, so the pace is measured afresh.
+    pub(super) fn restart(&mut self) {
+        self.latency = Duration::ZERO;
         self.pace_from = (self.started.elapsed(), self.done);
     }
 
@@ -177,11 +185,11 @@ mod tests {
 
     #[test]
     fn the_pass_gets_its_share_in_rounds_of_any_size() {
-        for batch in [1, 32, 8192] {
+        for (batch, playouts_per_leaf) in [(1, 1), (32, 1), (8192, 1), (100, 8)] {
             let mut schedule =
                 Schedule::new(vec![Totals::default(); 2], 640_000, None, true, Instant::now());
             while let Some(RoundPlan { leaves, passes, playouts_per_leaf, .. }) =
-                schedule.plan_round(batch, 1)
+                schedule.plan_round(Load { leaves: batch, playouts_per_leaf }, 1)
             {
                 let mut totals = [Totals::default(); 2];
                 totals[0].playouts = ((leaves - passes) * playouts_per_leaf).into();

@@ -17,7 +17,7 @@ pub(super) const EXPAND_AFTER: u32 = 6;
 /// result is certain.
 pub(super) const SCORE_SHARE: f32 = 0.04;
 
-/// The leaves in a thread's batch: enough to keep its lanes full. A GPU needs more.
+/// The leaves in a thread's batch: enough to keep its lanes full. A device without a queue needs more.
 pub(super) const BATCH: u32 = 32;
 pub(super) const LARGE_BATCH: u32 = 8192;
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use go_core::{Color, Job, Komi, Move, Size, Summary, Totals};
+use go_core::{Color, Job, Komi, Move, PointCounts, Size, Totals};
 use wide::f32x8;
 
 use super::amaf::Amaf;
@@ -14,6 +14,7 @@ use super::pool::{NodeId, Pool};
 use super::rewards::Rewards;
 use super::schedule::RoundPlan;
 use super::tuning::EXPAND_AFTER;
+use crate::evaluate::playouts::Results;
 use crate::search::Restrictions;
 
 /// The tree knows only simple ko, so a cycle could make it any depth.
@@ -29,8 +30,8 @@ struct Step {
 
 #[derive(Clone)]
 enum End {
-    /// Playouts, by their places in the batch.
-    Leaf(Range<usize>),
+    /// A job, and the places of its playouts in the batch.
+    Leaf(usize, Range<usize>),
     /// A node, and the steps that go on from it.
     Node(NodeId, Range<usize>),
 }
@@ -45,8 +46,8 @@ pub(super) struct Round<'a> {
     steps: Vec<Step>,
     from_root: Range<usize>,
     pub(super) jobs: Vec<Job>,
-    /// A place for each playout of the jobs.
-    pub(super) summaries: Vec<Summary>,
+    playouts: usize,
+    pub(super) results: Results,
     values: Vec<f32x8>,
     spare_sums: Vec<Amaf>,
 }
@@ -58,8 +59,8 @@ impl<'a> Round<'a> {
         komi: Komi,
         restrictions: &'a Restrictions,
     ) -> Self {
-        let (steps, from_root, jobs, summaries, values, spare_sums) = Default::default();
-        let playouts_per_leaf = 1;
+        let (steps, from_root, jobs, results, values, spare_sums) = Default::default();
+        let (playouts_per_leaf, playouts) = (1, 0);
         Self {
             pool,
             size,
@@ -69,7 +70,8 @@ impl<'a> Round<'a> {
             steps,
             from_root,
             jobs,
-            summaries,
+            playouts,
+            results,
             values,
             spare_sums,
         }
@@ -80,28 +82,28 @@ impl<'a> Round<'a> {
         self.playouts_per_leaf = plan.playouts_per_leaf;
         self.steps.clear();
         self.jobs.clear();
-        self.summaries.clear();
+        self.playouts = 0;
         self.from_root = self.descend(root, plan.leaves, plan.passes, 0);
     }
 
     /// Sends `leaves` down from a node, of which the first `passes` must pass. Returns the steps that they take.
     fn descend(&mut self, id: NodeId, leaves: u32, passes: u32, depth: u32) -> Range<usize> {
-        let (first, steps) = (self.steps.len(), &mut self.steps);
+        let (playouts, first, steps) = (self.playouts_per_leaf, self.steps.len(), &mut self.steps);
         let mut take = |edge| match steps[first..].iter_mut().find(|step| step.edge == edge) {
             Some(step) => step.leaves += 1,
             None => steps.push(Step {
                 edge,
                 leaves: 1,
-                end: End::Leaf(0..0),
+                end: End::Leaf(0, 0..0),
                 rewards: Rewards::default(),
             }),
         };
         let mut node = self.pool.lock(id);
         for _ in 0..passes {
             take(edge_of(self.size, Move::Pass));
-            node.add_virtual_loss(edge_of(self.size, Move::Pass), self.playouts_per_leaf);
+            node.add_virtual_loss(edge_of(self.size, Move::Pass), playouts);
         }
-        node.select(leaves - passes, self.playouts_per_leaf, &mut self.values, take);
+        node.select(leaves - passes, playouts, &mut self.values, take);
         let own = first..self.steps.len();
         for step in own.clone() {
             self.steps[step].end = self.follow(&mut node, step, depth);
@@ -137,10 +139,10 @@ impl<'a> Round<'a> {
             node.links[edge] = Link::to(id);
             return End::Node(id, 0..0);
         }
-        let places = self.summaries.len()..self.summaries.len() + playouts as usize;
+        let first = self.playouts;
+        self.playouts += playouts as usize;
         self.jobs.push(Job::new(after, playouts.into()));
-        self.summaries.resize(places.end, Summary::empty(self.size));
-        End::Leaf(places)
+        End::Leaf(self.jobs.len() - 1, first..self.playouts)
     }
 
     /// Closes the moves that may not be searched at `depth`. If that leaves no stone, the pass stays.
@@ -158,7 +160,7 @@ impl<'a> Round<'a> {
     pub(super) fn abandon(&mut self, root: NodeId) {
         let below = self.steps.iter().filter_map(|step| match &step.end {
             End::Node(id, steps) => Some((*id, steps.clone())),
-            End::Leaf(_) => None,
+            End::Leaf(..) => None,
         });
         for (id, steps) in below.chain([(root, self.from_root.clone())]) {
             let mut node = self.pool.lock(id);
@@ -168,7 +170,7 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Puts the [`summaries`](Self::summaries) in the tree.
+    /// Puts the [`results`](Self::results) in the tree.
     pub(super) fn back_up(&mut self, root: NodeId, color: Color) {
         let mut sums = self.take_sums();
         self.back_up_node(root, color, self.from_root.clone(), &mut sums);
@@ -210,17 +212,7 @@ impl<'a> Round<'a> {
     fn back_up_step(&mut self, step: usize, color: Color, sums: &mut Amaf) -> Rewards {
         let rewards = match self.steps[step].end.clone() {
             End::Node(child, steps) => self.back_up_node(child, !color, steps, sums),
-            End::Leaf(places) => {
-                let mut all = Rewards::default();
-                for summary in &self.summaries[places] {
-                    let one = Rewards::of_one(summary.totals, self.size, self.komi);
-                    for color in Color::BOTH {
-                        sums.add_playout(color, summary.first_plays(color), one.reward(color));
-                    }
-                    all += one;
-                }
-                all
-            }
+            End::Leaf(job, places) => self.leaf_rewards(job, places, sums),
         };
         let step = &mut self.steps[step];
         if step.edge != edge_of(self.size, Move::Pass) {
@@ -228,6 +220,28 @@ impl<'a> Round<'a> {
         }
         step.rewards = rewards;
         rewards
+    }
+
+    /// Fills `sums`, which must be empty, from a leaf's playouts, and returns their rewards.
+    fn leaf_rewards(&self, job: usize, places: Range<usize>, sums: &mut Amaf) -> Rewards {
+        let mut all = Rewards::default();
+        match &self.results {
+            Results::Each(summaries) => {
+                for summary in &summaries[places] {
+                    let one = Rewards::new(summary.totals, self.size, self.komi);
+                    for color in Color::BOTH {
+                        sums.add_playout(color, summary.first_plays(color), one.reward(color));
+                    }
+                    all += one;
+                }
+            }
+            Results::Summed(totals, counts) => {
+                let each = PointCounts::for_each_job(self.size);
+                all = Rewards::new(totals[job], self.size, self.komi);
+                sums.add_counts(&counts[job * each..][..each], &all);
+            }
+        }
+        all
     }
 
     fn take_sums(&mut self) -> Amaf {

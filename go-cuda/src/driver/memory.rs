@@ -3,9 +3,11 @@
 use std::ffi::c_void;
 use std::{ptr, slice};
 
-use cust::error::CudaResult;
+use cust::context::CurrentContext;
+use cust::error::{CudaError as DriverError, CudaResult};
 use cust::memory::{AsyncCopyDestination, DeviceBuffer, DeviceCopy, DeviceSlice, LockedBuffer};
 use cust::stream::Stream;
+use cust::sys::{CUresult, cuMemsetD8Async};
 
 /// Lets a type from another crate into `cust`'s buffers.
 #[derive(Clone, Copy)]
@@ -13,7 +15,7 @@ use cust::stream::Stream;
 struct Plain<T>(T);
 
 // SAFETY: `Plain` is private, and the buffers below are made only for `device`'s types, which hold
-// integers and no pointers.
+// numbers and no pointers.
 unsafe impl<T: Copy> DeviceCopy for Plain<T> {}
 
 /// Memory on the device.
@@ -24,6 +26,16 @@ impl<T: Copy> OnDevice<T> {
     fn with_capacity(len: usize) -> CudaResult<Self> {
         // SAFETY: the host reads nothing here that a copy or a kernel has not written.
         unsafe { DeviceBuffer::uninitialized(len.next_power_of_two()) }.map(Self)
+    }
+
+    /// A copy of `items`, of which there is at least one.
+    pub(super) fn from_slice(items: &[T]) -> CudaResult<Self> {
+        // SAFETY: `Plain` is transparent.
+        let items = unsafe { slice::from_raw_parts(items.as_ptr().cast(), items.len()) };
+        let buffer = DeviceBuffer::from_slice(items)?;
+        // The copy may still be on its way, and no stream of ours waits for it.
+        CurrentContext::synchronize()?;
+        Ok(Self(buffer))
     }
 
     /// Makes sure that `place` has room for `len` items. What it held may be lost.
@@ -81,6 +93,21 @@ impl<T: Copy + Default> Mirror<T> {
     pub(super) unsafe fn download(&mut self, stream: &Stream) -> CudaResult<()> {
         // SAFETY: the caller's promise.
         unsafe { self.on_device().async_copy_to(&mut self.host[..self.len], stream) }
+    }
+
+    /// Fills the device's items with zero bytes.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may use or drop the mirror until `stream` has been synchronised.
+    pub(super) unsafe fn clear(&mut self, stream: &Stream) -> CudaResult<()> {
+        let bytes = self.len * size_of::<T>();
+        // SAFETY: `len` is within the buffer, and the caller promises the rest.
+        match unsafe { cuMemsetD8Async(self.device.address(0), 0, bytes, stream.as_inner()) } {
+            CUresult::CUDA_SUCCESS => Ok(()),
+            // Only the fault of an earlier launch fails it, and the stream says which.
+            _ => stream.synchronize().and(Err(DriverError::UnknownError)),
+        }
     }
 
     fn on_device(&self) -> DeviceSlice<Plain<T>> {

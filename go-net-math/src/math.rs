@@ -2,9 +2,39 @@
 //!
 //! The system's maths library gives different bits on different systems.
 
-use std::f32::consts::{LN_2, LOG2_E};
+use core::f32::consts::{LN_2, LOG2_E};
 
-use crate::{model::Activation, number::Number};
+use crate::number::Number;
+
+/// What follows a norm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Activation {
+    /// `x`
+    Identity,
+    /// `max(0, x)`
+    Relu,
+    /// `x * tanh(softplus(x))`
+    Mish,
+}
+
+/// Pooling gives each channel's mean, the mean times `linear`, and a third number: the maximum or, in the
+/// value head, the mean times `quadratic`. The two factors tell the network the board's size.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the struct's doc explains both")]
+pub struct SizeFactors {
+    pub linear: f32,
+    pub quadratic: f32,
+}
+
+impl SizeFactors {
+    /// For a board of `side` points a side.
+    #[inline(always)]
+    pub fn new(side: usize) -> Self {
+        let offset = side as f32 - 14.0;
+        Self { linear: offset * 0.1, quadratic: offset * offset * 0.01 - 0.1 }
+    }
+}
 
 /// Adding 1.5 * 2^23 rounds a small number to a whole one, and leaves that in the low bits. The 127 is
 /// the bias of an `f32`'s exponent.
@@ -17,7 +47,7 @@ const EXP_SERIES: [f32; 8] =
 
 /// `e^x`, within two units of the last place. It is 0 below -87, and infinite above 88.
 #[inline(always)]
-pub(crate) fn exp(x: f32) -> f32 {
+pub fn exp(x: f32) -> f32 {
     match x {
         ..-87.0 => 0.0,
         _ if x > 88.0 => f32::INFINITY,
@@ -40,7 +70,7 @@ fn exp_in_range<N: Number>(x: N) -> N {
 
 /// A NaN stays one, so that it reaches the outputs and is reported.
 #[inline(always)]
-pub(crate) fn activate<N: Number>(activation: Activation, x: N) -> N {
+pub fn activate<N: Number>(activation: Activation, x: N) -> N {
     match activation {
         Activation::Identity => x,
         Activation::Relu => x.constant(0.0).greater(x),
@@ -55,18 +85,19 @@ pub(crate) fn activate<N: Number>(activation: Activation, x: N) -> N {
 
 /// The hyperbolic tangent, within 2e-7.
 #[inline(always)]
-pub(crate) fn tanh(x: f32) -> f32 {
+pub fn tanh(x: f32) -> f32 {
     let e = exp(-2.0 * x.abs());
     ((1.0 - e) / (1.0 + e)).copysign(x)
 }
 
 /// `ln(1 + e^x)`.
-pub(crate) fn softplus(x: f32) -> f32 {
+#[inline]
+pub fn softplus(x: f32) -> f32 {
     // ln(1 + e) = 2 atanh(s) = 2 (s + s^3/3 + s^5/5 + ...), where s is at most 1/3.
     let e = exp(-x.abs());
     let s = e / (2.0 + e);
-    let series = (0..8).rev().fold(0.0_f32, |sum, k| sum.mul_add(s * s, 2.0 / (2 * k + 1) as f32));
-    series.mul_add(s, if x > 0.0 { x } else { 0.0 })
+    let series = (0..8).rev().fold(0.0_f32, |sum, k| sum.fma(s * s, 2.0 / (2 * k + 1) as f32));
+    series.fma(s, if x > 0.0 { x } else { 0.0 })
 }
 
 #[cfg(test)]

@@ -10,14 +10,14 @@
 //! Only a tile's first output needs node 0, and only its last needs ∞. Where that output is off the board,
 //! the kernels leave the node out.
 
-use std::ops::Range;
+use core::ops::Range;
 
 use crate::number::Number;
 
 /// A tile's outputs along one axis.
-pub(crate) const OUTPUTS: usize = 5;
+pub const OUTPUTS: usize = 5;
 /// A tile's inputs along one axis, and its nodes.
-pub(crate) const NODES: usize = OUTPUTS + 2;
+pub const NODES: usize = OUTPUTS + 2;
 
 /// For the node p, (1, p, p²) divided by the product of p's differences from the other finite nodes.
 const WEIGHT_FACTORS: [[f32; 3]; NODES] = [
@@ -32,14 +32,14 @@ const WEIGHT_FACTORS: [[f32; 3]; NODES] = [
 
 /// A filter's transformed weight at a node.
 #[inline(always)]
-pub(crate) fn weight<N: Number>(node: usize, taps: [N; 3]) -> N {
+pub fn weight<N: Number>(node: usize, taps: [N; 3]) -> N {
     let factors = WEIGHT_FACTORS[node];
     taps[0].times(factors[0]).plus(factors[1], taps[1]).plus(factors[2], taps[2])
 }
 
 /// For each node, applies the polynomial whose roots are the other finite nodes, with `d[k]` for x^k.
 #[inline(always)]
-pub(crate) fn input<N: Number>([d0, d1, d2, d3, d4, d5, d6]: [N; NODES]) -> [N; NODES] {
+pub fn input<N: Number>([d0, d1, d2, d3, d4, d5, d6]: [N; NODES]) -> [N; NODES] {
     // The factor x - 1/2, which all but one of the polynomials have.
     let [e0, e1, e2] = [d1.plus(-0.5, d0), d2.plus(-0.5, d1), d3.plus(-0.5, d2)];
     let [e3, e4, e5] = [d4.plus(-0.5, d3), d5.plus(-0.5, d4), d6.plus(-0.5, d5)];
@@ -58,7 +58,7 @@ pub(crate) fn input<N: Number>([d0, d1, d2, d3, d4, d5, d6]: [N; NODES]) -> [N; 
 
 /// Output k is the sum over the nodes p of p^k times p's product.
 #[inline(always)]
-pub(crate) fn output<N: Number>(
+pub fn output<N: Number>(
     [zero, one, minus_one, half, two, minus_two, infinity]: [N; NODES],
 ) -> [N; OUTPUTS] {
     let (even_one, odd_one) = (one + minus_one, one - minus_one);
@@ -73,22 +73,27 @@ pub(crate) fn output<N: Number>(
 }
 
 /// How tiles cover one axis of a board.
-#[derive(Clone, Copy)]
-pub(crate) struct Tiling {
+#[derive(Clone, Copy, Debug)]
+pub struct Tiling {
+    /// The board's points along it.
     pub side: usize,
+    /// The tiles along it.
     pub tiles: usize,
     /// How many of the first tile's outputs lie before the board: 0 or 1.
     pub overhang: usize,
 }
 
 impl Tiling {
-    pub(crate) fn new(side: usize) -> Self {
+    /// For a board of `side` points a side.
+    #[inline(always)]
+    pub fn new(side: usize) -> Self {
         let tiles = side.div_ceil(OUTPUTS);
         Self { side, tiles, overhang: usize::from(tiles * OUTPUTS >= side + 2) }
     }
 
     /// Numbering all tiles' nodes in a row, those that some output on the board needs.
-    pub(crate) fn needed(self) -> Range<usize> {
+    #[inline]
+    pub fn needed(self) -> Range<usize> {
         let ends_off_board = self.tiles * OUTPUTS > self.side;
         self.overhang..self.tiles * NODES - usize::from(ends_off_board)
     }

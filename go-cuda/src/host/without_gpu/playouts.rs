@@ -1,4 +1,4 @@
-//! Tests that need no GPU: the kernels' own functions run on the host, a phase at a time.
+//! The kernels that play games and add up their results.
 
 use std::array;
 use std::cell::Cell;
@@ -6,56 +6,19 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use go_core::lanes::{Lanes, PackedEnding, SingleLane, SizeClass};
-use go_core::{Backend, BackendError, Batch, Job, PointTotals, Policy, Position, Size, Totals};
-use go_oracle::arbitrary::{self, for_all, for_all_batches};
-use go_oracle::conformance::{Expected, check_backends};
-
-use super::pipeline::{Collected, Device, Pipeline, SLOTS};
-use crate::Kernel;
-use crate::device::{
-    GameResult, JobSums, Launch, LaunchJob, Threads, WARP, Work, block, reduce, thread,
+use go_core::{
+    Backend, BackendError, Batch, Job, PointCounts, PointTotals, Policy, Position, Scalar, Size,
+    Totals,
 };
+use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::conformance::{Expected, check_backends, check_queue};
 
-/// A block whose threads take turns. A phase that depends on their order has a race.
-struct Loop {
-    threads: usize,
-    is_reversed: bool,
-}
-
-impl Threads for Loop {
-    fn any(&self, mut phase: impl FnMut(usize) -> bool) -> bool {
-        let mut any = false;
-        self.each(|thread| any |= phase(thread));
-        any
-    }
-
-    fn each(&self, phase: impl FnMut(usize)) {
-        let threads = 0..self.threads;
-        if self.is_reversed { threads.rev().for_each(phase) } else { threads.for_each(phase) }
-    }
-
-    fn ballot(&self, masks: [&[Cell<u32>]; 2], mut phase: impl FnMut(usize) -> [bool; 2]) {
-        self.each(|thread| {
-            for (mask, vote) in masks.iter().zip(phase(thread)) {
-                let (word, bit) = (&mask[thread / WARP], thread % WARP);
-                word.set(word.get() & !(1 << bit) | u32::from(vote) << bit);
-            }
-        });
-    }
-
-    /// The thread kernel has no barrier, so each of its threads runs as a warp of one.
-    fn any_in_warp(&self, vote: bool) -> bool {
-        vote
-    }
-
-    fn atomic_add_32(&self, cell: &Cell<u32>, amount: u32) -> u32 {
-        cell.replace(cell.get() + amount)
-    }
-
-    fn atomic_add_64(&self, cell: &Cell<u64>, amount: u64) {
-        cell.set(cell.get().wrapping_add(amount));
-    }
-}
+use super::Loop;
+use crate::Kernel;
+use crate::device::{GameResult, JobSums, Launch, LaunchJob, Work, block, points, reduce, thread};
+use crate::host::leaves::Leaves;
+use crate::host::pipeline::{Collected, Device, Pipeline, SLOTS, Sink, Wanted};
+use crate::host::queue::Failure;
 
 #[derive(Default)]
 struct HostDevice {
@@ -63,7 +26,7 @@ struct HostDevice {
     is_reversed: bool,
     /// Kept between launches, so that each starts with stale contents, as on a real device.
     shared: Box<block::Shared>,
-    slots: [(Vec<JobSums>, Vec<PackedEnding>); SLOTS],
+    slots: [(Vec<JobSums>, Vec<PointCounts>, Vec<PackedEnding>); SLOTS],
     launches_before_failure: Option<u32>,
 }
 
@@ -94,7 +57,7 @@ fn play_alone<V: Lanes, const W: usize>(
 }
 
 impl Device for HostDevice {
-    fn games_at_once(&mut self, _: Size, _: Policy) -> Result<u32, BackendError> {
+    fn games_at_once(&mut self, _: Size, _: Policy) -> Result<u32, Failure> {
         Ok(64)
     }
 
@@ -103,10 +66,11 @@ impl Device for HostDevice {
         slot: usize,
         launch: Launch,
         policy: Policy,
+        wanted: Wanted,
         jobs: &[LaunchJob],
-    ) -> Result<(), BackendError> {
+    ) -> Result<(), Failure> {
         if let Some(left) = &mut self.launches_before_failure {
-            *left = left.checked_sub(1).ok_or(BackendError::Failed("on purpose"))?;
+            *left = left.checked_sub(1).ok_or("on purpose")?;
         }
         let games = launch.games as usize;
         let mut results = vec![GameResult::default(); games];
@@ -125,14 +89,23 @@ impl Device for HostDevice {
         for tile in results.chunks(reduce::TILE) {
             reduce::reduce(&self.block_of(reduce::TILE), &shared, tile, launch.komi, &sums);
         }
-        self.slots[slot] =
-            (sums.into_iter().map(|job| job.map(Cell::into_inner)).collect(), endings);
+        let counts = vec![Cell::new(0); jobs.len() * PointCounts::for_each_job(launch.size)];
+        if wanted == Wanted::Counts {
+            let (threads, shared) = (self.block_of(points::TILE), points::Shared::default());
+            for tile in results.chunks(points::TILE).zip(endings.chunks(points::TILE)) {
+                points::count(&threads, &shared, launch, tile, &counts);
+            }
+            endings.clear();
+        }
+        let sums = sums.into_iter().map(|job| job.map(Cell::into_inner)).collect();
+        let counts = counts.iter().map(|word| PointCounts::from_bits(word.get())).collect();
+        self.slots[slot] = (sums, counts, endings);
         Ok(())
     }
 
-    fn collect(&mut self, slot: usize) -> Result<Collected<'_>, BackendError> {
-        let (sums, endings) = &self.slots[slot];
-        Ok(Collected { sums, endings, elapsed: Duration::ZERO })
+    fn collect(&mut self, slot: usize) -> Result<Collected<'_>, Failure> {
+        let (sums, counts, endings) = &self.slots[slot];
+        Ok(Collected { sums, counts, endings, elapsed: Duration::ZERO })
     }
 }
 
@@ -169,7 +142,9 @@ fn both_kernels_end_every_playout_as_the_oracle_does() {
             if kernel == Kernel::Thread || plays {
                 let mut pipeline = pipeline(kernel, is_reversed, 5);
                 let name = pipeline.name().to_owned();
-                expected.check(&name, |visit| drop(pipeline.play(batch, Some(visit)).unwrap()));
+                expected.check(&name, |visit| {
+                    drop(pipeline.play(batch, Sink::Visitor(visit)).unwrap())
+                });
             }
         }
     });
@@ -192,6 +167,32 @@ fn any_cut_into_launches_gives_the_scalar_totals() {
             check_backends(&mut cuts.map(boxed), &case.batch());
         });
     }
+}
+
+#[test]
+fn a_leafs_counts_are_the_sums_of_its_playouts_on_every_board() {
+    for_all_batches(2, 3, |batch| {
+        check_queue(&Scalar, batch);
+        for is_reversed in [false, true] {
+            let device = HostDevice { is_reversed, ..Default::default() };
+            check_queue(&Leaves::new([device], Kernel::Thread), batch);
+        }
+    });
+}
+
+/// The threads outnumber the slots, so most launches hold several batches.
+#[test]
+fn batches_that_share_a_launch_get_their_own_results() {
+    let queue = &Leaves::new([HostDevice::default()], Kernel::Thread);
+    for_all(1, 6, arbitrary::case(Size::new(4).unwrap(), Policy::Uniform, 200), |case| {
+        std::thread::scope(|scope| {
+            for thread in 0..6_u64 {
+                let batch =
+                    case.batch().with_first_plays().with_first_index(u64::MAX - 77 * thread);
+                scope.spawn(move || check_queue(queue, &batch.with_seed(thread / 5)));
+            }
+        });
+    });
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The arithmetic that one `f32` and a vector of them share, so that a formula is written once for both.
 
-use std::ops::{Add, Div, Mul, Sub};
+use core::ops::{Add, Div, Mul, Sub};
 
 /// One or more `f32`. IEEE 754 defines each operation to the last bit, so all implementations agree.
-pub(crate) trait Number:
+pub trait Number:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     /// `value` in every lane. It takes `self` as proof that the CPU has this kind of vector.
@@ -27,6 +27,7 @@ pub(crate) trait Number:
         other.fma(self.constant(factor), self)
     }
 
+    /// `self * factor`.
     #[inline(always)]
     fn times(self, factor: f32) -> Self {
         self * self.constant(factor)
@@ -41,6 +42,9 @@ impl Number for f32 {
 
     #[inline(always)]
     fn fma(self, factor: Self, term: Self) -> Self {
+        #[cfg(target_arch = "nvptx64")]
+        return core::f32::math::mul_add(self, factor, term);
+        #[cfg(not(target_arch = "nvptx64"))]
         self.mul_add(factor, term)
     }
 

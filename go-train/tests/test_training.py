@@ -67,7 +67,9 @@ def test_a_network_that_is_read_and_grown_gives_the_same_answers(data, tmp_path,
     file.write_bytes(export.to_bytes(network, "test"))
     start.copy(start.read(file), grown)
     batch = next(Shards(data).each(9, 2000))
-    torch.testing.assert_close(*(one(batch.spatial, batch.globals) for one in (grown, network)), atol=1e-3, rtol=0)
+    torch.testing.assert_close(
+        *(one(batch.spatial, batch.globals) for one in (grown, network)), atol=1e-3, rtol=0
+    )
 
 
 def test_a_run_starts_from_an_earlier_network(data, finished, tmp_path):

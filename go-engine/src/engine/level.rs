@@ -104,7 +104,7 @@ impl fmt::Display for Level {
 pub struct LevelError;
 
 /// What a weak level has to choose from.
-pub(crate) struct Glance<'a> {
+pub(crate) struct Alternatives<'a> {
     pub(crate) request: &'a Request<'a>,
     /// Best first.
     pub(crate) candidates: &'a [Candidate],
@@ -112,7 +112,7 @@ pub(crate) struct Glance<'a> {
     pub(crate) ownership: Option<&'a [f32]>,
 }
 
-impl Glance<'_> {
+impl Alternatives<'_> {
     /// The stone to play in place of `best`: the first plausible one that is noticed.
     pub(crate) fn notice(&self, best: Point, attention: f32, seed: u64) -> Point {
         let Request { game, color, .. } = *self.request;

@@ -28,7 +28,7 @@ use crate::{
     Analysis, Candidate, Choice, Clock, Count, Decision, Evaluator, EvaluatorError, Level,
     PuctError, Settings, Status,
 };
-use level::Glance;
+use level::Alternatives;
 
 /// When the playout search may pass, `time / PASS_TIME_DIVISOR` is kept from the search for deciding whether to.
 const PASS_TIME_DIVISOR: u32 = 5;
@@ -86,7 +86,8 @@ impl Engine {
     /// Times the evaluator on a board of `size`, unless that has been done. Call it before a clock starts:
     /// a move that has no time for even one evaluation is then chosen by playouts.
     pub fn warm_up(&mut self, size: Size) -> Result<(), EngineError> {
-        self.searcher.puct.as_mut().map_or(Ok(()), |puct| puct.warm_up(size))
+        let is_used = self.evaluator_on(size).is_some();
+        self.searcher.puct.as_mut().filter(|_| is_used).map_or(Ok(()), |puct| puct.warm_up(size))
     }
 
     /// If the backend's device ever fails, the engine calls `warn`, and goes on with `spare` from the
@@ -176,8 +177,8 @@ impl Engine {
         let (mut choice, mut best, mut win_rate) = chooser.decide(&mut self.searcher.backend)?;
         if let (Some(attention), Move::Play(point)) = (self.settings.level.attention(), best) {
             let (priors, ownership) = (self.searcher.priors(), result.ownership.as_deref());
-            let glance = Glance { request, candidates, priors, ownership };
-            best = glance.notice(point, attention, self.settings.seed).into();
+            let alternatives = Alternatives { request, candidates, priors, ownership };
+            best = alternatives.notice(point, attention, self.settings.seed).into();
             // The evaluator expects good play, so against a beginner no game is as lost as it says.
             choice = Choice::Move(best);
             let searched =

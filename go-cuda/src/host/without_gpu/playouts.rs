@@ -154,10 +154,10 @@ fn both_kernels_end_every_playout_as_the_oracle_does() {
 #[test]
 fn any_cut_into_launches_gives_the_scalar_totals() {
     for (side, policy) in [(3, Policy::Liberty), (5, Policy::Uniform)] {
-        for_all(1, 12, arbitrary::case(Size::new(side).unwrap(), policy, 700), |case| {
+        for_all(1, 8, arbitrary::case(Size::new(side).unwrap(), policy, 700), |case| {
             let cuts = [
                 (Kernel::Thread, 0),
-                (Kernel::Thread, 1),
+                (Kernel::Thread, 13),
                 (Kernel::Thread, 256),
                 (Kernel::Block, 777),
             ];

@@ -135,7 +135,9 @@ fn twenty_whole_games_end_without_a_fault() {
     let run = finish(start(words, &["--seed", "1", "--opponent", &gnugo, "--referee", &gnugo]));
     let report = run.json().remove(0);
     assert_eq!((&report["games"], &report["forfeits"]), (&20.into(), &0.into()), "{run:?}");
-    assert_eq!(run.stderr.matches("B+").count() + run.stderr.matches("W+").count(), 20, "{run:?}");
+    // The referee's score follows the colon. Ours follows that, if it differs.
+    let scored = run.stderr.matches(": B+").count() + run.stderr.matches(": W+").count();
+    assert_eq!(scored, 20, "{run:?}");
 }
 
 #[test]

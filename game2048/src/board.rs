@@ -3,7 +3,8 @@
 use core::fmt;
 
 use crate::Direction;
-use crate::line::{self, SLID};
+use crate::line;
+use crate::tables::SLID;
 
 /// A 4x4 board. A cell holds a rank: 0 when empty, and `r` for the tile 2^`r`.
 ///
@@ -93,16 +94,44 @@ impl Board {
 
     /// What a slide adds to the score: the sum of the tiles that it makes.
     pub fn points(self, direction: Direction) -> u32 {
-        // Making the tile 2^r out of 2s scores (r - 1) * 2^r.
-        let earned = |board: Self| -> u32 {
-            board.ranks().into_iter().map(|rank| u32::from(rank.saturating_sub(1)) << rank).sum()
+        self.slide(direction).map_or(0, |slid| slid.earned() - self.earned())
+    }
+
+    /// The score for making all its tiles out of 2s. The tile 2^r takes `(r - 1) * 2^r`.
+    pub(crate) fn earned(self) -> u32 {
+        const OF_TWO_CELLS: [u32; 256] = {
+            let (mut table, mut byte) = ([0; 256], 0);
+            while byte < 256_u32 {
+                let (high, low) = (byte >> 4, byte & 15);
+                table[byte as usize] =
+                    (high.saturating_sub(1) << high) + (low.saturating_sub(1) << low);
+                byte += 1;
+            }
+            table
         };
-        self.slide(direction).map_or(0, |slid| earned(slid) - earned(self))
+        self.0.to_le_bytes().into_iter().map(|byte| OF_TWO_CELLS[usize::from(byte)]).sum()
+    }
+
+    /// Whether a slide would move something: whether some tile has an empty cell or its match just ahead.
+    #[inline]
+    pub const fn can_slide(self, direction: Direction) -> bool {
+        // Cells are paired with the cell `shift` bits higher, which is the one above or to the left.
+        let (shift, pairs) = match direction {
+            Direction::Up | Direction::Down => (16, 0x0000_1111_1111_1111),
+            Direction::Left | Direction::Right => (4, 0x0111_0111_0111_0111),
+        };
+        let (tile, ahead) = match direction {
+            Direction::Up | Direction::Left => (self.0, self.0 >> shift),
+            Direction::Down | Direction::Right => (self.0 >> shift, self.0),
+        };
+        // Tiles of the top rank, whose bits are all set, do not merge.
+        let merges = line::empties(tile ^ ahead) & !line::empties(!tile);
+        (line::empties(ahead) | merges) & !line::empties(tile) & pairs != 0
     }
 
     /// The directions in which something would move.
     pub fn legal_moves(self) -> impl Iterator<Item = Direction> + Clone {
-        Direction::ALL.into_iter().filter(move |&direction| self.slide(direction).is_some())
+        Direction::ALL.into_iter().filter(move |&direction| self.can_slide(direction))
     }
 
     /// Whether no move is legal.

@@ -1,6 +1,9 @@
 //! A game: a board, its score, and the seeded spawns.
 
-use crate::{Board, Direction, Spawn};
+use crate::{Board, Direction, Spawn, line};
+
+/// A 1 in each cell.
+const ONES: u64 = 0x1111_1111_1111_1111;
 
 /// A game in progress. Within one release, the same seed and moves always give the same game.
 ///
@@ -54,7 +57,7 @@ impl Game {
     /// Slides, and adds a tile. An illegal move changes nothing.
     pub fn play(&mut self, direction: Direction) -> Result<(), IllegalMove> {
         let slid = self.board.slide(direction).ok_or(IllegalMove(direction))?;
-        self.score += u64::from(self.board.points(direction));
+        self.score += u64::from(slid.earned() - self.board.earned());
         self.moves += 1;
         self.board = slid;
         self.spawn();
@@ -62,12 +65,15 @@ impl Game {
     }
 
     fn spawn(&mut self) {
-        let mut cells = self.board.empty_cells();
-        let cell = cells.nth(self.draw_below(cells.clone().count()));
+        // With a multiplier of all 1s, each cell's digit counts the empty cells from it to the last. The drawn
+        // cell is the last with that count, and so the lowest such digit. Only an empty board's first digit overflows.
+        let empties = line::empties(self.board.bits());
+        let count = empties.count_ones() as usize;
+        let (counts, wanted) = (empties.wrapping_mul(ONES), count - self.draw_below(count));
+        let matches = line::empties(counts ^ ((wanted as u64 & 15) * ONES));
+        let cell = 15 - matches.trailing_zeros() as usize / 4;
         let spawn = if self.draw_below(10) == 0 { Spawn::Four } else { Spawn::Two };
-        self.board = cell
-            .and_then(|cell| self.board.with_spawn(cell, spawn))
-            .expect("a slide leaves an empty cell");
+        self.board = self.board.with_spawn(cell, spawn).expect("a slide leaves an empty cell");
     }
 
     /// A random number below `bound`, from SplitMix64.
@@ -93,5 +99,17 @@ mod tests {
         game.draw_below(1);
         // Its first number from the seed 0.
         assert_eq!(mix(game.random), 0xe220_a839_7b1d_cdaf);
+    }
+
+    #[test]
+    fn a_tile_spawns_in_the_drawn_cell_whichever_cells_are_empty() {
+        for taken in 0..u64::from(u16::MAX) {
+            let bits = (0..16).fold(0, |bits, cell| bits << 4 | (taken >> cell & 1));
+            let mut game = Game { board: Board::from_bits(bits), random: taken, ..Game::new(0) };
+            let mut cells = game.board.empty_cells();
+            let cell = cells.nth(game.clone().draw_below(cells.clone().count())).unwrap();
+            game.spawn();
+            assert_eq!((game.board.bits() ^ bits).leading_zeros() as usize / 4, cell);
+        }
     }
 }

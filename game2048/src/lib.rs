@@ -14,6 +14,7 @@ mod search;
 mod solver;
 #[cfg(feature = "std")]
 mod summary;
+mod tables;
 mod text;
 
 pub use board::{Board, Spawn};

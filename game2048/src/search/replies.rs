@@ -3,7 +3,8 @@
 use core::hint::select_unpredictable;
 
 use super::slides::Slides;
-use crate::line::{self, SLID};
+use crate::line;
+use crate::tables::SLID;
 
 /// The four slides after each spawn of one rank, with 0 for an illegal one.
 pub(super) struct Replies {

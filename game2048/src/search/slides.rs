@@ -1,11 +1,13 @@
 //! The table that lets a search slide one line of a board, and leave the rest as they were.
 
-use crate::heuristic::LINE_VALUES;
-use crate::line::{self, SLID, table};
+use bytemuck::{Pod, Zeroable};
+
+use crate::line;
+use crate::tables::table;
 
 /// The results of sliding one line to either side.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub(super) struct Slides {
     /// `line ^ slid`, spread down a column: the last column for a slide towards the first cell, and
     /// the column beside it for a slide towards the last cell.
@@ -13,14 +15,7 @@ pub(super) struct Slides {
     pub(super) values: [i32; 2],
 }
 
-#[allow(long_running_const_eval)]
-static SLIDES: [Slides; 1 << 16] = table!(|line| {
-    let [first, last] = SLID[line as usize];
-    Slides {
-        changes: line::upright(line ^ first) | line::upright(line ^ last) << 4,
-        values: [LINE_VALUES[first as usize], LINE_VALUES[last as usize]],
-    }
-});
+static SLIDES: [Slides; 1 << 16] = table!("slides");
 
 impl Slides {
     #[inline(always)]

@@ -77,20 +77,30 @@ impl Solver {
 
     /// Values the four moves.
     pub fn evaluate(&self, board: Board) -> Evaluation {
+        self.evaluate_while(board, || true).expect("nothing stops it")
+    }
+
+    /// Values the four moves, unless `go_on` returns false first. The search's threads call it often. A search with a
+    /// time limit still answers if it has finished one depth.
+    pub fn evaluate_while(
+        &self,
+        board: Board,
+        go_on: impl Fn() -> bool + Sync,
+    ) -> Option<Evaluation> {
         let Settings { depth, time, .. } = self.settings;
-        let in_full = |depth| self.search(board, depth, &|| false).expect("there is no time limit");
+        let in_full = |depth| self.search(board, depth, &|| !go_on()).ok();
         let Some(time) = time else { return in_full(depth.unwrap_or(Depth::for_board(board))) };
 
         let (start, last) = (Instant::now(), depth.unwrap_or(Depth::MAX));
-        let is_time_up = || start.elapsed() >= time;
-        let mut deepest = in_full(last.min(Depth(1)));
+        let is_time_up = || start.elapsed() >= time || !go_on();
+        let mut deepest = in_full(last.min(Depth(1)))?;
         while deepest.depth < last && deepest.best().is_some() && !is_time_up() {
             let Ok(next) = self.search(board, Depth(deepest.depth.0 + 1), &is_time_up) else {
                 break;
             };
             deepest = Evaluation { nodes: deepest.nodes + next.nodes, ..next };
         }
-        deepest
+        Some(deepest)
     }
 
     /// The best move and the nodes that it took, or `None` if the game is over. A forced move

@@ -14,6 +14,7 @@ fn check_slides(board: Board) {
             (slid, points),
             "{board} {direction}"
         );
+        assert_eq!(board.can_slide(direction), slid.is_some(), "{board} {direction}");
     }
 }
 

@@ -19,8 +19,9 @@ use core::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, must_cast};
 
-use crate::heuristic::{self, LINE_VALUES};
-use crate::line::{self, SLID, table};
+use crate::heuristic::{self, MOVED_BITS};
+use crate::line;
+use crate::tables::table;
 
 /// `None` if the CPU lacks AVX2, or without `std` if the build does not assume it.
 #[inline(always)]
@@ -44,23 +45,7 @@ struct Entry {
     values: [i32; 2],
 }
 
-const MOVED_BITS: i32 = 3;
-
-#[allow(long_running_const_eval)]
-static ENTRIES: [Entry; 1 << 16] = table!(|line| {
-    let [first, last] = SLID[line as usize];
-    Entry {
-        ranks: [u32::from_be_bytes(line::ranks(first)), u32::from_be_bytes(line::ranks(last))],
-        values: [packed_value(line, first), packed_value(line, last)],
-    }
-});
-
-const fn packed_value(line: u16, slid: u16) -> i32 {
-    let value = LINE_VALUES[slid as usize] + heuristic::cells_value(line::ranks(slid));
-    // Clamped so that sums cannot overflow. A line this bad makes the whole board negative anyway.
-    let value = if value < -heuristic::MAX_VALUE { -heuristic::MAX_VALUE } else { value };
-    value << MOVED_BITS | (slid != line) as i32
-}
+static ENTRIES: [Entry; 1 << 16] = table!("entries");
 
 /// The low and high bytes of `rank^4`, as shuffle tables for both halves of a vector.
 const POWER_BYTES: [[u8; 32]; 2] = {

@@ -18,7 +18,7 @@ mod terms;
 pub use budget::Budget;
 pub use fault::{Error, Fault, RulesError, Warning};
 pub use interpreter::Interpreter;
-pub use lanes::Isa;
+pub use lanes::{Isa, Lockstep, Numbering};
 pub use machine::{Move, State, StateMachine, find_move, goal};
 pub use network::{Network, NetworkMachine};
 pub use perft::{Perft, perft};

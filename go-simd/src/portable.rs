@@ -2,8 +2,8 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
-use go_core::lanes::{self, Lanes};
-use go_core::{Batch, Playout};
+use go_core::lanes::{self, LanePosition, Lanes};
+use go_core::{Batch, Move, Playout};
 use wide::{u32x4, u64x2};
 
 pub(crate) fn play(
@@ -12,6 +12,11 @@ pub(crate) fn play(
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     lanes::play::<Portable<u32x4>, Portable<u64x2>>(batch, parts, visit);
+}
+
+#[inline]
+pub(crate) fn play_moves(positions: &mut [LanePosition], moves: &[Move]) {
+    lanes::play_moves::<Portable<u32x4>, Portable<u64x2>>(positions, moves);
 }
 
 /// 128 bits, which is one register of SSE2 or NEON. Wider types would only spill.

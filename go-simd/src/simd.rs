@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use go_core::{Batch, Playout, Runner};
+use go_core::lanes::LanePosition;
+use go_core::{Batch, Move, Playout, Runner};
 
 #[cfg(target_arch = "x86_64")]
 use crate::x86;
@@ -36,6 +37,22 @@ impl Simd {
     /// The instruction set in use.
     pub const fn isa(&self) -> Isa {
         self.isa
+    }
+
+    /// Plays `moves[i]` in `positions[i]`, as [`go_core::lanes::play_moves`] says.
+    // Inlined, so that only the crates that call it spend the time to compile it.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub fn play_moves(&self, positions: &mut [LanePosition], moves: &[Move]) {
+        match self.isa {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the constructors saw that the CPU has this instruction set.
+            Isa::Avx2 => unsafe { x86::play_moves::<x86::Avx2>(positions, moves) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the constructors saw that the CPU has this instruction set.
+            Isa::Avx512 => unsafe { x86::play_moves::<x86::Avx512>(positions, moves) },
+            _ => portable::play_moves(positions, moves),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The instruction sets. CPU features appear only here, in wrappers around one body.
+//! The instruction sets. CPU features appear only here, in thin wrappers.
 
 use std::fmt;
 
@@ -49,16 +49,24 @@ impl Isa {
         }
     }
 
-    #[allow(unsafe_code)]
     pub(crate) fn advance(self, lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+        self.enter(
+            #[inline(always)]
+            || lanes.advance(gates, outcomes),
+        );
+    }
+
+    /// Calls `work` with these instructions enabled. It gets them only if it is inlined.
+    #[allow(unsafe_code)]
+    pub(super) fn enter(self, work: impl FnOnce()) {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the CPU has just been found to have the wrapper's features.
-            Self::Avx2 if self.is_available() => unsafe { avx2(lanes, gates, outcomes) },
+            Self::Avx2 if self.is_available() => unsafe { avx2(work) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the CPU has just been found to have the wrapper's features.
-            Self::Avx512 if self.is_available() => unsafe { avx512(lanes, gates, outcomes) },
-            _ => lanes.advance(gates, outcomes),
+            Self::Avx512 if self.is_available() => unsafe { avx512(work) },
+            _ => work(),
         }
     }
 }
@@ -71,12 +79,12 @@ impl fmt::Display for Isa {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,popcnt")]
-fn avx2(lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
-    lanes.advance(gates, outcomes);
+fn avx2(work: impl FnOnce()) {
+    work();
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,popcnt")]
-fn avx512(lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
-    lanes.advance(gates, outcomes);
+fn avx512(work: impl FnOnce()) {
+    work();
 }

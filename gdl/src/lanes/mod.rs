@@ -5,11 +5,16 @@ mod choice;
 mod history;
 mod isa;
 mod jobs;
+mod lockstep;
+mod numbering;
 mod octet;
 mod random;
+mod transpose;
 mod word;
 
 pub use isa::Isa;
+pub use lockstep::Lockstep;
+pub use numbering::Numbering;
 pub(crate) use word::{LANES, Word, ones};
 
 use crate::network::{Bits, Gates, Role, Wire, true_facts};
@@ -197,14 +202,7 @@ impl Lanes {
         let (ended, slots) = (std::mem::take(&mut self.ended), &self.slots);
         self.waited = 0;
         ended.lanes().for_each(|lane| {
-            let goal = |role: &Role| {
-                let digit = |wire: &Wire| slots[wire.node()].has(lane) ^ wire.is_negated();
-                let index = role
-                    .goal_index
-                    .iter()
-                    .rfold(0, |index, wire| index << 1 | usize::from(digit(wire)));
-                role.goals[index].0
-            };
+            let goal = |role: &Role| goal_in(slots, role, lane);
             let Lane { job: number, start, end } = self.lanes[lane];
             let Running { job, outcome, .. } = self.jobs.get(number);
             let totals = &mut outcome.totals;
@@ -227,4 +225,13 @@ impl Lanes {
             self.jobs.close_if_done(number, outcomes);
         });
     }
+}
+
+/// The goal of `role` in `lane`, once the goal program has run.
+#[inline(always)]
+fn goal_in(slots: &[Word], role: &Role, lane: usize) -> u8 {
+    let digit = |wire: &Wire| slots[wire.node()].has(lane) ^ wire.is_negated();
+    let index =
+        role.goal_index.iter().rfold(0, |index, wire| index << 1 | usize::from(digit(wire)));
+    role.goals[index].0
 }

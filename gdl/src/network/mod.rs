@@ -23,7 +23,7 @@ use crate::ground::{Grounding, ground};
 use crate::lanes::Word;
 use crate::rules::RelationId;
 use crate::terms::{Term, Terms};
-use crate::{Budget, Error, Isa, Rules};
+use crate::{Budget, Error, Isa, Numbering, Rules};
 use circuit::Circuit;
 use compile::Compiler;
 use program::Program;
@@ -145,6 +145,11 @@ impl Network {
     /// A machine on the given instructions, if this CPU has them.
     pub fn machine_on(&self, isa: Isa) -> Option<NetworkMachine> {
         isa.is_available().then(|| NetworkMachine::new(self.clone(), isa))
+    }
+
+    /// Numbers for its facts and moves, as a [`Lockstep`](crate::Lockstep) uses them.
+    pub fn numbering(&self) -> Numbering {
+        Numbering::new(&self.0)
     }
 
     /// How many facts could ever be true.

@@ -15,8 +15,8 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 // Earlier releases call `SingleLane` `Solo`.
 pub use crate::playout::{
-    MarkPlace, PackedEnding, PackedMarks, PackedPosition, SingleLane, SingleLane as Solo,
-    SizeClass, play,
+    LanePosition, MarkPlace, PackedEnding, PackedMarks, PackedPosition, SingleLane,
+    SingleLane as Solo, SizeClass, play, play_moves,
 };
 pub use layout::draw_order;
 pub(crate) use layout::{Layout, Words};

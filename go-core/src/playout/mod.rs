@@ -2,8 +2,9 @@
 //!
 //! Read [`step`] first: it draws one candidate move in every lane and plays it. [`neighborhood`] finds
 //! the candidates, [`fill`] finds captures and suicide, and [`driver`] keeps the lanes busy.
-//! [`pattern`] is the step of the `Pattern` policy, and [`custom`] plays a closure's moves.
+//! [`pattern`] is the step of the `Pattern` policy, [`custom`] plays a closure's moves, and [`chosen`] a caller's.
 
+mod chosen;
 mod custom;
 mod driver;
 mod fill;
@@ -17,6 +18,7 @@ mod queue;
 mod single_lane;
 mod step;
 
+pub use chosen::{LanePosition, play_moves};
 pub use custom::CustomPolicy;
 pub use driver::play;
 pub use finished::Playout;

@@ -3,7 +3,7 @@
 //! # Safety
 //!
 //! The methods here are safe to call only on a CPU that has their instructions. Nothing outside this
-//! module can reach them except through [`play`], whose caller vouches for the CPU.
+//! module can reach them except through [`play`] and [`play_moves`], whose callers vouch for the CPU.
 
 mod avx2;
 mod avx512;
@@ -11,7 +11,8 @@ mod vector;
 
 use core::ops::Range;
 
-use go_core::{Batch, Playout, lanes};
+use go_core::lanes::{self, LanePosition};
+use go_core::{Batch, Move, Playout};
 
 pub(crate) use avx2::Avx2;
 pub(crate) use avx512::Avx512;
@@ -26,6 +27,13 @@ pub(crate) unsafe fn play<R: InstructionSet>(
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     lanes::play::<Vector<R::Register, u32>, Vector<R::Register, u64>>(batch, parts, visit);
+}
+
+/// # Safety
+///
+/// The CPU has the features that `R::enter` enables.
+pub(crate) unsafe fn play_moves<R: InstructionSet>(positions: &mut [LanePosition], moves: &[Move]) {
+    lanes::play_moves::<Vector<R::Register, u32>, Vector<R::Register, u64>>(positions, moves);
 }
 
 /// Names a register to the rest of the crate, without giving it the register's methods.

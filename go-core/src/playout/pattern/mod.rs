@@ -4,10 +4,12 @@
 //! so a candidate can fail only by being a self-atari.
 
 mod atari;
+mod placed;
 mod tiers;
 mod window;
 
 pub(super) use atari::stones_in_atari;
+pub(super) use placed::Placed;
 
 use super::grid::Grid;
 use super::packed::PackedPosition;
@@ -82,21 +84,8 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let TierDraw { stone, passes, may_sacrifice } = draw;
         let PatternState { atari, last, deferred } = self.pattern;
 
-        let near = planes!(|i| stone.beside(i));
-        let captured = near.fill(&planes!(|i| self.enemy[i] & atari[i]));
-        let own_after = planes!(|i| self.own[i] | stone[i]);
-        let enemy_after = planes!(|i| self.enemy[i] ^ captured[i]);
-        let empty = planes!(|i| grid.points[i] ^ own_after[i] ^ enemy_after[i]);
-
-        // A group's liberties change only if it touches the new stone or a captured one.
-        let own_touched = planes!(|i| near[i] | captured.beside(i));
-        let own_touched = own_touched.fill(&planes!(|i| self.own[i] & atari[i]));
-        let safe = atari::with_two_liberties(&own_after, &enemy_after, &empty);
-        let (unsure, suspects) =
-            (planes!(|i| stone[i] & !safe[i]), planes!(|i| near[i] & enemy_after[i] & !safe[i]));
-        let new_atari =
-            atari::groups_in_atari((&unsure, &own_after), (&suspects, &enemy_after), &empty);
-        let own_in_atari = planes!(|i| new_atari[i] & own_after[i]);
+        let Placed { own_after, enemy_after, captured, own_touched, new_atari, own_in_atari } =
+            Placed::new(grid, &stone, &self.own, &self.enemy, &atari);
 
         let is_self_atari = !own_in_atari.is_empty() & captured.is_empty();
         let (mut rejects, mut defers) = (V::splat(0), V::splat(0));

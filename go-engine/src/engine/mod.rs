@@ -147,6 +147,19 @@ impl Engine {
         self.decide(Request::new(game, color, komi, Purpose::Move), Some(clock))
     }
 
+    /// Chooses a move within the settings' limits, or from what it has found when `go_on` returns false. That is called
+    /// as in [`ponder`](Self::ponder).
+    pub fn choose_while(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
+    ) -> Result<Decision, EngineError> {
+        Request::new(game, color, komi, Purpose::Move)
+            .observed(&go_on, |request| self.decide(request, None))
+    }
+
     /// Searches for as long as the clock and the settings allow, and chooses a stone, a pass or to resign.
     pub(crate) fn decide(
         &mut self,
@@ -222,10 +235,24 @@ impl Engine {
         color: Color,
         komi: Komi,
     ) -> Result<Analysis, EngineError> {
-        let request = &Request {
-            time: self.settings.time,
-            ..Request::new(game, color, komi, Purpose::Totals)
-        };
+        self.analyze_on(Request::new(game, color, komi, Purpose::Totals))
+    }
+
+    /// Analyses within the settings' limits, or until `go_on` returns false. That is called as in
+    /// [`ponder`](Self::ponder).
+    pub fn analyze_while(
+        &mut self,
+        game: &Game,
+        color: Color,
+        komi: Komi,
+        go_on: impl Fn(&dyn Fn() -> Analysis) -> bool + Sync,
+    ) -> Result<Analysis, EngineError> {
+        Request::new(game, color, komi, Purpose::Totals)
+            .observed(&go_on, |request| self.analyze_on(request))
+    }
+
+    fn analyze_on(&mut self, request: Request<'_>) -> Result<Analysis, EngineError> {
+        let request = &Request { time: self.settings.time, ..request };
         let (result, _) = self.search_with_team(request)?;
         Ok(self.explain(request, &result.candidates))
     }

@@ -72,23 +72,22 @@ impl Board {
     }
 
     /// The board with a new tile, or `None` if `cell` is not an empty cell.
+    #[inline]
     pub fn with_spawn(self, cell: usize, spawn: Spawn) -> Option<Self> {
         let shift = 4 * 15_usize.checked_sub(cell)?;
         (self.0 >> shift & 15 == 0).then_some(Self(self.0 | (spawn as u64) << shift))
     }
 
     /// The board after a slide and before a spawn, or `None` if nothing would move.
+    #[inline(always)]
     pub fn slide(self, direction: Direction) -> Option<Self> {
-        let slide_rows = |bits, side: usize| {
-            let slid = line::rows(bits).map(|row| u64::from(SLID[usize::from(row)][side]));
-            slid[0] | slid[1] << 16 | slid[2] << 32 | slid[3] << 48
-        };
-        let slid = match direction {
-            Direction::Up => line::transpose(slide_rows(line::transpose(self.0), 0)),
-            Direction::Down => line::transpose(slide_rows(line::transpose(self.0), 1)),
-            Direction::Left => slide_rows(self.0, 0),
-            Direction::Right => slide_rows(self.0, 1),
-        };
+        // A player's directions are too random to branch on.
+        let is_vertical = matches!(direction, Direction::Up | Direction::Down);
+        let turn =
+            |bits| core::hint::select_unpredictable(is_vertical, line::transpose(bits), bits);
+        let side = usize::from(matches!(direction, Direction::Down | Direction::Right));
+        let rows = line::rows(turn(self.0)).map(|row| u64::from(SLID[usize::from(row)][side]));
+        let slid = turn(rows[0] | rows[1] << 16 | rows[2] << 32 | rows[3] << 48);
         (slid != self.0).then_some(Self(slid))
     }
 
@@ -98,6 +97,7 @@ impl Board {
     }
 
     /// The score for making all its tiles out of 2s. The tile 2^r takes `(r - 1) * 2^r`.
+    #[inline]
     pub(crate) fn earned(self) -> u32 {
         const OF_TWO_CELLS: [u32; 256] = {
             let (mut table, mut byte) = ([0; 256], 0);

@@ -55,6 +55,7 @@ impl Game {
     }
 
     /// Slides, and adds a tile. An illegal move changes nothing.
+    #[inline(always)]
     pub fn play(&mut self, direction: Direction) -> Result<(), IllegalMove> {
         let slid = self.board.slide(direction).ok_or(IllegalMove(direction))?;
         self.score += u64::from(slid.earned() - self.board.earned());
@@ -64,6 +65,7 @@ impl Game {
         Ok(())
     }
 
+    #[inline(always)]
     fn spawn(&mut self) {
         // With a multiplier of all 1s, each cell's digit counts the empty cells from it to the last. The drawn
         // cell is the last with that count, and so the lowest such digit. Only an empty board's first digit overflows.
@@ -77,12 +79,14 @@ impl Game {
     }
 
     /// A random number below `bound`, from SplitMix64.
+    #[inline]
     fn draw_below(&mut self, bound: usize) -> usize {
         self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
         ((u128::from(mix(self.random)) * bound as u128) >> 64) as usize
     }
 }
 
+#[inline]
 fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -11,6 +11,8 @@ mod shard;
 mod tiles;
 #[allow(unsafe_code)]
 mod unpack;
+#[allow(unsafe_code)]
+mod vectors;
 
 pub use env::{Env, Outputs, Shape};
 pub use error::Error;

@@ -15,8 +15,8 @@ pub(crate) trait Games: Send + Sync {
     /// Starts again the games that are `chosen`. It follows every `play`, and the bits need be right only after it.
     fn restart(&mut self, chosen: &[bool]);
 
-    /// A row for each game.
-    fn observations(&self) -> &[u64];
+    /// Fills `observations`.
+    fn observe(&self, simd: Simd, observations: &mut [bool]);
 
     /// A row for each player of each game.
     fn legal(&self) -> &[u64];
@@ -113,11 +113,13 @@ impl Shard {
     }
 
     pub(crate) fn observe(&self, observations: &mut [bool], legal: &mut [bool]) {
-        let Shape { observation, players, actions, .. } = self.shape;
-        unpack_rows(self.simd, self.games.observations(), observations, observation);
+        let Shape { players, actions, .. } = self.shape;
+        self.games.observe(self.simd, observations);
         unpack_rows(self.simd, self.games.legal(), legal, actions);
         let masks = legal.chunks_exact_mut(players * actions).zip(&self.is_over);
-        masks.filter(|&(_, &is_over)| is_over).for_each(|(mask, _)| mask.fill(true));
+        if self.autoreset == Autoreset::NextStep {
+            masks.filter(|&(_, &is_over)| is_over).for_each(|(mask, _)| mask.fill(true));
+        }
     }
 
     pub(crate) fn sample(&mut self, actions: &mut [u32]) {

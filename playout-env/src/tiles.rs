@@ -1,10 +1,12 @@
 //! 2048 as an environment.
 
 use fastrand::Rng;
-use game2048::{Direction, Game};
+use game2048::{Board, Direction, Game};
+use go_simd::Simd;
 
 use crate::env::Sharding;
 use crate::shard::{Games, places};
+use crate::vectors::widened;
 use crate::{Env, Error, Options, Shape};
 
 /// The slide that each action of 2048 stands for, in pgx's order.
@@ -39,12 +41,13 @@ impl Env {
             actions: 4,
             rewards: 1,
         };
-        let bytes = SHARD_GAMES * (size_of::<(Game, Rng, u64)>() + OBSERVATION / 8);
-        Self::new(shape, options, Sharding { games: SHARD_GAMES, bytes }, |games, _| TileGames {
+        let bytes = SHARD_GAMES * size_of::<(Game, Board, Rng, u64)>();
+        Self::new(shape, options, Sharding { games: SHARD_GAMES, bytes }, |games, simd| TileGames {
+            simd,
+            boards: vec![Board::EMPTY; games],
             idle_slide,
             games: vec![Game::new(0); games],
             seeds: vec![Rng::with_seed(0); games],
-            observations: vec![Default::default(); games],
             legal: vec![0; games],
         })
     }
@@ -52,52 +55,81 @@ impl Env {
 
 struct TileGames {
     idle_slide: IdleSlide,
+    simd: Simd,
     games: Vec<Game>,
+    /// The games' boards side by side, so that vectors find their legal actions.
+    boards: Vec<Board>,
     /// For each place in the batch, the seeds of its games.
     seeds: Vec<Rng>,
-    observations: Vec<[u64; OBSERVATION.div_ceil(64)]>,
     legal: Vec<u64>,
 }
 
-impl TileGames {
-    fn look_at(&mut self, game: usize) {
-        let (board, mut observation) = (self.games[game].board(), [0; OBSERVATION.div_ceil(64)]);
-        // Two cells fit a word, and so need one shift between them.
-        for (pair, byte) in board.bits().to_be_bytes().into_iter().enumerate() {
-            let (bits, first) =
-                (1_u64 << (byte >> 4) | 1 << TILE_PLANES << (byte & 15), 2 * TILE_PLANES * pair);
-            let bits = u128::from(bits) << (first % 64);
-            observation[first / 64] |= bits as u64;
-            observation[first / 64 + 1] |= (bits >> 64) as u64;
-        }
-        self.observations[game] = observation;
-        self.legal[game] =
-            DIRECTIONS.iter().rfold(0, |mask, &way| mask << 1 | u64::from(board.can_slide(way)));
-    }
+/// A bit for each action that would move something.
+#[inline(always)]
+fn legal_actions(board: Board) -> u64 {
+    let [left, up, right, down] = DIRECTIONS;
+    let bit = |direction| u64::from(board.can_slide(direction));
+    bit(left) | bit(up) << 1 | bit(right) << 2 | bit(down) << 3
 }
 
 impl Games for TileGames {
     fn play(&mut self, actions: &[u32], _: &[bool], rewards: &mut [f32], done: &mut [bool]) {
-        for (place, &action) in actions.iter().enumerate() {
-            let game = &mut self.games[place];
-            let before = game.score();
-            if game.play(DIRECTIONS[action as usize]).is_ok() {
-                rewards[place] = (game.score() - before) as u32 as f32;
-                self.look_at(place);
-            }
-            done[place] = self.legal[place] == 0;
-        }
+        widened(
+            self.simd,
+            #[inline(always)]
+            || {
+                let games = self.games.iter_mut().zip(&mut self.boards);
+                for ((game, board), (&action, reward)) in games.zip(actions.iter().zip(rewards)) {
+                    let before = game.score();
+                    // An idle slide has been refused by now, unless it is to be ignored.
+                    _ = game.play(DIRECTIONS[action as usize]);
+                    (*board, *reward) = (game.board(), (game.score() - before) as u32 as f32);
+                }
+                for ((&board, legal), done) in self.boards.iter().zip(&mut self.legal).zip(done) {
+                    *legal = legal_actions(board);
+                    *done = *legal == 0;
+                }
+            },
+        );
     }
 
     fn restart(&mut self, chosen: &[bool]) {
         for game in places(chosen) {
             self.games[game] = Game::new(self.seeds[game].u64(..));
-            self.look_at(game);
+            self.boards[game] = self.games[game].board();
+            self.legal[game] = legal_actions(self.boards[game]);
         }
     }
 
-    fn observations(&self) -> &[u64] {
-        self.observations.as_flattened()
+    fn observe(&self, simd: Simd, observations: &mut [bool]) {
+        // A cell's planes and one more, which the next cell overwrites. So a cell takes one load and one store.
+        #[repr(align(32))]
+        struct Planes([bool; TILE_PLANES + 1]);
+        static OF_RANK: [Planes; 16] = {
+            let (mut table, mut rank) = ([const { Planes([false; _]) }; 16], 0);
+            while rank < 16 {
+                table[rank].0[rank] = true;
+                rank += 1;
+            }
+            table
+        };
+        widened(
+            simd,
+            #[inline(always)]
+            || {
+                for (board, observation) in
+                    self.boards.iter().zip(observations.as_chunks_mut::<OBSERVATION>().0)
+                {
+                    for cell in 0..15 {
+                        let Planes(planes) =
+                            &OF_RANK[(board.bits() >> (60 - 4 * cell)) as usize & 15];
+                        observation[cell * TILE_PLANES..][..planes.len()].copy_from_slice(planes);
+                    }
+                    observation[15 * TILE_PLANES..]
+                        .copy_from_slice(&OF_RANK[board.bits() as usize & 15].0[..TILE_PLANES]);
+                }
+            },
+        );
     }
 
     fn legal(&self) -> &[u64] {

@@ -1,9 +1,12 @@
-//! Bits to `bool`s. Every observation and mask is kept as bits, and writing them out is most of a step.
+//! Bits to `bool`s. Masks and most observations are kept as bits, and writing them out is the largest part of a step.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
 use go_simd::{Isa, Simd};
+
+/// A shorter row does not repay the extra store that aligns it.
+const MIN_ALIGNED_WORDS: usize = 8;
 
 /// Fills each `width` of `out` with the first bits of the next `width.div_ceil(64)` words.
 pub(crate) fn unpack_rows(simd: Simd, words: &[u64], out: &mut [bool], width: usize) {
@@ -18,11 +21,24 @@ pub(crate) fn unpack_rows(simd: Simd, words: &[u64], out: &mut [bool], width: us
     }
 }
 
+/// A row's last word runs over into the next rows, which are written afterwards.
 #[inline(always)]
 fn rows(words: &[u64], out: &mut [bool], width: usize, unpack: impl Fn(u64, &mut [bool; 64])) {
     for (row, words) in words.chunks_exact(width.div_ceil(64)).enumerate() {
-        // A row's last word runs over into the next rows, which are written afterwards.
-        let (whole, rest) = out[row * width..].as_chunks_mut();
+        let out = &mut out[row * width..];
+        if words.len() >= MIN_ALIGNED_WORDS && out.len() >= 64 * (words.len() + 1) {
+            // A store that straddles two cache lines costs as much as two.
+            let skipped = out.as_ptr().addr().wrapping_neg() % 64;
+            unpack(words[0], &mut out.as_chunks_mut().0[0]);
+            let mut word = words[0];
+            for (out, &next) in out[skipped..].as_chunks_mut().0.iter_mut().zip(&words[1..]) {
+                unpack(word >> skipped | next << 1 << (63 - skipped), out);
+                word = next;
+            }
+            unpack(word, &mut out.as_chunks_mut().0[words.len() - 1]);
+            continue;
+        }
+        let (whole, rest) = out.as_chunks_mut();
         for (out, &word) in whole.iter_mut().zip(words) {
             unpack(word, out);
         }

@@ -15,6 +15,9 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+# OpenBLAS would start threads that spin for a while, and their time would count.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import numpy as np
 
 import playout
@@ -56,8 +59,8 @@ def ours(size: int, games: int = BATCH, threads: int = 1, **options: Any) -> Rep
     return replay
 
 
-def open_spiel(size: int) -> Replay:
-    """It has no batches. Its observer writes into one NumPy array, which is faster than its lists."""
+def open_spiel(size: int, wants_array: bool) -> Replay:
+    """It has no batches. Its observer writes into a NumPy array, but its mask is a list."""
     import pyspiel
     from open_spiel.python.observation import make_observation
 
@@ -79,8 +82,9 @@ def open_spiel(size: int) -> Replay:
             for action, is_chance in actions:
                 if not is_chance:
                     observer.set_from(state, 0)
-                    # A list of actions is quicker for it to make than a mask.
-                    state.legal_actions()
+                    mask = state.legal_actions_mask()
+                    if wants_array:
+                        np.frombuffer(bytes(mask), np.bool_)
                 state.apply_action(action)
         return steps
 
@@ -141,15 +145,14 @@ def peers(options: argparse.Namespace) -> None:
     # JAX would otherwise spend CPU time on waking its threads.
     if sys.platform == "linux":
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    header("Steps for each CPU-second", "Playout", "OpenSpiel", "pgx", "Times the faster")
+    header("Steps for each CPU-second", "Playout", "OpenSpiel", "pgx", "Times the faster", "OpenSpiel, its mask left as a list", "Times that")
     for name, size in GAMES.items():
-        replays = [ours(size), open_spiel(size), pgx_batch(size)]
+        replays = [open_spiel(size, True), open_spiel(size, False), pgx_batch(size), ours(size)]
         if size:
             replays.append(ours(size, ko="positional"))
-        own, spiel, pgx, *superko = rates(replays, options, time.process_time)
-        row(name, own, spiel, pgx, own / max(spiel, pgx))
-        for own in superko:
-            row(f"{name}, with superko in ours", own, "", "", own / max(spiel, pgx))
+        spiel, with_list, pgx, *own = rates(replays, options, time.process_time)
+        for label, rate in zip((name, f"{name}, superko in ours"), own, strict=False):
+            row(label, rate, spiel, pgx, rate / max(spiel, pgx), with_list, rate / with_list)
 
 
 def threads(options: argparse.Namespace) -> None:
@@ -176,7 +179,7 @@ print(peak() - before)"""
 
 
 def games(options: argparse.Namespace) -> None:
-    counts = (BATCH // 10, BATCH, 10 * BATCH, 100 * BATCH)[: 4 if options.seconds >= 1 else 2]
+    counts = (BATCH // 10, BATCH, 10 * BATCH, 100 * BATCH)[: 1 if options.quick else 4]
     header("Nanoseconds, and bytes, for each game", *(f"{count:,} games" for count in counts))
     for name, size in GAMES.items():
         found = rates(
@@ -199,7 +202,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="the least time for each turn")
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--quick", action="store_true", help="only shows that it runs")
     options = parser.parse_args()
+    if options.quick:
+        options.rounds, options.seconds = 1, 0
+        del GAMES["19x19"]
     for name, part in parts.items():
         if options.only in (None, name):
             part(options)

@@ -36,7 +36,7 @@ class Go(AECEnv):  # type: ignore[misc]
 
     metadata = {
         "name": "playout_go_v0",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
         "render_fps": 2,
     }
@@ -51,8 +51,8 @@ class Go(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f'render_mode is None or "ansi", and not {render_mode!r}')
+        if render_mode not in (None, "ansi", "human"):
+            raise ValueError(f'render_mode is None, "ansi" or "human", and not {render_mode!r}')
         self.render_mode = render_mode
         self._env = GoEnv(size, games=1, komi=komi, ko=ko, max_moves=max_moves, autoreset="next_step")
         self.possible_agents = ["black_0", "white_0"]
@@ -95,6 +95,8 @@ class Go(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, bool(done[0]))
         self._accumulate_rewards()
         self.agent_selection = self._to_move()
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """What `agent` sees. Its mask is empty unless it is to move."""
@@ -106,11 +108,15 @@ class Go(AECEnv):  # type: ignore[misc]
         return {"observation": planes.copy(), "action_mask": (self._legal[0] & may_move).view(np.int8)}
 
     def render(self) -> str | None:
-        """The board as text, if `render_mode` is "ansi"."""
+        """The board as text, which "ansi" returns, and "human" prints after every move."""
         if not self.render_mode:
             return None
         planes = self.observe("black_0")["observation"].astype(np.int8)
-        return str(GoGame.from_board(planes[..., 0] - planes[..., 1]))
+        text = str(GoGame.from_board(planes[..., 0] - planes[..., 1]))
+        if self.render_mode == "human":
+            print(text)
+            return None
+        return text
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -1,5 +1,7 @@
 //! The native part of the Python package. Doc comments on what Python sees are its docstrings.
 
+#![cfg(feature = "python")]
+
 mod arguments;
 mod arrays;
 mod envs;

@@ -13,8 +13,9 @@ import playout
 def test_go_equals_pgx(size, games):
     ours, theirs = playout.GoEnv(size, games, autoreset="next_step"), Go(size=size)
     step = jax.jit(jax.vmap(theirs.step))
-    state = jax.vmap(theirs.init)(jax.random.split(jax.random.key(0), games))
+    state = jax.jit(jax.vmap(theirs.init))(jax.random.split(jax.random.key(0), games))
     black = np.array(state.current_player)
+    state = jax.device_get(state)
     observations, legal = ours.reset()
     going, finished = np.ones(games, bool), 0
     while going.any():
@@ -22,7 +23,7 @@ def test_go_equals_pgx(size, games):
         np.testing.assert_array_equal(legal[going], state.legal_action_mask[going])
         actions = ours.sample()
         observations, legal, rewards, done = ours.step(actions)
-        state = step(state, actions)
+        state = jax.device_get(step(state, actions))
         # The one difference in play: pgx lets a move repeat a board, and then ends the game against the mover.
         going &= ~np.array(state._x.is_psk)
         np.testing.assert_array_equal(done[going], state.terminated[going])
@@ -37,11 +38,12 @@ def test_go_equals_pgx(size, games):
 def test_2048_equals_pgx_but_for_the_new_tile():
     ours, theirs = playout.Game2048Env(64, autoreset="next_step"), pgx.make("2048")
     keys = jax.random.split(jax.random.key(0), 64)
-    start, step = jax.vmap(theirs.init)(keys), jax.jit(jax.vmap(theirs.step))
+    start, step = jax.jit(jax.vmap(theirs.init))(keys), jax.jit(jax.vmap(theirs.step))
+    observe = jax.jit(jax.vmap(theirs.observe))
     observations, legal = ours.reset()
     for _ in range(20):
         state = start.replace(_board=observations.argmax(-1).reshape(64, 16), legal_action_mask=legal)
-        np.testing.assert_array_equal(observations, jax.vmap(theirs.observe)(state, state.current_player))
+        np.testing.assert_array_equal(observations, observe(state))
         actions = ours.sample()
         observations, legal, rewards, _ = ours.step(actions)
         state = step(state, actions, keys)

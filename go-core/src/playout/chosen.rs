@@ -47,22 +47,34 @@ impl LanePosition {
         Layout::unpack(self.size, &self.legal)
     }
 
-    /// Calls `visit` with each row of the legal points, from the top down. Bit 0 is the first column.
+    /// The size of the board.
     #[inline]
-    pub fn for_each_legal_row(&self, mut visit: impl FnMut(u32)) {
-        let side = self.size.get();
-        self.with_layout(
-            #[inline(always)]
-            |layout| {
-                for (word, shift) in (0..side).rev().map(|row| layout.place(row)) {
-                    visit((self.legal[word] >> shift) as u32 & ((1 << side) - 1));
+    pub const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The legal moves, with a bit for each [`Move::index`].
+    #[inline(always)]
+    pub fn legal_moves(&self) -> [u64; 6] {
+        let (side, mut bits) = (self.size.get(), [0; 6]);
+        // Unrolled here, since the optimiser gives up on 19 rows. Where the size is known, every shift is a constant.
+        macro_rules! rows {
+            ($($row:literal)*) => {$(if $row < side {
+                let (word, shift) = self.with_layout(#[inline(always)] |layout| layout.place($row));
+                let (row, first) = (self.legal[word] >> shift & ((1 << side) - 1), (side - 1 - $row) * side);
+                bits[first / 64] |= row << (first % 64);
+                if first % 64 + side > 64 {
+                    bits[first / 64 + 1] |= row >> (64 - first % 64);
                 }
-            },
-        );
+            })*};
+        }
+        rows!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
+        bits[side * side / 64] |= 1 << (side * side % 64);
+        bits
     }
 
     /// Calls `visit` with each stone that the last move captured.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_capture(&self, mut visit: impl FnMut(Point)) {
         if self.captured.iter().fold(0, |any, word| any | word) == 0 {
             return;
@@ -84,7 +96,7 @@ impl LanePosition {
 
     /// Makes the layout a constant in `work`, which then needs no divisions.
     #[inline(always)]
-    fn with_layout(&self, work: impl FnOnce(Layout)) {
+    fn with_layout<T>(&self, work: impl FnOnce(Layout) -> T) -> T {
         match Layout::of(self.size) {
             Layout::SMALL => work(Layout::SMALL),
             Layout::MEDIUM => work(Layout::MEDIUM),

@@ -9,6 +9,8 @@ use go_simd::Simd;
 
 use crate::env::Sharding;
 use crate::shard::{Games, places};
+use crate::unpack::unpack_rows;
+use crate::vectors::widened;
 use crate::{Env, Error, Options, Shape};
 use observation::Observations;
 pub use observation::{GO_PLANES, observe_go};
@@ -103,31 +105,16 @@ impl GoGames {
         }
     }
 
-    fn find_legal_actions(&mut self, game: usize) {
-        let (GoRules { size, ko, .. }, position) = (self.rules, &self.positions[game]);
-        let words = (size.area() + 1).div_ceil(64);
-        let legal = &mut self.legal[game * words..][..words];
-        let (mut word, mut pending, mut filled) = (0, 0, 0);
-        position.for_each_legal_row(|row| {
-            pending |= u64::from(row) << filled;
-            filled += size.get();
-            if filled >= 64 {
-                legal[word] = pending;
-                filled -= 64;
-                (word, pending) = (word + 1, u64::from(row) >> (size.get() - filled));
-            }
-        });
-        // The pass follows the last point.
-        legal[word] = pending | 1 << filled;
-        if let Some(log) = self.logs.get(game) {
-            log.forbid_repetitions(ko, size, position, legal);
-        }
-    }
-}
-
-impl Games for GoGames {
-    fn play(&mut self, actions: &[u32], is_over: &[bool], rewards: &mut [f32], done: &mut [bool]) {
-        let GoRules { size, komi, max_moves, .. } = self.rules;
+    #[inline(always)]
+    fn play_on(
+        &mut self,
+        size: Size,
+        actions: &[u32],
+        is_over: &[bool],
+        rewards: &mut [f32],
+        done: &mut [bool],
+    ) {
+        let GoRules { komi, max_moves, .. } = self.rules;
         let moves = &mut [Move::Pass; SHARD_GAMES][..actions.len()];
         for ((played, &action), &is_over) in moves.iter_mut().zip(actions).zip(is_over) {
             *played =
@@ -138,7 +125,7 @@ impl Games for GoGames {
         for game in (0..moves.len()).filter(|&game| !is_over[game]) {
             let (position, played, turn) =
                 (&self.positions[game], moves[game], &mut self.turns[game]);
-            self.observations.play(game, played, position);
+            self.observations.play(size, game, played, position);
             if let Some(log) = self.logs.get_mut(game) {
                 log.record(size, played, position);
             }
@@ -151,21 +138,54 @@ impl Games for GoGames {
                 (rewards[2 * game + winner.index()], rewards[2 * game + (!winner).index()]) =
                     (1.0, -1.0);
             }
-            self.find_legal_actions(game);
+            self.find_legal_actions(size, game);
         }
+    }
+
+    #[inline(always)]
+    fn find_legal_actions(&mut self, size: Size, game: usize) {
+        let (ko, position) = (self.rules.ko, &self.positions[game]);
+        // This tells the compiler that the position's size is the constant.
+        assert!(position.size() == size);
+        let words = (size.area() + 1).div_ceil(64);
+        let legal = &mut self.legal[game * words..][..words];
+        legal.copy_from_slice(&position.legal_moves()[..words]);
+        if let Some(log) = self.logs.get(game) {
+            log.forbid_repetitions(ko, size, position, legal);
+        }
+    }
+}
+
+impl Games for GoGames {
+    fn play(&mut self, actions: &[u32], is_over: &[bool], rewards: &mut [f32], done: &mut [bool]) {
+        // A constant size unrolls the loops over rows and words.
+        widened(
+            self.simd,
+            #[inline(always)]
+            || match self.rules.size {
+                Size::NINE => self.play_on(Size::NINE, actions, is_over, rewards, done),
+                Size::NINETEEN => self.play_on(Size::NINETEEN, actions, is_over, rewards, done),
+                size => self.play_on(size, actions, is_over, rewards, done),
+            },
+        );
     }
 
     fn restart(&mut self, chosen: &[bool]) {
         for game in places(chosen) {
             (self.positions[game], self.turns[game]) = (self.start, Turn::default());
             self.logs.get_mut(game).map(MoveLog::clear);
-            self.observations.clear(game);
-            self.find_legal_actions(game);
+            self.observations.clear(self.rules.size, game);
+            self.find_legal_actions(self.rules.size, game);
         }
     }
 
-    fn observations(&self) -> &[u64] {
-        self.observations.words()
+    fn observe(&self, simd: Simd, observations: &mut [bool]) {
+        unpack_rows(
+            simd,
+            self.observations.words(),
+            observations,
+            self.rules.size.area() * GO_PLANES,
+        );
     }
 
     fn legal(&self) -> &[u64] {

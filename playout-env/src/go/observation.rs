@@ -60,49 +60,48 @@ static FLIPPED: [u64; MAX_WORDS] = mask(1 << COLOR_PLANE);
 
 /// Each game's observation as bits, in the order in which it is written out. It is also the game's only history.
 pub(super) struct Observations {
-    size: Size,
-    words_per_game: usize,
     words: Vec<u64>,
+    /// A copy of one game's words, with a spare one at each end.
+    old: [u64; MAX_WORDS + 2],
+}
+
+#[inline(always)]
+const fn words_per_game(size: Size) -> usize {
+    (size.area() * GO_PLANES).div_ceil(64)
 }
 
 impl Observations {
     pub(super) fn new(size: Size, games: usize) -> Self {
-        let words_per_game = (size.area() * GO_PLANES).div_ceil(64);
-        Self { size, words_per_game, words: vec![0; games * words_per_game] }
+        Self { words: vec![0; games * words_per_game(size)], old: [0; _] }
     }
 
     pub(super) fn words(&self) -> &[u64] {
         &self.words
     }
 
-    pub(super) fn clear(&mut self, game: usize) {
-        self.of(game).fill(0);
+    pub(super) fn clear(&mut self, size: Size, game: usize) {
+        self.words[game * words_per_game(size)..][..words_per_game(size)].fill(0);
     }
 
     /// `position` is the one after the move.
-    #[inline]
-    pub(super) fn play(&mut self, game: usize, played: Move, position: &LanePosition) {
-        let (size, words) = (self.size, self.of(game));
-        age(words);
+    #[inline(always)]
+    pub(super) fn play(&mut self, size: Size, game: usize, played: Move, position: &LanePosition) {
+        let words = &mut self.words[game * words_per_game(size)..][..words_per_game(size)];
+        self.old[1..][..words.len()].copy_from_slice(words);
+        age(&self.old, words);
         if let Move::Play(point) = played {
             flip_bit(words, point.index(size) * GO_PLANES + 1);
             position.for_each_capture(|point| flip_bit(words, point.index(size) * GO_PLANES));
         }
     }
-
-    fn of(&mut self, game: usize) -> &mut [u64] {
-        &mut self.words[game * self.words_per_game..][..self.words_per_game]
-    }
 }
 
 /// Makes the observation that follows a pass.
-#[inline]
-fn age(words: &mut [u64]) {
-    let mut old = [0; MAX_WORDS + 2];
-    old[1..][..words.len()].copy_from_slice(words);
-    for (i, new) in words.iter_mut().enumerate().take(MAX_WORDS) {
+#[inline(always)]
+fn age(old: &[u64; MAX_WORDS + 2], words: &mut [u64]) {
+    for i in 0..words.len().min(MAX_WORDS) {
         let (before, word, after) = (old[i], old[i + 1], old[i + 2]);
-        *new = (word >> 1 | after << 63) & FROM_NEXT[i]
+        words[i] = (word >> 1 | after << 63) & FROM_NEXT[i]
             | (word << 1 | before >> 63) & FROM_ONE_BACK[i]
             | (word << 3 | before >> 61) & FROM_THREE_BACK[i]
             | !word & FLIPPED[i];

@@ -145,7 +145,15 @@ def peers(options: argparse.Namespace) -> None:
     # JAX would otherwise spend CPU time on waking its threads.
     if sys.platform == "linux":
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    header("Steps for each CPU-second", "Playout", "OpenSpiel", "pgx", "Times the faster", "OpenSpiel, its mask left as a list", "Times that")
+    header(
+        "Steps for each CPU-second",
+        "Playout",
+        "OpenSpiel",
+        "pgx",
+        "Times the faster",
+        "OpenSpiel, its mask left as a list",
+        "Times that",
+    )
     for name, size in GAMES.items():
         replays = [open_spiel(size, True), open_spiel(size, False), pgx_batch(size), ours(size)]
         if size:

@@ -41,11 +41,15 @@ class Network(nn.Module):
 
     def forward(self, observations: Bools) -> tuple[Tensor, Tensor]:
         """Returns the policy's logits, and the value for the side to move."""
-        trunk = self.stem(torch.from_numpy(observations).permute(0, 3, 1, 2).float())
+        planes = torch.from_numpy(observations).permute(0, 3, 1, 2).float()
+        trunk = self.stem(planes)
         for block in self.blocks:
             trunk = trunk + block(trunk)
         trunk = trunk.relu()
         pass_logit, value = self.pass_and_value(trunk.mean((2, 3))).unbind(1)
+        # Self-play would first learn that komi wins on an empty board, and take long to unlearn it. So
+        # a pass starts out unlikely, and more so while half of the board is empty.
+        pass_logit = pass_logit - 2 - 10 * (planes[:, :2].sum(1).mean((1, 2)) < 0.5)
         return torch.cat([self.point_logits(trunk).flatten(1), pass_logit[:, None]], 1), value.tanh()
 
     @torch.no_grad()
@@ -89,7 +93,7 @@ def train(
     observations, policies, results = (np.array(column) for column in zip(*samples, strict=True))
     network.train()
     losses = []
-    for step in range(64):
+    for step in range(96):
         batch = random.integers(len(samples), size=128)
         inputs, targets = turned(observations[batch], policies[batch], step % 8)
         logits, values = network(inputs)
@@ -124,8 +128,8 @@ def main() -> None:
     )
     parser.add_argument("--minutes", type=float, default=3, help="the last round starts within this time")
     parser.add_argument("--size", type=int, default=5)
-    parser.add_argument("--games", type=int, default=128, help="games in a round")
-    parser.add_argument("--visits", type=int, default=24, help="visits for a move")
+    parser.add_argument("--games", type=int, default=96, help="games in a round")
+    parser.add_argument("--visits", type=int, default=16, help="visits for a move")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", help="saves the weights there after each round")
     options = parser.parse_args()

@@ -61,6 +61,11 @@ class Network(nn.Module):
 
 def self_play(engine: playout.GoEngine, size: int, count: int, random: np.random.Generator) -> list[Sample]:
     games = [playout.GoGame(size, KOMI) for _ in range(count)]
+    # Random openings keep the positions varied, and give each colour some wins whatever the komi.
+    for game in games:
+        for _ in range(random.integers(size * size)):
+            points = np.flatnonzero(game.legal()[:-1])
+            game.play(random.choice(points) if len(points) else "pass")
     histories: list[list[tuple[Bools, Floats]]] = [[] for _ in games]
     for move in range(2 * size * size):
         going = [place for place, game in enumerate(games) if not game.is_over]
@@ -72,9 +77,9 @@ def self_play(engine: playout.GoEngine, size: int, count: int, random: np.random
             histories[place].append((games[place].observation(), shares.astype(np.float32)))
             games[place].play(random.choice(len(shares), p=shares) if move < size else analysis.action)
     return [
-        (observation, shares, float(np.sign(game.score())) * (-1) ** move)
+        (observation, shares, float(np.sign(game.score())) * (-1 if observation[0, 0, 16] else 1))
         for game, history in zip(games, histories, strict=True)
-        for move, (observation, shares) in enumerate(history)
+        for observation, shares in history
     ]
 
 

@@ -77,9 +77,7 @@ pub(crate) fn read_file(py: Python<'_>, path: &Path, limit: usize) -> PyResult<V
 /// Given the system's code, Python picks the subclass, such as `FileNotFoundError`.
 pub(crate) fn os_error(error: &std::io::Error, path: &Path) -> PyErr {
     match error.raw_os_error() {
-        Some(code) => {
-            PyOSError::new_err((code, error.kind().to_string(), path.as_os_str().to_owned()))
-        }
+        Some(code) => PyOSError::new_err((code, error.to_string(), path.as_os_str().to_owned())),
         None => PyOSError::new_err(format!("cannot read {path:?}: {error}")),
     }
 }

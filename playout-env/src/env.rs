@@ -8,6 +8,7 @@ use go_simd::Simd;
 
 use crate::pool::Pool;
 use crate::shard::{Games, Shard};
+use crate::unpack::Unpacker;
 use crate::{Error, Options};
 
 /// The lengths of an environment's slices. Each has the games first.
@@ -71,12 +72,13 @@ impl Env {
         probe.try_reserve_exact(bytes).map_err(|_| Error::Memory(bytes))?;
         drop(hint::black_box(probe));
 
+        let unpacker = Unpacker::new(simd, shape.games.saturating_mul(shape.observation));
         let shards = Vec::from_iter((0..shape.games).step_by(sharding.games).map(|first| {
             let games = sharding.games.min(shape.games - first);
             Shard::new(
                 Box::new(make(games, simd)),
                 Shape { games, ..shape },
-                simd,
+                unpacker,
                 options.autoreset,
             )
         }));

@@ -1,11 +1,11 @@
 //! A GDL game as an environment.
 
 use gdl::{Lockstep, MAX_MOVES, Network, StateMachine};
-use go_simd::{Isa, MissingIsa, Simd};
+use go_simd::{Isa, MissingIsa};
 
 use crate::env::Sharding;
 use crate::shard::{Games, places};
-use crate::unpack::unpack_rows;
+use crate::unpack::Unpacker;
 use crate::{Env, Error, Options, Shape};
 
 impl Env {
@@ -68,8 +68,8 @@ impl Games for GdlGames {
         self.lockstep.write_legal_moves(&mut self.legal);
     }
 
-    fn observe(&self, simd: Simd, observations: &mut [bool]) {
-        unpack_rows(simd, &self.facts, observations, self.lockstep.numbering().facts().len());
+    fn observe(&self, unpacker: Unpacker, observations: &mut [bool]) {
+        unpacker.unpack(&self.facts, observations, self.lockstep.numbering().facts().len());
     }
 
     fn legal(&self) -> &[u64] {

@@ -1,9 +1,8 @@
 //! A run of games that one thread steps: what each kind of game supplies, and what all have in common.
 
 use fastrand::Rng;
-use go_simd::Simd;
 
-use crate::unpack::unpack_rows;
+use crate::unpack::Unpacker;
 use crate::{Autoreset, Error, Outputs, Shape};
 
 /// The games of one shard. Its slices have the games first, and its rows of bits are padded to whole words.
@@ -16,7 +15,7 @@ pub(crate) trait Games: Send + Sync {
     fn restart(&mut self, chosen: &[bool]);
 
     /// Fills `observations`.
-    fn observe(&self, simd: Simd, observations: &mut [bool]);
+    fn observe(&self, unpacker: Unpacker, observations: &mut [bool]);
 
     /// A row for each player of each game.
     fn legal(&self) -> &[u64];
@@ -36,7 +35,7 @@ pub(crate) trait Games: Send + Sync {
 pub(crate) struct Shard {
     games: Box<dyn Games>,
     shape: Shape,
-    simd: Simd,
+    unpacker: Unpacker,
     autoreset: Autoreset,
     /// The games that wait for the next step to restart them.
     is_over: Vec<bool>,
@@ -47,11 +46,11 @@ impl Shard {
     pub(crate) fn new(
         games: Box<dyn Games>,
         shape: Shape,
-        simd: Simd,
+        unpacker: Unpacker,
         autoreset: Autoreset,
     ) -> Self {
         let (is_over, samplers) = (vec![false; shape.games], vec![Rng::with_seed(0); shape.games]);
-        Self { games, shape, simd, autoreset, is_over, samplers }
+        Self { games, shape, unpacker, autoreset, is_over, samplers }
     }
 
     pub(crate) fn seed(&mut self, seeds: &mut impl Iterator<Item = u64>) {
@@ -114,8 +113,8 @@ impl Shard {
 
     pub(crate) fn observe(&self, observations: &mut [bool], legal: &mut [bool]) {
         let Shape { players, actions, .. } = self.shape;
-        self.games.observe(self.simd, observations);
-        unpack_rows(self.simd, self.games.legal(), legal, actions);
+        self.games.observe(self.unpacker, observations);
+        self.unpacker.unpack(self.games.legal(), legal, actions);
         let masks = legal.chunks_exact_mut(players * actions).zip(&self.is_over);
         if self.autoreset == Autoreset::NextStep {
             masks.filter(|&(_, &is_over)| is_over).for_each(|(mask, _)| mask.fill(true));

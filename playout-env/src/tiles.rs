@@ -6,6 +6,7 @@ use go_simd::Simd;
 
 use crate::env::Sharding;
 use crate::shard::{Games, places};
+use crate::unpack::Unpacker;
 use crate::vectors::widened;
 use crate::{Env, Error, Options, Shape};
 
@@ -101,7 +102,7 @@ impl Games for TileGames {
         }
     }
 
-    fn observe(&self, simd: Simd, observations: &mut [bool]) {
+    fn observe(&self, _: Unpacker, observations: &mut [bool]) {
         // A cell's planes and one more, which the next cell overwrites. So a cell takes one load and one store.
         #[repr(align(32))]
         struct Planes([bool; TILE_PLANES + 1]);
@@ -114,7 +115,7 @@ impl Games for TileGames {
             table
         };
         widened(
-            simd,
+            self.simd,
             #[inline(always)]
             || {
                 for (board, observation) in

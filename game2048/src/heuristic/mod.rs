@@ -10,6 +10,10 @@
 //! `monotonicity` is `min(rises, falls)`, where each adds up the differences of `rank^4` between
 //! neighbours. It is 0 for a line that is in order.
 
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "the vector kernel uses the most")
+)]
 mod weights;
 
 pub(crate) use weights::*;

@@ -10,7 +10,6 @@ pub(crate) const MONOTONICITY_WEIGHT: i32 = -47 * UNIT;
 pub(crate) const MAX_VALUE: i32 = 8 * (ALIVE_BONUS + 4 * MERGE_WEIGHT);
 
 /// The low bits of a value in the vector kernel's table, which count the lines that moved.
-#[allow(dead_code, reason = "only x86-64 has the kernel")]
 pub(crate) const MOVED_BITS: i32 = 3;
 
 /// `rank^4`, in which monotonicity is measured.

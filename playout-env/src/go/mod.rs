@@ -9,7 +9,7 @@ use go_simd::Simd;
 
 use crate::env::Sharding;
 use crate::shard::{Games, places};
-use crate::unpack::unpack_rows;
+use crate::unpack::Unpacker;
 use crate::vectors::widened;
 use crate::{Env, Error, Options, Shape};
 use observation::Observations;
@@ -179,9 +179,8 @@ impl Games for GoGames {
         }
     }
 
-    fn observe(&self, simd: Simd, observations: &mut [bool]) {
-        unpack_rows(
-            simd,
+    fn observe(&self, unpacker: Unpacker, observations: &mut [bool]) {
+        unpacker.unpack(
             self.observations.words(),
             observations,
             self.rules.size.area() * GO_PLANES,

@@ -76,6 +76,17 @@ fn every_larger_board_equals_the_plain_rules() {
     (5..=19).for_each(|side| check(side, 1, 18, 2 * side * side + 20));
 }
 
+#[test]
+fn a_batch_too_large_for_the_caches_equals_the_plain_rules() {
+    let rules = GoRules::new(Size::NINETEEN);
+    check_against(
+        &Options::new(1400),
+        4,
+        |options| Env::go(rules, options).unwrap(),
+        || GoTwin::new(rules),
+    );
+}
+
 fn refusal(ko: KoRule, side: usize, moves: &str) -> Option<String> {
     let mut rules = GoRules::new(Size::new(side).unwrap());
     (rules.ko, rules.max_moves) = (ko, 100);

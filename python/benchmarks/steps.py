@@ -113,7 +113,7 @@ def pgx_batch(size: int) -> Replay:
         state = start
         for actions, keys in recorded:
             state = step(state, actions, keys)
-        jax.block_until_ready(state)
+        state.observation.block_until_ready()
         return games * len(recorded)
 
     return replay

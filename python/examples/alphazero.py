@@ -86,8 +86,8 @@ def self_play(engine: playout.GoEngine, size: int, count: int, random: np.random
 def turned(observations: Bools, policies: Floats, symmetry: int) -> tuple[Bools, Floats]:
     """The same positions under one of the board's eight symmetries."""
     size = observations.shape[1]
-    points = np.rot90(np.arange(size * size).reshape(size, size), symmetry)
-    points = (points.T if symmetry >= 4 else points).ravel()
+    grid = np.rot90(np.arange(size * size).reshape(size, size), symmetry)
+    points = (grid.T if symmetry >= 4 else grid).ravel()
     planes = observations.reshape(len(observations), size * size, -1)[:, points]
     return planes.reshape(observations.shape), policies[:, np.append(points, size * size)]
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -39,6 +39,10 @@ def _draw(observation: _Bools) -> str:
     return "\n".join("".join(f"{2**rank if rank else '.':>6}" for rank in row) for row in rows)
 
 
+def _planes(env: Game2048Env) -> Space[Any]:
+    return Box(0, 1, env.observation_shape, np.bool_)
+
+
 def _fresh_seeds(random: np.random.Generator, games: int) -> NDArray[np.int64]:
     return random.integers(2**63, size=games)
 
@@ -51,7 +55,7 @@ class Game2048(gymnasium.Env[_Bools, np.int64]):
     def __init__(self, *, ignore_illegal: bool = True, render_mode: str | None = None) -> None:
         self.render_mode = _check_render_mode(render_mode)
         self._env = Game2048Env(games=1, ignore_illegal=ignore_illegal, autoreset="next_step")
-        self.observation_space = Box(0, 1, self._env.observation_shape, np.bool_)  # type: ignore[arg-type]
+        self.observation_space = _planes(self._env)
         self.action_space = Discrete(4)
         self._observations, _ = self._env.reset(_fresh_seeds(self.np_random, 1))
 
@@ -63,7 +67,7 @@ class Game2048(gymnasium.Env[_Bools, np.int64]):
 
     def step(self, action: np.int64 | int) -> tuple[_Bools, float, bool, bool, _Info]:
         """Slides the tiles. A game is never truncated."""
-        self._observations, legal, rewards, done = self._env.step([action])
+        self._observations, legal, rewards, done = self._env.step(np.array([action]))
         info = {"action_mask": legal[0].view(np.int8)}
         return self._observations[0], float(rewards[0]), bool(done[0]), False, info
 
@@ -90,7 +94,7 @@ class Game2048Vector(VectorEnv[_Bools, NDArray[np.int64], Any]):
             num_envs, threads=threads, ignore_illegal=ignore_illegal, autoreset="next_step"
         )
         self.num_envs = num_envs
-        self.single_observation_space = Box(0, 1, self._env.observation_shape, np.bool_)  # type: ignore[arg-type]
+        self.single_observation_space = _planes(self._env)
         self.single_action_space = Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)

@@ -60,7 +60,7 @@ class Go(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: Discrete(self._env.action_count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: Dict(
-                observation=Box(0, 1, self._env.observation_shape, np.bool_),  # type: ignore[arg-type]
+                observation=Box(0, 1, self._env.observation_shape, np.bool_),
                 action_mask=Box(0, 1, (self._env.action_count,), np.int8),
             )
             for agent in self.possible_agents

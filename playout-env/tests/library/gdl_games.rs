@@ -97,6 +97,11 @@ fn several_shards_equal_the_interpreter() {
 }
 
 #[test]
+fn every_instruction_set_transposes_its_words() {
+    assert!(check(&auction(), &Options::new(70), 4) >= 70);
+}
+
+#[test]
 fn the_sample_games_equal_the_interpreter() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../gdl/games");
     for name in ["tic-tac-toe", "four-in-a-row", "hex", "lamps", "pond"] {

@@ -77,14 +77,20 @@ fn every_larger_board_equals_the_plain_rules() {
 }
 
 #[test]
-fn a_batch_too_large_for_the_caches_equals_the_plain_rules() {
+fn every_instruction_set_writes_a_batch_that_is_too_large_for_the_caches() {
     let rules = GoRules::new(Size::NINETEEN);
     check_against(
         &Options::new(1400),
-        4,
+        2,
         |options| Env::go(rules, options).unwrap(),
         || GoTwin::new(rules),
     );
+}
+
+/// It is short, so that it can run on an emulated CPU.
+#[test]
+fn every_instruction_set_plays_each_layout() {
+    [5, 10, 15].into_iter().for_each(|side| check(side, 1, 3, 2 * side * side + 1));
 }
 
 fn refusal(ko: KoRule, side: usize, moves: &str) -> Option<String> {

@@ -20,10 +20,11 @@ import playout
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float32]
-# An observation, the share of the search's visits that each action got, and the result for the side to move.
+# An observation, the share of the search's visits that each action got, and the result for the
+# side to move. The result grows with the margin, which teaches more from each game than a win or a loss.
 Sample = tuple[Bools, Floats, float]
 
-KOMI = 7.5
+KOMI = 0.5
 CHANNELS = 32
 
 
@@ -61,13 +62,13 @@ class Network(nn.Module):
 
 def self_play(engine: playout.GoEngine, size: int, count: int, random: np.random.Generator) -> list[Sample]:
     games = [playout.GoGame(size, KOMI) for _ in range(count)]
-    # Random openings keep the positions varied, and give each colour some wins whatever the komi.
+    # Random openings keep the positions varied, and give each colour some wins.
     for game in games:
         for _ in range(random.integers(size * size)):
             points = np.flatnonzero(game.legal()[:-1])
             game.play(random.choice(points) if len(points) else "pass")
     histories: list[list[tuple[Bools, Floats]]] = [[] for _ in games]
-    for move in range(2 * size * size):
+    for move in range(size * size + size):
         going = [place for place, game in enumerate(games) if not game.is_over]
         # The searches run side by side, so the network gets a leaf from each in one batch.
         for place, analysis in zip(
@@ -75,9 +76,9 @@ def self_play(engine: playout.GoEngine, size: int, count: int, random: np.random
         ):
             shares = analysis.visits / analysis.visits.sum()
             histories[place].append((games[place].observation(), shares.astype(np.float32)))
-            games[place].play(random.choice(len(shares), p=shares) if move < size else analysis.action)
+            games[place].play(random.choice(len(shares), p=shares) if move < 2 else analysis.action)
     return [
-        (observation, shares, float(np.sign(game.score())) * (-1 if observation[0, 0, 16] else 1))
+        (observation, shares, float(np.tanh(game.score() / 10)) * (-1 if observation[0, 0, 16] else 1))
         for game, history in zip(games, histories, strict=True)
         for observation, shares in history
     ]
@@ -133,8 +134,8 @@ def main() -> None:
     )
     parser.add_argument("--minutes", type=float, default=3, help="the last round starts within this time")
     parser.add_argument("--size", type=int, default=5)
-    parser.add_argument("--games", type=int, default=96, help="games in a round")
-    parser.add_argument("--visits", type=int, default=16, help="visits for a move")
+    parser.add_argument("--games", type=int, default=64, help="games in a round")
+    parser.add_argument("--visits", type=int, default=24, help="visits for a move")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", help="saves the weights there after each round")
     options = parser.parse_args()
@@ -144,7 +145,10 @@ def main() -> None:
     network = Network().eval()
     optimizer = torch.optim.AdamW(network.parameters(), lr=2e-3, weight_decay=0.01)
     engine = playout.GoEngine(
-        network.evaluate, visits=options.visits, seed=options.seed, puct={"root_noise": 0.25}
+        network.evaluate,
+        visits=options.visits,
+        seed=options.seed,
+        puct={"root_noise": 0.25, "root_fpu_reduction": 0, "exploration": 0.7},
     )
     samples: deque[Sample] = deque(maxlen=20_000)
 

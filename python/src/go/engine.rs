@@ -107,9 +107,12 @@ impl GoEngine {
 #[pymethods]
 impl GoEngine {
     #[new]
-    #[pyo3(signature = (evaluator=None, *, network=None, visits=None, seconds=None, level=10, threads=1, seed=0, batch=None, puct=None))]
+    #[pyo3(signature = (
+        evaluator=None, *, network=None, visits=None, seconds=None, level=10, threads=1, seed=0, batch=None, puct=None
+    ))]
     #[pyo3(
-        text_signature = "(evaluator='network', *, network=None, visits=None, seconds=None, level=10, threads=1, seed=0, batch=None, puct=None)"
+        text_signature = "(evaluator='network', *, network=None, visits=None, seconds=None, level=10, \
+        threads=1, seed=0, batch=None, puct=None)"
     )]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(

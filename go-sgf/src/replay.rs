@@ -116,6 +116,11 @@ impl<'a> Replay<'a> {
         self.handicap_stones
     }
 
+    /// The komi to assume if the record gives none: 0.5 with handicap stones, and otherwise the default.
+    pub fn usual_komi(&self) -> Komi {
+        Komi::new(0.5).ok().filter(|_| self.handicap_stones > 0).unwrap_or_default()
+    }
+
     /// The text of `RU`, if the record has one.
     pub fn rules(&self) -> Option<&str> {
         self.header.rules_name.as_deref()

@@ -1,5 +1,6 @@
 //! Checks Python's arguments, and words the exceptions.
 
+use std::ffi::CString;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -9,7 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use go_core::{Komi, Size};
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 const MAX_THREADS: usize = 1024;
@@ -80,4 +81,8 @@ pub(crate) fn os_error(error: &std::io::Error, path: &Path) -> PyErr {
         Some(code) => PyOSError::new_err((code, error.to_string(), path.as_os_str().to_owned())),
         None => PyOSError::new_err(format!("cannot read {path:?}: {error}")),
     }
+}
+
+pub(crate) fn warn(py: Python<'_>, warning: &str) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.replace('\0', ""))?, 1)
 }

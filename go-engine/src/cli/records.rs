@@ -64,8 +64,7 @@ pub(crate) fn komi(given: Option<Komi>, replay: &Replay<'_>) -> anyhow::Result<O
 /// The one that is `given`, or the record's, or else the usual one, with a line in the log.
 pub(crate) fn komi_or_usual(given: Option<Komi>, replay: &Replay<'_>) -> anyhow::Result<Komi> {
     Ok(komi(given, replay)?.unwrap_or_else(|| {
-        let usual =
-            Komi::new(0.5).ok().filter(|_| replay.handicap_stones() > 0).unwrap_or_default();
+        let usual = replay.usual_komi();
         log(format_args!(
             "the record gives no komi, so it is taken as {usual}; --komi sets another"
         ));

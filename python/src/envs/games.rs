@@ -2,14 +2,12 @@
 
 #![expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 
-use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gdl::{Budget, Network, Numbering, Rules};
 use go_core::KoRule;
 use playout_env::{Autoreset, GO_PLANES, GoRules, IdleSlide, Options, TILE_PLANES};
-use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -200,12 +198,7 @@ fn read_rules(rules: &Bound<'_, PyAny>) -> PyResult<(Rules, String)> {
     let rules = py.detach(|| encoding_rs::UTF_8.decode(&bytes).0.parse::<Rules>());
     let rules = rules.map_err(|cause| value_error(format_args!("{name}: {cause}")))?;
     for warning in rules.warnings() {
-        PyErr::warn(
-            py,
-            &py.get_type::<PyUserWarning>(),
-            &CString::new(format!("{name}: {warning}"))?,
-            1,
-        )?;
+        arguments::warn(py, &format!("{name}: {warning}"))?;
     }
     Ok((rules, name))
 }

@@ -1,12 +1,10 @@
 //! Game records.
 
 use std::collections::BTreeMap;
-use std::ffi::CString;
 use std::path::PathBuf;
 
-use go_core::Komi;
 use go_sgf::{Collection, Node, Replay};
-use pyo3::exceptions::{PyTypeError, PyUserWarning};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -101,12 +99,7 @@ impl GoRecord {
         } else if let Err(unknown) = replay.ruleset() {
             let warning =
                 format!("{}: {unknown}; taking {} rules", self.name, replay.game().rules());
-            PyErr::warn(
-                py,
-                &py.get_type::<PyUserWarning>(),
-                &CString::new(warning.replace('\0', ""))?,
-                1,
-            )?;
+            arguments::warn(py, &warning)?;
         }
         let wanted = moves.and_then(|moves| usize::try_from(moves).ok()).unwrap_or(usize::MAX);
         py.detach(|| replay.advance_to(wanted)).map_err(refusal)?;
@@ -114,11 +107,7 @@ impl GoRecord {
         let handicap = replay.handicap_stones();
         let komi = match komi {
             Some(komi) => arguments::komi(komi)?,
-            None => replay
-                .komi()
-                .map_err(refusal)?
-                .or(Komi::new(0.5).ok().filter(|_| handicap > 0))
-                .unwrap_or_default(),
+            None => replay.komi().map_err(refusal)?.unwrap_or(replay.usual_komi()),
         };
         Ok(GoGame { game: replay.into_game(), komi, handicap })
     }

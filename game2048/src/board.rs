@@ -8,7 +8,7 @@ use crate::tables::SLID;
 
 /// A 4x4 board. A cell holds a rank: 0 when empty, and `r` for the tile 2^`r`.
 ///
-/// The largest tile is 32768, and two of them do not merge.
+/// The largest tile is 32768, and two of them do not merge. [`WideBoard`](crate::WideBoard) goes further.
 ///
 /// ```
 /// use game2048::{Board, Direction};
@@ -25,9 +25,9 @@ pub struct Board(u64);
 /// A tile that the game adds after a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Spawn {
-    /// A 2, with probability 0.9.
+    /// A 2, with probability 0.9 in the usual game.
     Two = 1,
-    /// A 4, with probability 0.1.
+    /// A 4, with probability 0.1 in the usual game.
     Four = 2,
 }
 
@@ -38,6 +38,11 @@ impl Board {
     /// The board whose ranks are the hex digits of `bits`, in reading order.
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
+    }
+
+    /// The board with these ranks in reading order, each under 16.
+    pub(crate) fn from_ranks(ranks: [u8; 16]) -> Self {
+        Self(ranks.into_iter().fold(0, |bits, rank| bits << 4 | u64::from(rank)))
     }
 
     /// The inverse of [`Self::from_bits`].
@@ -96,15 +101,13 @@ impl Board {
         self.slide(direction).map_or(0, |slid| slid.earned() - self.earned())
     }
 
-    /// The score for making all its tiles out of 2s. The tile 2^r takes `(r - 1) * 2^r`.
+    /// The score for making all its tiles out of 2s.
     #[inline]
     pub(crate) fn earned(self) -> u32 {
         const OF_TWO_CELLS: [u32; 256] = {
             let (mut table, mut byte) = ([0; 256], 0);
-            while byte < 256_u32 {
-                let (high, low) = (byte >> 4, byte & 15);
-                table[byte as usize] =
-                    (high.saturating_sub(1) << high) + (low.saturating_sub(1) << low);
+            while byte < 256 {
+                table[byte] = line::earned(byte as u8 >> 4) + line::earned(byte as u8 & 15);
                 byte += 1;
             }
             table

@@ -31,3 +31,8 @@ pub(crate) const fn empties(bits: u64) -> u64 {
     let pairs = bits | bits >> 1;
     !(pairs | pairs >> 2) & 0x1111_1111_1111_1111
 }
+
+/// The score for making a tile out of 2s. The tile 2^r takes `(r - 1) * 2^r`.
+pub(crate) const fn earned(rank: u8) -> u32 {
+    (rank.saturating_sub(1) as u32) << rank
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::vec::Vec;
 
-use crate::Game;
+use crate::{Game, WideGame};
 
 /// The scores and largest tiles of some games.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,8 +15,18 @@ pub struct Summary {
 impl Summary {
     /// Counts a game as it stands.
     pub fn add(&mut self, game: &Game) {
-        self.scores.push(game.score());
-        *self.games_by_max_tile.entry(game.board().max_tile()).or_default() += 1;
+        self.add_result(game.score(), game.board().max_tile());
+    }
+
+    /// Counts a wide game as it stands.
+    pub fn add_wide(&mut self, game: &WideGame) {
+        self.add_result(game.score(), game.board().max_tile());
+    }
+
+    /// Counts a game from its score and its largest tile.
+    pub fn add_result(&mut self, score: u64, max_tile: u32) {
+        self.scores.push(score);
+        *self.games_by_max_tile.entry(max_tile).or_default() += 1;
     }
 
     /// How many games it counts.
@@ -54,7 +64,9 @@ impl Summary {
             let games: usize = tiles.range(tile..).map(|(_, games)| games).sum();
             (games > 0).then(|| (tile, games as f64 / self.games() as f64))
         };
-        core::iter::successors(first, |tile| Some(2 * tile)).map_while(share).collect()
+        core::iter::successors(first, |tile| tile.checked_mul(2).map(|next| next.max(2)))
+            .map_while(share)
+            .collect()
     }
 }
 

@@ -213,6 +213,14 @@ class GoEngine:
 
 @final
 class Game2048Solver:
-    def __new__(cls, *, depth: int | None = None, seconds: float | None = None, threads: int = 1) -> Self: ...
+    def __new__(
+        cls,
+        *,
+        depth: int | None = None,
+        seconds: float | None = None,
+        threads: int = 1,
+        evaluator: Literal["learned", "heuristic"] = "learned",
+        weights: _Path | None = None,
+    ) -> Self: ...
     def choose(self, board: ArrayLike | str) -> int | None: ...
     def values(self, board: ArrayLike | str) -> NDArray[np.float64]: ...

@@ -1,20 +1,27 @@
 //! The 2048 solver.
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use game2048::{Board, Depth, Evaluation, Settings, Solver, Value};
+use game2048::{
+    Board, Depth, Evaluation, Evaluator, Heuristic, Network, Settings, Solver, Value, WeightsError,
+};
 use numpy::prelude::*;
 use playout_env::{DIRECTIONS, TILE_PLANES};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::arguments::{self, in_range, value_error};
+use crate::arguments::{self, choice, in_range, value_error};
 use crate::arrays::{self, Array};
 use crate::interrupt::interruptible;
 
 /// Plays 2048 by expectimax. Ctrl-C stops a search.
 ///
 /// It searches to `depth`, or deeper and deeper for `seconds`. Without either, the depth follows the board.
+///
+/// `evaluator` is "learned", the built-in network or the file `weights` that `game2048 train` made, or "heuristic".
 ///
 /// A board is a [4, 4] array of tiles with 0 for an empty cell, one observation of Game2048Env, or text such as
 /// "2 . . . / . . . . / . . 4 4 / 2 8 16 64". Actions are Game2048Env's: left, up, right and down.
@@ -55,6 +62,17 @@ fn read_board(board: &Bound<'_, PyAny>) -> PyResult<Board> {
     tiles.iter().try_fold(0, add).map(Board::from_bits)
 }
 
+/// The network in a file, or else the built-in one.
+fn read_network(path: Option<&Path>) -> PyResult<Network> {
+    let Some(path) = path else { return Network::built_in().map_err(value_error) };
+    let read =
+        File::open(path).map_err(WeightsError::Io).and_then(|file| Network::read(file, 1 << 30));
+    read.map_err(|cause| match cause {
+        WeightsError::Io(error) => arguments::os_error(&error, path),
+        cause => value_error(format_args!("Game2048Solver: {path:?}: {cause}")),
+    })
+}
+
 impl Game2048Solver {
     fn evaluate(&self, board: &Bound<'_, PyAny>) -> PyResult<Evaluation> {
         let (py, board) = (board.py(), read_board(board)?);
@@ -67,8 +85,23 @@ impl Game2048Solver {
 #[pymethods]
 impl Game2048Solver {
     #[new]
-    #[pyo3(signature = (*, depth=None, seconds=None, threads=1))]
-    fn new(depth: Option<i128>, seconds: Option<f64>, threads: i128) -> PyResult<Self> {
+    #[pyo3(signature = (*, depth=None, seconds=None, threads=1, evaluator="learned", weights=None))]
+    fn new(
+        depth: Option<i128>,
+        seconds: Option<f64>,
+        threads: i128,
+        evaluator: &str,
+        weights: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let is_learned =
+            choice("evaluator", evaluator, &[("learned", true), ("heuristic", false)])?;
+        let evaluator: Arc<dyn Evaluator + Send> = match (is_learned, weights.as_deref()) {
+            (true, weights) => Arc::new(read_network(weights)?),
+            (false, None) => Arc::new(Heuristic),
+            (false, Some(_)) => {
+                return Err(value_error("Game2048Solver: the heuristic takes no weights"));
+            }
+        };
         let mut settings = Settings::default();
         settings.depth = depth
             .map(|depth| in_range("depth", depth, 0..=Depth::MAX.get()))
@@ -76,7 +109,7 @@ impl Game2048Solver {
             .and_then(Depth::new);
         (settings.time, settings.threads) =
             (seconds.map(arguments::seconds).transpose()?, arguments::threads(threads)?);
-        Solver::new(settings)
+        Solver::with_evaluator(settings, evaluator)
             .map(Self)
             .map_err(|cause| PyRuntimeError::new_err(format!("Game2048Solver: {cause}")))
     }
@@ -87,7 +120,7 @@ impl Game2048Solver {
         Ok(DIRECTIONS.iter().position(|&direction| Some(direction) == best))
     }
 
-    /// The value of each action in the heuristic's units, or NaN if it is illegal.
+    /// The value of each action, or NaN if it is illegal. A network's is the chance to survive about 1000 moves.
     fn values<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Array<'py, f64>> {
         let evaluation = self.evaluate(board)?;
         let values =

@@ -162,6 +162,17 @@ def test_ctrl_c_stops_playouts_and_the_solver():
     assert solver.choose([[2, 4, 2, 4], [4, 2, 4, 2]] * 2) is None
 
 
+def test_the_solver_takes_a_network_or_the_heuristic(tmp_path):
+    board = "1000000000221346"
+    learned = playout.Game2048Solver(depth=1).values(board)
+    assert 0.5 < learned.max() <= 1 < playout.Game2048Solver(depth=1, evaluator="heuristic").values(board).min()
+    with pytest.raises(FileNotFoundError):
+        playout.Game2048Solver(weights=tmp_path / "weights")
+    (tmp_path / "weights").write_bytes(b"2048NTUP")
+    with pytest.raises(ValueError, match="cut short"):
+        playout.Game2048Solver(weights=tmp_path / "weights")
+
+
 def test_the_solver_plays_the_environment():
     env, solver = playout.Game2048Env(games=1), playout.Game2048Solver(depth=2)
     observations, legal = env.reset()

@@ -34,6 +34,9 @@ pub(crate) struct All {
     /// The folder of public 2048 boards and GDL games
     #[arg(long, value_name = "DIR", default_value = "../shared")]
     shared: PathBuf,
+    /// What `game2048 train` made, for the experiment `2048-trained`
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Put the results, tables and plots in these docs
     #[arg(long, value_name = "DIR")]
     docs: Option<PathBuf>,
@@ -49,8 +52,13 @@ impl All {
     pub(crate) fn run(&self) -> anyhow::Result<()> {
         let mut results = self.docs.as_deref().map(Results::read).transpose()?.unwrap_or_default();
         let images = self.docs.as_ref().map(|docs| docs.join("images"));
-        let setting =
-            Setting { is_quick: self.quick, peers: &self.peer, shared: &self.shared, images };
+        let setting = Setting {
+            is_quick: self.quick,
+            peers: &self.peer,
+            shared: &self.shared,
+            weights: self.weights.as_deref(),
+            images,
+        };
         let (stamp, mut out, mut failures) =
             (provenance::stamp(self.commit.clone()), io::stdout(), Vec::new());
         for experiment in PLAN

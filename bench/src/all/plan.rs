@@ -9,6 +9,7 @@
 //! | `b6:` | The file of KataGo's smallest network |
 //! | `katago:KEY=VALUE` | KataGo's command line, with that network and that limit |
 //! | `shared:PATH` | A file of the public data, or all those in a folder |
+//! | `trained:` | The `--weights` option that was given |
 //! | `svg:FILE` | An `--svg` option, if the docs are being written |
 //! | `full-only:` | Nothing, but the command is skipped in a quick run |
 //! | `cuda:` | Nothing, but the command is skipped in a build without that feature |
@@ -218,6 +219,17 @@ pub(super) const PLAN: &[Experiment] = &[
         ("`--depth 4`, and the peer at depth 3", "program:bench 2048 strength --depth 4 --games 300|2 peer:nneonneo-3"),
         ("`--seconds 0.00059`", "program:bench 2048 strength --microseconds 590 --games 300|2"),
     ], &[tables::STRENGTH_2048]),
+    commands("2048-built-in", &[
+        ("`--depth 0`, no search", "program:bench 2048 strength --learned --depth 0 --games 1000|20"),
+        ("`--seconds 0.001`", "program:bench 2048 strength --learned --microseconds 1000|10 --games 200|2"),
+    ], &[tables::BUILT_IN_2048]),
+    commands("2048-trained", &[
+        ("`--depth 0`, no search", "program:bench 2048 strength trained: --depth 0 --games 1000|20"),
+        ("`--seconds 0.002`", "program:bench 2048 strength trained: --microseconds 2000|10 --games 100|2"),
+    ], &[tables::TRAINED_2048]),
+    commands("2048-learning", &[
+        ("", "program:bench 2048 learning --seconds 600|5 --games 40|2 peer:tdl2048"),
+    ], &[tables::LEARNING_2048]),
     commands("2048-scaling", &[
         ("", "program:bench 2048 scaling --rounds 31|1 --moves 300|100 svg:2048-scaling.svg"),
     ], &[tables::SCALING_2048, tables::MODEL_2048]),

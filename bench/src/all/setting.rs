@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-const PEERS: [&str; 12] = [
+const PEERS: [&str; 13] = [
     "libego",
     "pachi",
     "pachi-player",
@@ -18,6 +18,7 @@ const PEERS: [&str; 12] = [
     "nneonneo",
     "nneonneo-2",
     "nneonneo-3",
+    "tdl2048",
     "ggplib",
     "ptx-sim",
     "ptxas",
@@ -47,6 +48,7 @@ pub(super) struct Setting<'a> {
     pub(super) is_quick: bool,
     pub(super) peers: &'a [Peer],
     pub(super) shared: &'a Path,
+    pub(super) weights: Option<&'a Path>,
     pub(super) images: Option<PathBuf>,
 }
 
@@ -115,6 +117,10 @@ impl Setting<'_> {
                 .iter()
                 .flat_map(|images| ["--svg".into(), images.join(rest).into()])
                 .collect(),
+            "trained" => {
+                let path = self.weights.ok_or("no --weights FILE")?;
+                vec!["--weights".into(), path.into()]
+            }
             "shared" => self.shared_files(rest)?,
             "engine" => {
                 let (name, options) = rest.split_once('+').unwrap_or((rest, ""));

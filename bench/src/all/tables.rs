@@ -258,28 +258,48 @@ pub(super) const SPEED_2048: Table = measured("2048-speed", |rows| {
     })
 });
 
+/// The headings of [`scores_2048`].
+const SCORES_2048: &str =
+    "Games | CPU µs a move | Mean score | 95% interval | Reached 8192 | 16384 | 32768 | 65536";
+
+fn scores_2048(row: &Value) -> Vec<String> {
+    let share = |tile: u32| {
+        let mut reached = row["reached"].as_array().into_iter().flatten();
+        reached
+            .find(|pair| pair[0].as_u64() >= Some(tile.into()))
+            .map_or("0".to_owned(), |pair| percent(&pair[1]))
+    };
+    let scores = [
+        whole(&row["games"]),
+        rough(&row["microseconds"]),
+        whole(&row["mean"]),
+        range(&row["interval"], whole),
+    ];
+    [scores, [8192, 16384, 32768, 65536].map(share)].concat()
+}
+
 pub(super) const STRENGTH_2048: Table = measured("2048-strength", |rows| {
-    lines(
-        "Run | Player | Games | CPU µs a move | Mean score | 95% interval | Reached 8192 | 16384 | 32768",
-        rows,
-        |row| {
-            let share = |tile: u32| {
-                let mut reached = row["reached"].as_array().into_iter().flatten();
-                reached
-                    .find(|pair| pair[0].as_u64() >= Some(tile.into()))
-                    .map_or("0".to_owned(), |pair| percent(&pair[1]))
-            };
-            let mut cells = vec![
-                text(&row["run"]),
-                text(&row["name"]),
-                whole(&row["games"]),
-                rough(&row["microseconds"]),
-            ];
-            cells.extend([whole(&row["mean"]), range(&row["interval"], whole)]);
-            cells.extend([8192, 16384, 32768].map(share));
-            cells
-        },
-    )
+    lines(&format!("Run | Player | {SCORES_2048}"), rows, |row| {
+        [vec![text(&row["run"]), text(&row["name"])], scores_2048(row)].concat()
+    })
+});
+
+const fn network_2048(name: &'static str) -> Table {
+    measured(name, |rows| {
+        lines(&format!("Run | {SCORES_2048}"), rows, |row| {
+            [vec![text(&row["run"])], scores_2048(row)].concat()
+        })
+    })
+}
+
+pub(super) const BUILT_IN_2048: Table = network_2048("2048-built-in");
+pub(super) const TRAINED_2048: Table = network_2048("2048-trained");
+
+pub(super) const LEARNING_2048: Table = measured("2048-learning", |rows| {
+    lines(&format!("Player | Training, CPU s | Moves learned | {SCORES_2048}"), rows, |row| {
+        let training = ["training_seconds", "training_moves"].map(|field| whole(&row[field]));
+        [&[text(&row["name"])][..], &training, &scores_2048(row)].concat()
+    })
 });
 
 pub(super) const SCALING_2048: Table = measured("2048-scaling", |rows| {

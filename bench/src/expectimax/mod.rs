@@ -1,11 +1,14 @@
 //! The benchmarks of game2048.
 
+mod games;
+mod learning;
 mod model;
 mod nneonneo;
 mod plot;
 mod scaling;
 mod speed;
 mod strength;
+mod tdl;
 
 use std::num::NonZeroUsize;
 
@@ -20,6 +23,11 @@ pub(crate) enum Command {
     /// Scores and CPU time a move over whole games, with the same seeds for both
     #[command(after_help = "Example:\n  bench 2048 strength --depth 3 --peer nneonneo=depth2.so")]
     Strength(strength::Strength),
+    /// Scores at equal time a move, after both sides have trained from nothing for equal CPU time
+    #[command(
+        after_help = "Example:\n  bench 2048 learning --seconds 600 --peer tdl2048=TDL2048/2048"
+    )]
+    Learning(learning::Learning),
     /// Each strategy's speed-up on a game's first moves: measured here, and modelled to 128 cores
     #[command(after_help = "Example:\n  bench 2048 scaling --svg scaling.svg")]
     Scaling(scaling::Scaling),
@@ -30,6 +38,7 @@ impl Command {
         match self {
             Self::Speed(speed) => speed.run(),
             Self::Strength(strength) => strength.run(),
+            Self::Learning(learning) => learning.run(),
             Self::Scaling(scaling) => scaling.run(),
         }
     }

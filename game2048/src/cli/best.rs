@@ -4,16 +4,19 @@ use std::io::{self, BufRead, BufReader, IsTerminal};
 
 use anyhow::{Context, bail};
 use encoding_rs_io::DecodeReaderBytes;
-use game2048::{Boards, Solver};
+use game2048::WideBoards;
 
+use crate::answer::Answer;
 use crate::board_argument::BoardArgument;
+use crate::knowledge::Knowledge;
+use crate::log;
 use crate::options::Options;
-use crate::{answer, log};
 
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
     let board = argument.board()?;
-    let solver = Solver::new(options.settings())?;
-    let answer = |board| answer::print(board, &solver.evaluate(board), options.json);
+    let knowledge = Knowledge::load(options)?;
+    let solver = knowledge.solver(options.settings())?;
+    let answer = |board| Answer::new(board, &solver, &knowledge).print(options.json);
     if let Some(board) = board {
         return Ok(answer(board)?);
     }
@@ -22,7 +25,7 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
     }
     solver.run(|| {
         let mut is_whole = true;
-        for board in Boards::new(input()) {
+        for board in WideBoards::new(input()) {
             match board.context("cannot read stdin")? {
                 Ok(board) => answer(board)?,
                 Err(error) => {

@@ -1,7 +1,7 @@
 //! A board on the command line.
 
 use clap::Args;
-use game2048::Board;
+use game2048::WideBoard;
 
 #[derive(Args)]
 pub(crate) struct BoardArgument {
@@ -15,7 +15,7 @@ pub(crate) struct BoardArgument {
 
 impl BoardArgument {
     /// `None` means that boards come from stdin.
-    pub(crate) fn board(&self) -> anyhow::Result<Option<Board>> {
+    pub(crate) fn board(&self) -> anyhow::Result<Option<WideBoard>> {
         // A board may begin with `-`, so a mistyped option lands here.
         let is_option = |word: &str| {
             word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))

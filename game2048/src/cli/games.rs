@@ -8,28 +8,46 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use game2048::{Game, Settings, Solver, Strategy};
+use game2048::{FourOdds, Settings, Solver, Strategy, WideBoard, WideGame};
+
+use crate::knowledge::Knowledge;
+
+/// What the games of one command share.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup {
+    pub(crate) board: WideBoard,
+    pub(crate) four_odds: FourOdds,
+    /// A game stops after so many.
+    pub(crate) moves: u64,
+}
+
+impl Setup {
+    pub(crate) fn start(self, seed: u64) -> Record {
+        let game = WideGame::from_board(self.board, self.four_odds, seed);
+        Record { seed, game, nodes: 0, time: Duration::ZERO }
+    }
+}
 
 pub(crate) struct Record {
     pub(crate) seed: u64,
-    pub(crate) game: Game,
+    pub(crate) game: WideGame,
     pub(crate) nodes: u64,
     /// Spent on choosing moves.
     pub(crate) time: Duration,
 }
 
-/// Plays until the game is over or has had `moves`. `watch` sees the game after each move.
+/// Plays until the game is over or has had its moves. `watch` sees the game after each move.
 pub(crate) fn play_one(
     solver: &Solver,
     seed: u64,
-    moves: u64,
-    mut watch: impl FnMut(&Game) -> io::Result<()> + Send,
+    setup: Setup,
+    mut watch: impl FnMut(&WideGame) -> io::Result<()> + Send,
 ) -> anyhow::Result<Record> {
     solver.run(|| {
-        let mut record = Record { seed, game: Game::new(seed), nodes: 0, time: Duration::ZERO };
-        while record.game.moves() < moves {
+        let mut record = setup.start(seed);
+        while record.game.moves() < setup.moves {
             let start = Instant::now();
-            let Some((direction, nodes)) = solver.choose(record.game.board()) else { break };
+            let Some((direction, nodes)) = solver.choose_wide(record.game.board()) else { break };
             record.time += start.elapsed();
             record.nodes += nodes;
             record.game.play(direction)?;
@@ -42,9 +60,10 @@ pub(crate) fn play_one(
 /// Plays a game from each of `count` seeds. `finished` is called as soon as a game ends, and
 /// `report` gets the games in the order of their seeds.
 pub(crate) fn play_many(
+    knowledge: &Knowledge,
     mut settings: Settings,
     (first_seed, count): (u64, u64),
-    moves: u64,
+    setup: Setup,
     mut finished: impl FnMut(),
     mut report: impl FnMut(Record) -> io::Result<()>,
 ) -> anyhow::Result<()> {
@@ -57,10 +76,11 @@ pub(crate) fn play_many(
             NonZeroUsize::new(settings.threads.get() / games_at_once).unwrap_or(NonZeroUsize::MIN);
         settings.memory /= games_at_once;
     }
-    let solvers =
-        (0..games_at_once).map(|_| Solver::new(settings.clone())).collect::<Result<Vec<_>, _>>()?;
+    let solvers = (0..games_at_once)
+        .map(|_| knowledge.solver(settings.clone()))
+        .collect::<Result<Vec<_>, _>>()?;
     let (next, is_abandoned) = (&AtomicU64::new(0), &AtomicBool::new(false));
-    let watch = |_: &Game| match is_abandoned.load(Relaxed) {
+    let watch = |_: &WideGame| match is_abandoned.load(Relaxed) {
         true => Err(io::ErrorKind::Interrupted.into()),
         false => Ok(()),
     };
@@ -72,7 +92,7 @@ pub(crate) fn play_many(
                 thread::Builder::new().spawn_scoped(scope, move || {
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     indices.take_while(|&index| index < count).try_for_each(|index| {
-                        let record = play_one(solver, first_seed.wrapping_add(index), moves, watch);
+                        let record = play_one(solver, first_seed.wrapping_add(index), setup, watch);
                         sender.send((index, record)).ok()
                     })
                 })?;

@@ -3,21 +3,24 @@
 use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use game2048::{Board, Boards, Direction, Solver, Spawn};
+use game2048::{Direction, Spawn, WideBoard, WideBoards};
 
+use crate::answer::Answer;
 use crate::board_argument::BoardArgument;
+use crate::knowledge::Knowledge;
 use crate::options::Options;
-use crate::{answer, best, log, screen};
+use crate::{best, log, screen};
 
 const LINE_LIMIT: u64 = 1 << 20;
 
 const HELP: &str = "Name the new tile's cell, as b3 or as row and column, and add 4 if it is a 4.
-If you slid another way, say so first: left b3 4. You can also type a whole board, undo or quit.";
+If you slid another way, say so first: left b3 4, or l b3 4.
+You can also type a whole board, undo or quit.";
 
 /// What a person may say after a hint.
 #[derive(Debug, PartialEq)]
 enum Reply {
-    Board(Board),
+    Board(WideBoard),
     Slid(Direction),
     Undo,
     Quit,
@@ -25,7 +28,8 @@ enum Reply {
 
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
     let given = argument.board()?;
-    let solver = Solver::new(options.settings())?;
+    let knowledge = Knowledge::load(options)?;
+    let solver = knowledge.solver(options.settings())?;
     let mut input = best::input();
     let first = if given.is_some() { given } else { ask_for_board(&mut input)? };
     let mut boards = Vec::from_iter(first);
@@ -33,14 +37,16 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
         log(HELP);
     }
     while let Some(&board) = boards.last() {
-        let evaluation = solver.evaluate(board);
-        match (options.json, evaluation.best()) {
-            (true, _) => answer::print(board, &evaluation, true)?,
-            (false, best) => {
-                writeln!(io::stdout(), "{}", best.map_or("game over", Direction::name))?
-            }
+        let answer = Answer::new(board, &solver, &knowledge);
+        if options.json {
+            answer.print(true)?;
+        } else {
+            writeln!(io::stdout(), "{}", answer.best().map_or("game over", Direction::name))?;
         }
-        let Some(best) = evaluation.best() else { break };
+        let Some(best) = answer.best() else { break };
+        if !options.json {
+            log(answer.reasons());
+        }
         match ask_for_spawn(&mut input, board, best)? {
             Reply::Board(next) => boards.push(next),
             Reply::Undo if boards.len() == 1 => log("There is nothing to undo."),
@@ -51,11 +57,11 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
     Ok(())
 }
 
-fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<Board>> {
+fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<WideBoard>> {
     log("Type the board: 16 tiles on one line or on four, with . for an empty cell.");
     let mut was_refused = false;
     // Each attempt has a new reader, so that no rows are left over from a mistake.
-    while let Some(board) = Boards::new(&mut *input).next() {
+    while let Some(board) = WideBoards::new(&mut *input).next() {
         match board.context("cannot read stdin")? {
             Ok(board) => return Ok(Some(board)),
             Err(error) => log(format_args!("{}. Type the board again.", error.cause)),
@@ -70,7 +76,7 @@ fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<Board>> {
 /// again.
 fn ask_for_spawn(
     input: &mut impl BufRead,
-    board: Board,
+    board: WideBoard,
     mut direction: Direction,
 ) -> anyhow::Result<Reply> {
     loop {
@@ -98,12 +104,13 @@ fn ask_for_spawn(
     }
 }
 
-fn read_reply(line: &str, board: Board, direction: Direction) -> anyhow::Result<Reply> {
+fn read_reply(line: &str, board: WideBoard, direction: Direction) -> anyhow::Result<Reply> {
     let lower = line.to_lowercase();
     let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ',';
     let words: Vec<_> = lower.split(is_gap).filter(|word| !word.is_empty()).collect();
-    let named =
-        Direction::ALL.into_iter().find(|direction| words.first() == Some(&direction.name()));
+    let is_named =
+        |name: &str| words.first().is_some_and(|&word| word == name || word == &name[..1]);
+    let named = Direction::ALL.into_iter().find(|direction| is_named(direction.name()));
     let (direction, words) = (named.unwrap_or(direction), &words[usize::from(named.is_some())..]);
     let slid = board.slide(direction).ok_or_else(|| anyhow!("Nothing can slide {direction}."))?;
     let digit = |word: &str| ["1", "2", "3", "4"].iter().position(|&digit| digit == word);

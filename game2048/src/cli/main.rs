@@ -5,9 +5,13 @@ mod best;
 mod board_argument;
 mod games;
 mod hint;
+mod human;
+mod keys;
+mod knowledge;
 mod options;
 mod play;
 mod screen;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -25,9 +29,11 @@ use options::Options;
     mut_subcommands = |command| command.mut_args(allow_negative),
     after_help = "Examples:
   game2048 play
-  game2048 play --games 100 --depth 3
+  game2048 play --human
+  game2048 play --games 20 --seconds 0.001
   game2048 best '2 . . . / . . . . / . . 4 4 / 2 8 16 64'
-  game2048 hint"
+  game2048 hint
+  game2048 train --out mine.weights --minutes 30"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -41,6 +47,7 @@ enum Command {
     /// Play games. On a terminal, one game is shown live
     #[command(after_help = "Examples:
   game2048 play --seed 1
+  game2048 play --human --board '2 . . . / . . . . / . . 4 4 / 2 8 16 64'
   game2048 play --games 100 --depth 3 --json")]
     Play(play::Play),
     /// Value the four moves of a board, or of each board on stdin
@@ -52,6 +59,11 @@ enum Command {
     /// Follow a game played elsewhere: it names each move, and asks where the new tile fell
     #[command(after_help = "Example:\n  game2048 hint '2 . . . / . . . . / . 2 . . / . . . .'")]
     Hint(BoardArgument),
+    /// Make a stronger network by self-play. Ctrl-C saves it, and the same command goes on from there
+    #[command(after_help = "Example:
+  game2048 train --out mine.weights --minutes 30
+  game2048 play --weights mine.weights")]
+    Train(train::Train),
 }
 
 /// Lets `-1` reach the value parser, which says why it is wrong. clap would call it an unknown
@@ -67,6 +79,7 @@ fn main() -> ExitCode {
         Command::Play(play) => play.run(&options),
         Command::Best(board) => best::run(&board, &options),
         Command::Hint(board) => hint::run(&board, &options),
+        Command::Train(train) => train.run(&options),
     };
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match outcome {

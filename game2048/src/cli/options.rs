@@ -1,15 +1,36 @@
 //! The options that the commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, value_parser};
-use game2048::{Depth, Mode, Settings, Strategy};
+use clap::{Args, ValueEnum, value_parser};
+use game2048::{Depth, FourOdds, Mode, Settings, Strategy};
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum EvaluatorChoice {
+    /// `heuristic` with --depth, --exact or --strategy, unless there are --weights; otherwise `learned`
+    #[default]
+    Auto,
+    /// nneonneo's formula
+    Heuristic,
+    /// An n-tuple network
+    Learned,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct Options {
+    /// What values the boards at the end of a search
+    #[arg(long, global = true, value_enum, default_value_t)]
+    evaluator: EvaluatorChoice,
+    /// A file that `train` made, in place of the built-in network
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) weights: Option<PathBuf>,
+    /// The chance that a new tile is a 4 [default: 0.1]
+    #[arg(long, global = true, value_name = "P", value_parser = four_odds)]
+    pub(crate) four_odds: Option<FourOdds>,
     /// The search's budget: a spawned 2 costs 1, and a 4 costs 2 [default: chosen from the board]
     #[arg(long, global = true, value_name = "N", value_parser = depth)]
     depth: Option<Depth>,
@@ -19,16 +40,15 @@ pub(crate) struct Options {
     /// Plain expectimax: every line goes to --depth spawns
     #[arg(long, global = true)]
     exact: bool,
-    /// How threads share a search. It changes no value
-    #[arg(long, global = true, value_parser = strategy(), default_value_t)]
-    strategy: Strategy,
-    /// How many threads search [default: all cores]
+    /// How threads share a search. It changes no value [default: auto]
+    #[arg(long, global = true, value_parser = strategy())]
+    strategy: Option<Strategy>,
+    /// How many threads work [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// The most memory for the cache; 0 turns it off. It changes no value
+    /// The most memory for the cache, which 0 turns off, or for training [default: 256]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u64).range(..=1 << 20))]
-    #[arg(default_value_t = Settings::default().memory as u64 >> 20)]
-    memory: u64,
+    memory: Option<u64>,
     /// Decides the spawns of the first game; each next game adds 1 [default: random]
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,
@@ -43,12 +63,34 @@ impl Options {
         settings.depth = self.depth;
         settings.time = self.seconds;
         settings.mode = if self.exact { Mode::Exact } else { Mode::Budget };
-        settings.strategy = self.strategy;
+        settings.strategy = self.strategy.unwrap_or_default();
+        settings.four_odds = self.four_odds.unwrap_or_default();
         let threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         settings.threads = threads.unwrap_or(settings.threads);
-        settings.memory = usize::try_from(self.memory << 20).unwrap_or(usize::MAX);
+        settings.memory = self.memory().unwrap_or(settings.memory);
         settings
     }
+
+    /// In bytes, if it was given.
+    pub(crate) fn memory(&self) -> Option<usize> {
+        self.memory.map(|mebibytes| usize::try_from(mebibytes << 20).unwrap_or(usize::MAX))
+    }
+
+    /// Whether to use a network. A command line that tunes the heuristic's search keeps its meaning.
+    pub(crate) fn is_learned(&self) -> anyhow::Result<bool> {
+        let tunes_search = self.depth.is_some() || self.exact || self.strategy.is_some();
+        match (self.evaluator, &self.weights) {
+            (EvaluatorChoice::Heuristic, Some(_)) => {
+                anyhow::bail!("--weights cannot be used with --evaluator heuristic")
+            }
+            (EvaluatorChoice::Auto, None) => Ok(!tunes_search),
+            (choice, _) => Ok(choice != EvaluatorChoice::Heuristic),
+        }
+    }
+}
+
+fn four_odds(text: &str) -> Result<FourOdds, &'static str> {
+    text.parse().ok().and_then(FourOdds::new).ok_or("a chance is a number from 0 to 1")
 }
 
 fn depth(text: &str) -> Result<Depth, String> {

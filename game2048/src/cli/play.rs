@@ -1,18 +1,19 @@
 //! The `play` command.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use game2048::{Game, Solver, Summary};
+use game2048::{Summary, WideBoard};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::games::{Record, play_many, play_one};
-use crate::log;
+use crate::games::{Record, Setup, play_many, play_one};
+use crate::knowledge::Knowledge;
 use crate::options::{Options, seconds};
 use crate::screen::Live;
+use crate::{human, log};
 
 #[derive(Args)]
 pub(crate) struct Play {
@@ -25,47 +26,76 @@ pub(crate) struct Play {
     /// Wait this long after each move of a live game
     #[arg(long, value_name = "S", value_parser = seconds)]
     delay: Option<Duration>,
+    /// Play yourself, with the arrow keys. H gives a hint
+    #[arg(long, conflicts_with_all = ["games", "delay"])]
+    human: bool,
+    /// Start from this board, with a score of 0: 16 hex ranks, or 16 tiles in quotes
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    board: Option<WideBoard>,
 }
 
 impl Play {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         // 32 bits are easy to type again, and exact in any reader of JSON.
         let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-        let moves = self.moves.unwrap_or(u64::MAX);
+        let setup = Setup {
+            board: self.board.unwrap_or_default(),
+            four_odds: options.settings().four_odds,
+            moves: self.moves.unwrap_or(u64::MAX),
+        };
+        let knowledge = Knowledge::load(options)?;
         match self.games {
-            1 => self.one(options, seed, moves),
-            _ => self.many(options, seed, moves),
+            1 => Ok(print(&self.one(options, &knowledge, seed, setup)?, options.json)?),
+            _ => self.many(options, &knowledge, seed, setup),
         }
     }
 
-    fn one(&self, options: &Options, seed: u64, moves: u64) -> anyhow::Result<()> {
-        let solver = Solver::new(options.settings())?;
-        let can_redraw = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        if options.json || !io::stdout().is_terminal() || !can_redraw {
-            return Ok(print(&play_one(&solver, seed, moves, |_| Ok(()))?, options.json)?);
+    fn one(
+        &self,
+        options: &Options,
+        knowledge: &Knowledge,
+        seed: u64,
+        setup: Setup,
+    ) -> anyhow::Result<Record> {
+        let solver = knowledge.solver(options.settings())?;
+        let live = (!options.json && Live::is_possible()).then(Live::new).transpose()?;
+        if self.human {
+            return human::play(&solver, knowledge, seed, setup, live);
         }
-        let mut live = Live::new()?;
-        live.draw(&Game::new(seed))?;
-        let record = play_one(&solver, seed, moves, |game| {
+        let Some(mut live) = live else { return play_one(&solver, seed, setup, |_| Ok(())) };
+        live.draw(&setup.start(seed).game)?;
+        let record = play_one(&solver, seed, setup, |game| {
             live.update(game)?;
             std::thread::sleep(self.delay.unwrap_or_default());
             Ok(())
         })?;
         live.draw(&record.game)?;
-        Ok(print(&record, false)?)
+        Ok(record)
     }
 
-    fn many(&self, options: &Options, seed: u64, moves: u64) -> anyhow::Result<()> {
+    fn many(
+        &self,
+        options: &Options,
+        knowledge: &Knowledge,
+        seed: u64,
+        setup: Setup,
+    ) -> anyhow::Result<()> {
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} to go")?;
         let bar = ProgressBar::new(self.games).with_style(style);
         bar.tick();
         let mut summary = Summary::default();
         let report = |record: Record| {
-            summary.add(&record.game);
+            summary.add_wide(&record.game);
             bar.suspend(|| print(&record, options.json))
         };
-        let outcome =
-            play_many(options.settings(), (seed, self.games), moves, || bar.inc(1), report);
+        let outcome = play_many(
+            knowledge,
+            options.settings(),
+            (seed, self.games),
+            setup,
+            || bar.inc(1),
+            report,
+        );
         bar.finish_and_clear();
         outcome?;
         // Each line of JSON is a game.

@@ -1,21 +1,21 @@
 //! Draws a board in the game's own colours.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anstyle::{Ansi256Color, Style};
-use game2048::{Board, Game};
+use game2048::{WideBoard, WideGame};
 
 /// For each rank, a background from the 256 colours that every current terminal has.
-const BACKGROUNDS: [u8; 16] =
-    [249, 255, 223, 215, 209, 203, 196, 222, 221, 227, 220, 214, 71, 31, 97, 235];
+const BACKGROUNDS: [u8; 18] =
+    [249, 255, 223, 215, 209, 203, 196, 222, 221, 227, 220, 214, 71, 31, 97, 235, 53, 17];
 
 /// The time between frames.
 const FRAME: Duration = Duration::from_millis(30);
 
 /// Four rows, each `height` lines tall. `label` is the text of an empty cell.
-pub(crate) fn picture(board: Board, height: usize, label: impl Fn(usize) -> String) -> String {
+pub(crate) fn picture(board: WideBoard, height: usize, label: impl Fn(usize) -> String) -> String {
     let (ranks, tiles) = (board.ranks(), board.tiles());
     let mut picture = String::new();
     for line in 0..4 * height {
@@ -45,6 +45,11 @@ pub(crate) struct Live {
 }
 
 impl Live {
+    /// Whether stdout can show one.
+    pub(crate) fn is_possible() -> bool {
+        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    }
+
     pub(crate) fn new() -> io::Result<Self> {
         #[cfg(unix)]
         reset_colours_on_signal()?;
@@ -52,22 +57,32 @@ impl Live {
     }
 
     /// Draws, unless the last frame is too new to have been seen.
-    pub(crate) fn update(&mut self, game: &Game) -> io::Result<()> {
+    pub(crate) fn update(&mut self, game: &WideGame) -> io::Result<()> {
         match self.drawn {
             Some((time, _)) if time.elapsed() < FRAME => Ok(()),
             _ => self.draw(game),
         }
     }
 
-    pub(crate) fn draw(&mut self, game: &Game) -> io::Result<()> {
+    pub(crate) fn draw(&mut self, game: &WideGame) -> io::Result<()> {
+        self.draw_with(game, &[])
+    }
+
+    /// Draws the game with some lines under it. Each frame must have as many as the last.
+    pub(crate) fn draw_with(&mut self, game: &WideGame, notes: &[&str]) -> io::Result<()> {
         let board = picture(game.board(), 3, |_| ".".into());
-        let frame = format!("{board}score {}, move {}\n", game.score(), game.moves());
+        let frame = format!("{board}score {}, move {}", game.score(), game.moves());
         // Colours pass through anstream, which knows NO_COLOR. Cursor moves must not, or it
         // would strip them too.
         let frame = match anstream::AutoStream::choice(&io::stdout()) {
             anstream::ColorChoice::Never => anstream::adapter::strip_str(&frame).to_string(),
             _ => frame,
         };
+        // A line is cut to fit, since one that wrapped would spoil the count of lines. `ESC [K` erases what is
+        // left of a longer line.
+        let width = usize::from(console::Term::stdout().size().1).saturating_sub(1);
+        let note = |note: &&str| format!("\x1b[K{}\n", console::truncate_str(note, width, ""));
+        let frame = frame + "\x1b[K\n" + &String::from_iter(notes.iter().map(note));
         let rewind = self.drawn.map_or(String::new(), |(_, lines)| format!("\r\x1b[{lines}A"));
         self.drawn = Some((Instant::now(), frame.lines().count()));
         anstream::AutoStream::always(io::stdout()).write_all((rewind + &frame).as_bytes())

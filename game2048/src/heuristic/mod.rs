@@ -18,29 +18,34 @@ mod weights;
 
 pub(crate) use weights::*;
 
-use core::fmt;
+use core::ops::RangeInclusive;
 
-use crate::Board;
-use crate::line;
 use crate::tables::table;
+use crate::{Board, Depth, Evaluator, Value, line};
 
-/// What a board or a move is worth, in the heuristic's units.
-///
-/// It is a whole number of 32nds. Sums of integers do not depend on their order, so neither threads
-/// nor turning the board can change a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(pub(crate) i32);
+/// Outside [`Mode::Exact`](crate::Mode::Exact), a search counts a live board as at least this. The formula can
+/// be negative, and a lost game is worth 0, so without a floor the search would not tell a bad board from death.
+pub(crate) const LIVE_FLOOR: i32 = 50_000 * UNIT;
 
-impl Value {
-    /// The same number, exactly.
-    pub fn to_f64(self) -> f64 {
-        f64::from(self.0) / f64::from(UNIT)
+/// [`Board::heuristic`] as an [`Evaluator`]. It needs no weights, and has a vector kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Heuristic;
+
+impl Evaluator for Heuristic {
+    fn value(&self, afterstate: Board) -> f64 {
+        afterstate.heuristic().to_f64()
     }
-}
 
-impl fmt::Display for Value {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_f64().fmt(formatter)
+    fn range(&self) -> RangeInclusive<f64> {
+        0.0..=f64::from(MAX_VALUE / UNIT)
+    }
+
+    fn depth(&self, board: Board) -> Depth {
+        Depth::for_board(board)
+    }
+
+    fn kernel(&self) -> Option<Heuristic> {
+        Some(Self)
     }
 }
 
@@ -48,8 +53,14 @@ impl Board {
     /// The sum over rows and columns of a bonus for empty cells and for tiles that could merge,
     /// less a penalty for large tiles and for tiles out of order. It can be negative.
     pub fn heuristic(self) -> Value {
-        Value(rows_value(self.bits()) + rows_value(line::transpose(self.bits())))
+        Value::new(f64::from(board_value(self.bits())) / f64::from(UNIT))
     }
+}
+
+/// The heuristic in fixed point.
+#[inline(always)]
+pub(crate) fn board_value(bits: u64) -> i32 {
+    rows_value(bits) + rows_value(line::transpose(bits))
 }
 
 /// Each row's or column's term of the heuristic, in fixed point.

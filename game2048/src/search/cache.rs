@@ -15,7 +15,7 @@
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Depth;
-use crate::heuristic;
+use super::model::MAX_STEPS;
 
 const HALF_BITS: u32 = 13;
 const HALF: u64 = (1 << HALF_BITS) - 1;
@@ -28,7 +28,7 @@ const CLAIMED: u64 = 1;
 /// The smallest table whose index covers the 14 bits of the hash that the tag leaves out.
 pub(crate) const MIN_SLOTS: usize = !TAG as usize + 1;
 
-const _: () = assert!(heuristic::MAX_VALUE < 1 << (2 * HALF_BITS));
+const _: () = assert!(MAX_STEPS < 1 << (2 * HALF_BITS));
 
 /// Sixteen bytes of a search's cache. Fewer than 16,384 of them cache nothing.
 #[derive(Debug, Default, bytemuck::Zeroable)]
@@ -47,14 +47,14 @@ impl Slot {
 pub(crate) struct Cache<'a>([Table<'a>; Depth::MAX.0 as usize + 1]);
 
 impl<'a> Cache<'a> {
-    /// Divides `slots` into a table for each depth up to `root`.
+    /// Divides `slots` into a table for each depth from `first` up to `root`.
     ///
     /// A depth's table starts at the same slot in every search, so entries stay valid between
     /// searches. Depths near the root have few nodes and use only the start of their tables:
     /// fitting in the CPU's caches saves more time than a few overwritten entries cost.
-    pub(crate) fn new(mut slots: &'a [Slot], root: Depth) -> Self {
+    pub(crate) fn new(mut slots: &'a [Slot], first: Depth, root: Depth) -> Self {
         let mut tables = [Table(&[]); _];
-        for depth in 1..=root.0 {
+        for depth in first.0..=root.0 {
             let share = 1 << (slots.len() / 4).max(MIN_SLOTS).ilog2();
             let Some((table, rest)) = slots.split_at_checked(share) else { break };
             let wanted_bits = (8 + 3 * u32::from(root.0 - depth) / 2).min(share.ilog2());
@@ -64,11 +64,15 @@ impl<'a> Cache<'a> {
         Self(tables)
     }
 
-    /// A copy that keeps the last ply's values in `slots`.
+    /// No tables.
     #[cfg(feature = "rayon")]
-    pub(crate) fn with_last_ply(&self, slots: &'a [Slot; MIN_SLOTS]) -> Self {
+    pub(crate) const NONE: Self = Self([Table(&[]); _]);
+
+    /// A copy that keeps the values of `depth` in `slots`.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn with_table(&self, depth: Depth, slots: &'a [Slot; MIN_SLOTS]) -> Self {
         let mut tables = self.0;
-        tables[1] = Table(slots);
+        tables[usize::from(depth.0)] = Table(slots);
         Self(tables)
     }
 
@@ -150,15 +154,15 @@ mod tests {
     #[test]
     fn a_slot_torn_between_two_boards_is_neither() {
         let slots: Vec<_> = (0..MIN_SLOTS).map(|_| Slot::new()).collect();
-        let table = Cache::new(&slots, Depth(1)).table(1);
+        let table = Cache::new(&slots, Depth(1), Depth(1)).table(1);
         let first = table.entry(1);
         let slot = first.slot.unwrap();
         let mut others = (2..).map(|board| table.entry(board));
         let second = others.find(|other| core::ptr::eq(other.slot.unwrap(), slot)).unwrap();
 
         for word in &slot.0 {
-            first.set(heuristic::MAX_VALUE);
-            assert_eq!((first.get(), second.get()), (Some(heuristic::MAX_VALUE), None));
+            first.set(MAX_STEPS);
+            assert_eq!((first.get(), second.get()), (Some(MAX_STEPS), None));
             let stale = word.load(Relaxed);
             second.set(0);
             assert_eq!((first.get(), second.get()), (None, Some(0)));

@@ -1,9 +1,9 @@
 //! Afterstates, and the chance nodes that expand them into every spawn and every slide after it.
 
-use super::Mode;
-use super::cache::Cache;
+use super::cache::{Cache, Table};
+use super::model::{Branch, MAX_STEPS, Model};
 use super::replies::Replies;
-use crate::line;
+use crate::{Board, line};
 
 /// A board after a slide and before its spawn, with the depth left. It has at least one empty cell
 /// and one tile.
@@ -20,32 +20,11 @@ impl Afterstate {
         // `popcnt`.
         (line::empties(self.board).wrapping_mul(0x1111_1111_1111_1111) >> 60) as u32
     }
-
-    /// The number of slides that expanding it tries. The depth is at least 1.
-    #[inline(always)]
-    pub(crate) fn slides(self, mode: Mode) -> u64 {
-        u64::from(self.empty_cells())
-            * if mode.after_spawns(self.depth).1.is_some() { 8 } else { 4 }
-    }
-
-    /// The expected value, rounded: `(0.9 * twos + 0.1 * fours) / cells`, or `twos / cells` if no 4
-    /// can spawn. `twos` and `fours` add up the best slide after that spawn in each empty cell.
-    #[inline(always)]
-    pub(crate) fn expected_value(self, twos: i32, fours: Option<i32>) -> i32 {
-        let cells = self.empty_cells();
-        match fours {
-            None => ((twos as u32 + cells / 2) / cells) as i32,
-            Some(fours) => {
-                let cells = u64::from(cells);
-                ((9 * twos as u64 + fours as u64 + 5 * cells) / (10 * cells)) as i32
-            }
-        }
-    }
 }
 
 /// The children of an afterstate for one rank of spawn: four slides for each empty cell.
 pub(crate) struct ChanceNode {
-    depth: u8,
+    branch: Branch,
     len: usize,
     boards: [u64; 64],
     values: [i32; 64],
@@ -54,29 +33,55 @@ pub(crate) struct ChanceNode {
 }
 
 impl ChanceNode {
-    /// An empty one, whose children will have `depth` left.
+    /// One without children yet.
     #[inline(always)]
-    pub(crate) fn new(depth: u8) -> Self {
-        Self { depth, len: 0, boards: [0; 64], values: [0; 64], unknown: 0 }
+    pub(crate) fn new(branch: Branch) -> Self {
+        Self { branch, len: 0, boards: [0; 64], values: [0; 64], unknown: 0 }
     }
 
-    /// Spawns `rank` in each empty cell of `board`, and looks up every slide after it in the cache.
+    /// Spawns in each empty cell of `board`, and looks up every slide after it in the cache.
     #[inline(always)]
-    pub(crate) fn expand(&mut self, board: u64, rank: u16, cache: &Cache<'_>) {
-        let table = cache.table(self.depth);
-        let (mut len, mut unknown) = (0, 0);
-        for slides in Replies::new(board, rank) {
+    pub(crate) fn expand(&mut self, board: u64, model: &Model<'_>, cache: &Cache<'_>) {
+        let mut len = 0;
+        for slides in Replies::new(board, self.branch.spawn as u16) {
             self.boards.as_chunks_mut().0[len / 4 % 16] = slides;
             len += 4;
         }
+        self.len = len;
+        if model.prunes && self.branch.depth > 0 {
+            self.prune(board, model, cache);
+        }
+        self.look_up(cache.table(self.branch.depth));
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, table: Table<'_>) {
+        let mut unknown = 0;
         // The reads have a loop of their own so that their cache misses overlap.
-        for (value, &slid) in self.values[..len].iter_mut().zip(&self.boards).rev() {
+        for (value, &slid) in self.values[..self.len].iter_mut().zip(&self.boards).rev() {
             let (cached, is_known) = table.entry(slid).read();
             // An illegal slide is the board 0, which is never in the cache.
             *value = core::hint::select_unpredictable(is_known, cached, 0);
             unknown = 2 * unknown + u64::from(!is_known & (slid != 0));
         }
-        (self.len, self.unknown) = (len, unknown);
+        self.unknown = unknown;
+    }
+
+    /// Makes illegal the slides that the evaluator does not find worth a search.
+    fn prune(&mut self, board: u64, model: &Model<'_>, cache: &Cache<'_>) {
+        self.look_up(cache.table(0));
+        self.evaluate(model, cache);
+        if model.rewards_merges {
+            self.add_rewards(board, model);
+        }
+        for (slides, values) in
+            self.boards.chunks_exact_mut(4).zip(self.values[..self.len].chunks_exact(4))
+        {
+            let least = model.least_worth_searching(values.iter().copied().fold(0, i32::max));
+            for (slid, &value) in slides.iter_mut().zip(values) {
+                *slid = if value < least { 0 } else { *slid };
+            }
+        }
     }
 
     /// Takes the next child that needs a value, with its index for [`Self::set`].
@@ -85,7 +90,7 @@ impl ChanceNode {
         let index = self.unknown.trailing_zeros() as usize;
         let board = *self.boards.get(index)?;
         self.unknown &= self.unknown - 1;
-        Some((index, Afterstate { board, depth: self.depth }))
+        Some((index, Afterstate { board, depth: self.branch.depth }))
     }
 
     #[inline(always)]
@@ -93,10 +98,46 @@ impl ChanceNode {
         self.values[index] = value;
     }
 
-    /// The sum over empty cells of `max(0, the best slide's value)`.
+    /// Gives the children that need a value to the evaluator in one batch, and caches its answers.
+    pub(crate) fn evaluate(&mut self, model: &Model<'_>, cache: &Cache<'_>) {
+        let (mut batch, mut count) = ([Board::EMPTY; 64], 0);
+        let (mut places, unknown) = ([0_u8; 64], self.unknown);
+        while let Some((index, node)) = self.next_unknown() {
+            // Spawns in one gap of a line slide to the same board.
+            let board = Board::from_bits(node.board);
+            let place = batch[..count].iter().position(|&other| other == board).unwrap_or(count);
+            (batch[place], places[index], count) = (board, place as u8, count.max(place + 1));
+        }
+        if count == 0 {
+            return;
+        }
+        let mut values = [0.0; 64];
+        model.evaluator.values(&batch[..count], &mut values[..count]);
+        self.unknown = unknown;
+        while let Some((index, node)) = self.next_unknown() {
+            self.values[index] = model.steps(values[usize::from(places[index])]);
+            cache.table(0).entry(node.board).set(self.values[index]);
+        }
+    }
+
+    /// The sum over empty cells of the best slide's value, which is 0 if none is legal. `board` is the one that it
+    /// expanded.
     #[inline(always)]
-    pub(crate) fn sum_of_best(&self) -> i32 {
+    pub(crate) fn sum_of_best(&mut self, board: u64, model: &Model<'_>) -> i32 {
+        if model.rewards_merges {
+            self.add_rewards(board, model);
+        }
         let spawns = self.values[..self.len].as_chunks().0;
-        spawns.iter().map(|&[a, b, c, d]: &[i32; 4]| a.max(b).max(c.max(d)).max(0)).sum()
+        spawns.iter().map(|&[a, b, c, d]: &[i32; 4]| a.max(b).max(c.max(d))).sum()
+    }
+
+    fn add_rewards(&mut self, board: u64, model: &Model<'_>) {
+        let earned = |bits| Board::from_bits(bits).earned();
+        let before = earned(board) + earned(self.branch.spawn as u64);
+        for (value, &slid) in self.values[..self.len].iter_mut().zip(&self.boards) {
+            if slid != 0 {
+                *value = (*value + model.reward(earned(slid) - before)).min(MAX_STEPS);
+            }
+        }
     }
 }

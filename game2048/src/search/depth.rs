@@ -12,10 +12,11 @@ pub struct Depth(pub(crate) u8);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
-    /// A 2 costs 1 and a 4 costs 2, so unlikely lines end sooner. With 1 left, only 2s spawn.
+    /// A 2 costs 1 and a 4 costs 2, so unlikely lines end sooner. With 1 left, the heuristic sees only 2s,
+    /// and other evaluators see both. Where 4s are the likelier tile, the two change places.
     #[default]
     Budget,
-    /// Either tile costs 1: plain expectimax.
+    /// Either tile costs 1: plain expectimax, with no pruning.
     Exact,
 }
 
@@ -23,12 +24,12 @@ impl Depth {
     /// The deepest search.
     pub const MAX: Self = Self(30);
 
-    /// `None` if `depth` is over [`Self::MAX`]. At 0 a move is worth the heuristic of its slide.
+    /// `None` if `depth` is over [`Self::MAX`]. At 0 a move is worth the evaluation of its slide.
     pub const fn new(depth: u8) -> Option<Self> {
         if depth <= Self::MAX.0 { Some(Self(depth)) } else { None }
     }
 
-    /// The default: deeper as the board holds more kinds of tile, and mistakes cost more.
+    /// The heuristic's default: deeper as the board holds more kinds of tile, and mistakes cost more.
     pub fn for_board(board: Board) -> Self {
         Self((board.distinct_tiles() as u8).saturating_sub(2).max(3))
     }
@@ -42,13 +43,5 @@ impl Depth {
 impl fmt::Display for Depth {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
-    }
-}
-
-impl Mode {
-    /// The depth left after a 2, and after a 4 if one can spawn. `depth` is at least 1.
-    #[inline(always)]
-    pub(crate) fn after_spawns(self, depth: u8) -> (u8, Option<u8>) {
-        (depth - 1, depth.checked_sub(if self == Self::Exact { 1 } else { 2 }))
     }
 }

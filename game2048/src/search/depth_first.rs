@@ -3,10 +3,10 @@
 
 use super::cache::Cache;
 use super::chance_node::{Afterstate, ChanceNode};
-use super::{Mode, leaves};
-use crate::Board;
+use super::leaves;
+use super::model::{Branch, Model};
 
-/// A shallower subtree finishes too quickly to be worth reading the clock.
+/// With the heuristic's kernel, a shallower subtree finishes too quickly to be worth reading the clock.
 const MIN_TIMED_DEPTH: u8 = 3;
 
 /// The time was up, so the value is not known.
@@ -15,7 +15,7 @@ pub(crate) struct TimeUp;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Searcher<'a> {
-    pub(crate) mode: Mode,
+    pub(crate) model: &'a Model<'a>,
     pub(crate) cache: &'a Cache<'a>,
     pub(crate) is_time_up: &'a (dyn Fn() -> bool + Sync),
     /// The slides tried so far, illegal ones too.
@@ -25,7 +25,7 @@ pub(crate) struct Searcher<'a> {
 impl Searcher<'_> {
     pub(crate) fn value(&mut self, node: Afterstate) -> Result<i32, TimeUp> {
         match node.depth {
-            0 => Ok(Board::from_bits(node.board).heuristic().0),
+            0 => Ok(self.model.leaf(node.board)),
             _ => self.cached(node),
         }
     }
@@ -36,40 +36,48 @@ impl Searcher<'_> {
         if let Some(value) = entry.get() {
             return Ok(value);
         }
-        let value = if node.depth == 1 { self.last_ply(node) } else { self.expand(node)? };
+        let value = match self.model.kernel_floor {
+            Some(floor) if node.depth == 1 => self.last_ply(node, floor),
+            _ => self.expand(node)?,
+        };
         entry.set(value);
         Ok(value)
     }
 
     #[inline(always)]
-    fn last_ply(&mut self, node: Afterstate) -> i32 {
-        self.slides += node.slides(self.mode);
-        let fours = self.mode.after_spawns(1).1.map(|_| leaves::sum_of_best(node.board, 2));
-        node.expected_value(leaves::sum_of_best(node.board, 1), fours)
+    fn last_ply(&mut self, node: Afterstate, floor: i32) -> i32 {
+        self.slides += self.model.slides(node);
+        let (first, second) = self.model.branches(1);
+        let sum = |branch: Branch| leaves::sum_of_best(node.board, branch.spawn as u16, floor);
+        self.model.expected_value(node, sum(first), second.map(sum))
     }
 
     fn expand(&mut self, node: Afterstate) -> Result<i32, TimeUp> {
-        if node.depth >= MIN_TIMED_DEPTH && (self.is_time_up)() {
+        let is_timed = node.depth >= MIN_TIMED_DEPTH || self.model.kernel_floor.is_none();
+        if is_timed && (self.is_time_up)() {
             return Err(TimeUp);
         }
-        self.slides += node.slides(self.mode);
-        let (after_two, after_four) = self.mode.after_spawns(node.depth);
-        let twos = self.sum_of_best(node.board, 1, after_two)?;
-        let fours = after_four.map(|depth| self.sum_of_best(node.board, 2, depth)).transpose()?;
-        Ok(node.expected_value(twos, fours))
+        self.slides += self.model.slides(node);
+        let (first, second) = self.model.branches(node.depth);
+        let first = self.sum_of_best(node.board, first)?;
+        let second = second.map(|branch| self.sum_of_best(node.board, branch)).transpose()?;
+        Ok(self.model.expected_value(node, first, second))
     }
 
     #[inline(always)]
-    fn sum_of_best(&mut self, board: u64, rank: u16, depth: u8) -> Result<i32, TimeUp> {
-        if depth == 0 {
-            return Ok(leaves::sum_of_best(board, rank));
+    fn sum_of_best(&mut self, board: u64, branch: Branch) -> Result<i32, TimeUp> {
+        if let (Some(floor), 0) = (self.model.kernel_floor, branch.depth) {
+            return Ok(leaves::sum_of_best(board, branch.spawn as u16, floor));
         }
-        let mut chance_node = ChanceNode::new(depth);
-        chance_node.expand(board, rank, self.cache);
+        let mut chance_node = ChanceNode::new(branch);
+        chance_node.expand(board, self.model, self.cache);
+        if branch.depth == 0 {
+            chance_node.evaluate(self.model, self.cache);
+        }
         while let Some((index, node)) = chance_node.next_unknown() {
             // Probe the cache again: an earlier sibling is often the same board, or has reached it.
             chance_node.set(index, self.cached(node)?);
         }
-        Ok(chance_node.sum_of_best())
+        Ok(chance_node.sum_of_best(board, self.model))
     }
 }

@@ -1,20 +1,27 @@
-//! Expectimax, as a pure function of the board, the depth and the mode.
+//! Expectimax, as a pure function of the board, the depth, the mode, the odds and the evaluator.
 
 pub(crate) mod cache;
 pub(crate) mod chance_node;
 mod depth;
 pub(crate) mod depth_first;
+mod evaluation;
 pub(crate) mod leaves;
+pub(crate) mod model;
 mod replies;
 mod slides;
+mod survival;
 
 pub use cache::Slot;
 pub use depth::{Depth, Mode};
+pub use evaluation::Evaluation;
 
-use crate::{Board, Direction, Value};
+use core::panic::{RefUnwindSafe, UnwindSafe};
+
+use crate::{Board, Evaluator, FourOdds, Heuristic, WideBoard};
 use cache::Cache;
-use chance_node::Afterstate;
-use depth_first::{Searcher, TimeUp};
+use depth_first::Searcher;
+pub(crate) use evaluation::Root;
+use model::Model;
 
 /// The search on one thread, with a cache that the caller owns.
 ///
@@ -33,72 +40,58 @@ use depth_first::{Searcher, TimeUp};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Expectimax<'a> {
-    mode: Mode,
+    model: Model<'a>,
     slots: &'a [Slot],
 }
 
+// An evaluator that panics leaves only finished values in the cache.
+impl UnwindSafe for Expectimax<'_> {}
+impl RefUnwindSafe for Expectimax<'_> {}
+
 impl<'a> Expectimax<'a> {
-    /// Empties `slots`, and keeps values there. Threads that share the search share them.
+    /// A search with the [`Heuristic`]. It empties `slots`, and keeps values there. Threads that share the search
+    /// share them.
     pub fn new(mode: Mode, slots: &'a mut [Slot]) -> Self {
+        Self::with_evaluator(mode, FourOdds::default(), &Heuristic, slots)
+    }
+
+    /// A search with any evaluator and any odds. It empties `slots`, and keeps values there.
+    ///
+    /// # Panics
+    ///
+    /// If the evaluator's [range](Evaluator::range) is not finite, or does not end above its start.
+    pub fn with_evaluator(
+        mode: Mode,
+        four_odds: FourOdds,
+        evaluator: &'a dyn Evaluator,
+        slots: &'a mut [Slot],
+    ) -> Self {
+        let model = Model::new(mode, four_odds, evaluator)
+            .expect("an evaluator's range is finite and not empty");
         slots.fill_with(Slot::new);
-        Self { mode, slots }
+        Self { model, slots }
     }
 
     /// Values the four moves.
     pub fn evaluate(&self, board: Board, depth: Depth) -> Evaluation {
-        let cache = Cache::new(self.slots, depth);
+        self.search(Root::new(board, &self.model), depth)
+    }
+
+    /// Values the four moves of a wide board, by searching its [narrow form](WideBoard::narrow).
+    pub fn evaluate_wide(&self, board: WideBoard, depth: Depth) -> Evaluation {
+        self.search(Root::wide(board, &self.model), depth)
+    }
+
+    fn search(&self, root: Root, depth: Depth) -> Evaluation {
+        let cache = Cache::new(self.slots, self.model.first_cached_depth(), depth);
         let searcher =
-            Searcher { mode: self.mode, cache: &cache, is_time_up: &|| false, slides: 0 };
-        Evaluation::search(board, depth, searcher).expect("there is no time limit")
+            Searcher { model: &self.model, cache: &cache, is_time_up: &|| false, slides: 0 };
+        root.search(depth, searcher).expect("there is no time limit")
     }
 }
 
 impl core::fmt::Debug for Expectimax<'_> {
     fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        write!(formatter, "Expectimax({:?}, {} slots)", self.mode, self.slots.len())
+        write!(formatter, "Expectimax({:?}, {} slots)", self.model.mode, self.slots.len())
     }
-}
-
-/// What a search found.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Evaluation {
-    /// Each move's value in the order of [`Direction::ALL`], or `None` if it is illegal.
-    pub values: [Option<Value>; 4],
-    /// The depth that gave them.
-    pub depth: Depth,
-    /// The slides tried below the root, illegal ones too. This is the only field that depends on
-    /// the threads and the cache.
-    pub nodes: u64,
-}
-
-impl Evaluation {
-    /// The value of one move, if it is legal.
-    pub fn value(&self, direction: Direction) -> Option<Value> {
-        self.values[direction as usize]
-    }
-
-    /// The first of the most valuable moves, or `None` if the game is over.
-    pub fn best(&self) -> Option<Direction> {
-        let legal = Direction::ALL.into_iter().filter(|&direction| self.value(direction).is_some());
-        legal.min_by_key(|&direction| core::cmp::Reverse(self.value(direction)))
-    }
-
-    pub(crate) fn search(
-        board: Board,
-        depth: Depth,
-        mut searcher: Searcher<'_>,
-    ) -> Result<Self, TimeUp> {
-        let mut values = [None; 4];
-        for (value, node) in values.iter_mut().zip(roots(board, depth)) {
-            *value = node.map(|node| searcher.value(node)).transpose()?.map(Value);
-        }
-        Ok(Self { values, depth, nodes: searcher.slides })
-    }
-}
-
-/// The afterstate of each legal move.
-pub(crate) fn roots(board: Board, depth: Depth) -> [Option<Afterstate>; 4] {
-    Direction::ALL
-        .map(|direction| Some(Afterstate { board: board.slide(direction)?.bits(), depth: depth.0 }))
 }

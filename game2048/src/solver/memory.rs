@@ -16,6 +16,8 @@ pub(super) struct Memory {
     slots: Box<[Slot]>,
     threads: usize,
     is_shared: bool,
+    /// The least depth that has a table.
+    first: Depth,
     /// The greatest depth whose tables are mapped. They include those of every shallower search.
     deepest: AtomicU8,
 }
@@ -26,11 +28,12 @@ impl Memory {
         bytes: usize,
         strategy: Strategy,
         threads: usize,
+        first: Depth,
         depth: Option<Depth>,
     ) -> Option<Self> {
         let slots = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>()).ok()?;
         let is_shared = strategy == Strategy::Auto && threads > 1;
-        let memory = Self { slots, threads, is_shared, deepest: AtomicU8::new(0) };
+        let memory = Self { slots, threads, is_shared, first, deepest: AtomicU8::new(0) };
         memory.prepare(depth.unwrap_or(PREPARED_DEPTH).min(PREPARED_DEPTH));
         Some(memory)
     }
@@ -51,7 +54,7 @@ impl Memory {
     fn separate(&self, depth: Depth) -> Vec<Cache<'_>> {
         let share = self.slots.len() / self.threads;
         (0..self.threads)
-            .map(|thread| Cache::new(&self.slots[thread * share..][..share], depth))
+            .map(|thread| Cache::new(&self.slots[thread * share..][..share], self.first, depth))
             .collect()
     }
 
@@ -60,9 +63,11 @@ impl Memory {
         let has_room = self.threads <= self.slots.len() / (8 * MIN_SLOTS);
         let (own, shared) =
             self.slots.split_at(if has_room { self.threads * MIN_SLOTS } else { 0 });
-        let shared = Cache::new(shared, depth);
+        let shared = Cache::new(shared, self.first, depth);
         match has_room && auto::owns_last_ply(depth, self.threads) {
-            true => own.as_chunks().0.iter().map(|own| shared.with_last_ply(own)).collect(),
+            true => {
+                own.as_chunks().0.iter().map(|own| shared.with_table(self.first, own)).collect()
+            }
             false => Vec::from([shared]),
         }
     }

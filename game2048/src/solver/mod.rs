@@ -1,6 +1,7 @@
 //! The search on many threads.
 
 mod auto;
+mod deepening;
 mod memory;
 mod report;
 mod settings;
@@ -11,13 +12,16 @@ pub use settings::{Settings, Strategy};
 
 use core::fmt;
 use std::boxed::Box;
-use std::time::Instant;
+use std::sync::Arc;
 use std::vec::Vec;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::search::Root;
 use crate::search::depth_first::{Searcher, TimeUp};
-use crate::{Board, Depth, Direction, Evaluation};
+use crate::search::model::Model;
+use crate::{Board, Depth, Direction, Evaluation, Evaluator, Heuristic, WideBoard};
+use deepening::Goal;
 use memory::Memory;
 use split::Task;
 
@@ -39,6 +43,7 @@ const STACK_BYTES: usize = 16 << 20;
 /// ```
 pub struct Solver {
     settings: Settings,
+    evaluator: Arc<dyn Evaluator + Send>,
     pool: Option<ThreadPool>,
     memory: Memory,
 }
@@ -53,16 +58,29 @@ pub enum SolverError {
     /// The system refused a thread.
     #[error("cannot start the threads")]
     Threads(#[source] Box<dyn core::error::Error + Send + Sync>),
+    /// The evaluator's [range](Evaluator::range) cannot be used.
+    #[error("an evaluator's range must be finite, and must end above its start")]
+    Range,
 }
 
 impl Solver {
-    /// Starts the threads. It takes most of the cache's memory only when a search is deep enough.
+    /// A solver with the [`Heuristic`].
     pub fn new(settings: Settings) -> Result<Self, SolverError> {
+        Self::with_evaluator(settings, Arc::new(Heuristic))
+    }
+
+    /// Starts the threads. It takes most of the cache's memory only when a search is deep enough.
+    pub fn with_evaluator(
+        settings: Settings,
+        evaluator: Arc<dyn Evaluator + Send>,
+    ) -> Result<Self, SolverError> {
+        let model =
+            Model::new(settings.mode, settings.four_odds, &*evaluator).ok_or(SolverError::Range)?;
         let Settings { memory: bytes, strategy, threads, depth, .. } = settings;
         let threads = if strategy == Strategy::Sequential { 1 } else { threads.get() };
-        let memory =
-            Memory::new(bytes, strategy, threads, depth).ok_or(SolverError::Memory(bytes))?;
-        let mut solver = Self { settings, pool: None, memory };
+        let memory = Memory::new(bytes, strategy, threads, model.first_cached_depth(), depth)
+            .ok_or(SolverError::Memory(bytes))?;
+        let mut solver = Self { settings, evaluator, pool: None, memory };
         if solver.is_parallel() && solver.settings.reuses_threads {
             let pool = solver.new_pool().map_err(|error| SolverError::Threads(error.into()))?;
             solver.pool = Some(pool);
@@ -87,32 +105,28 @@ impl Solver {
         board: Board,
         go_on: impl Fn() -> bool + Sync,
     ) -> Option<Evaluation> {
-        let Settings { depth, time, .. } = self.settings;
-        let in_full = |depth| self.search(board, depth, &|| !go_on()).ok();
-        let Some(time) = time else { return in_full(depth.unwrap_or(Depth::for_board(board))) };
+        let model = self.model();
+        self.deepen(Root::new(board, &model), &model, Goal::Values, &go_on)
+    }
 
-        let (start, last) = (Instant::now(), depth.unwrap_or(Depth::MAX));
-        let is_time_up = || start.elapsed() >= time || !go_on();
-        let mut deepest = in_full(last.min(Depth(1)))?;
-        while deepest.depth < last && deepest.best().is_some() && !is_time_up() {
-            let Ok(next) = self.search(board, Depth(deepest.depth.0 + 1), &is_time_up) else {
-                break;
-            };
-            deepest = Evaluation { nodes: deepest.nodes + next.nodes, ..next };
-        }
-        Some(deepest)
+    /// Values the four moves of a wide board, by searching its [narrow form](WideBoard::narrow).
+    pub fn evaluate_wide(&self, board: WideBoard) -> Evaluation {
+        let model = self.model();
+        self.deepen(Root::wide(board, &model), &model, Goal::Values, &|| true)
+            .expect("nothing stops it")
     }
 
     /// The best move and the nodes that it took, or `None` if the game is over. A forced move
-    /// needs no search.
+    /// needs no search, and with an evaluator that prunes, a timed search ends once one move is clearly best.
     pub fn choose(&self, board: Board) -> Option<(Direction, u64)> {
-        let mut legal = board.legal_moves();
-        let first = legal.next()?;
-        if legal.next().is_none() {
-            return Some((first, 0));
-        }
-        let evaluation = self.evaluate(board);
-        Some((evaluation.best()?, evaluation.nodes))
+        let model = self.model();
+        self.choose_at(Root::new(board, &model), &model)
+    }
+
+    /// The best move of a wide board and the nodes that it took, or `None` if the game is over.
+    pub fn choose_wide(&self, board: WideBoard) -> Option<(Direction, u64)> {
+        let model = self.model();
+        self.choose_at(Root::wide(board, &model), &model)
     }
 
     /// Runs `work` on one of the solver's threads, so that the searches in it start at once. A
@@ -123,6 +137,11 @@ impl Solver {
             Some(pool) => pool.install(work),
             None => work(),
         }
+    }
+
+    fn model(&self) -> Model<'_> {
+        Model::new(self.settings.mode, self.settings.four_odds, &*self.evaluator)
+            .expect("an evaluator's range does not change")
     }
 
     fn is_parallel(&self) -> bool {
@@ -142,12 +161,13 @@ impl Solver {
 
     fn search(
         &self,
-        board: Board,
+        root: Root,
         depth: Depth,
+        model: &Model<'_>,
         is_time_up: &(dyn Fn() -> bool + Sync),
     ) -> Result<Evaluation, TimeUp> {
-        let Settings { mode, strategy, threads, pads_results, .. } = self.settings;
-        let mut roots = Task::roots(board, depth);
+        let Settings { strategy, threads, pads_results, .. } = self.settings;
+        let mut roots = Task::roots(root, depth);
         // A timed search has no time to map tables, and may go very deep in a tree that has few
         // nodes.
         if self.settings.time.is_none() {
@@ -155,14 +175,14 @@ impl Solver {
         }
         let caches = self.memory.caches(depth);
         let searchers: Vec<_> =
-            caches.iter().map(|cache| Searcher { mode, cache, is_time_up, slides: 0 }).collect();
+            caches.iter().map(|cache| Searcher { model, cache, is_time_up, slides: 0 }).collect();
 
         let is_worth_sharing = strategy != Strategy::Auto || auto::is_worth_sharing(&roots);
-        let wants_pool = self.is_parallel() && is_worth_sharing;
+        let wants_pool = self.is_parallel() && is_worth_sharing && depth.0 > 0;
         // If the system refuses new threads, this one finds the same answer.
         let own_pool = (wants_pool && self.pool.is_none()).then(|| self.new_pool().ok()).flatten();
         let Some(pool) = self.pool.as_ref().or(own_pool.as_ref()).filter(|_| wants_pool) else {
-            return Evaluation::search(board, depth, searchers[0]);
+            return root.search(depth, searchers[0]);
         };
         pool.install(|| match strategy {
             Strategy::Auto | Strategy::Sequential => {
@@ -172,7 +192,7 @@ impl Solver {
             Strategy::Dynamic => report::dynamic(&mut roots, &searchers),
             Strategy::Static => report::first_level(&mut roots, &searchers, pads_results),
         });
-        Task::evaluation(&roots, depth)
+        Task::evaluation(&roots, root, depth, model)
     }
 }
 

@@ -8,7 +8,6 @@ use std::vec::Vec;
 use rayon::prelude::*;
 
 use super::split::{Split, Task, TaskResult, own_searcher, search_serially, search_split};
-use crate::Depth;
 use crate::search::cache::Cache;
 use crate::search::chance_node::Afterstate;
 use crate::search::depth_first::{Searcher, TimeUp};
@@ -62,11 +61,8 @@ struct CachePadding;
 
 /// The `static` strategy: a task for each move, spawn and reply at the first level.
 pub(super) fn first_level(roots: &mut [Task], searchers: &[Searcher<'_>], pads_results: bool) {
-    if roots.iter().any(|root| root.node.depth == 0) {
-        return naive(roots, searchers);
-    }
     // Without a cache, every branch becomes a task.
-    let uncached = Searcher { cache: &Cache::new(&[], Depth(0)), ..own_searcher(searchers) };
+    let uncached = Searcher { cache: &Cache::NONE, ..own_searcher(searchers) };
     let mut branches = Vec::new();
     let mut split = |root: &Task| {
         let start = branches.len();
@@ -78,7 +74,7 @@ pub(super) fn first_level(roots: &mut [Task], searchers: &[Searcher<'_>], pads_r
         false => run_into_array::<()>(&mut branches, searchers),
     }
     for (root, (mut split, own_branches)) in roots.iter_mut().zip(splits) {
-        root.result = split.join(&branches[own_branches]).ok();
+        root.result = split.join(&branches[own_branches], uncached.model).ok();
     }
 }
 

@@ -4,7 +4,7 @@ use core::fmt;
 use core::num::NonZeroUsize;
 use core::time::Duration;
 
-use crate::{Depth, Mode};
+use crate::{Depth, FourOdds, Mode};
 
 /// How a search is shared among threads. All give the same values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,14 +46,16 @@ impl fmt::Display for Strategy {
     }
 }
 
-/// Start from the default, and set what you need. Only `mode`, `depth` and `time` change values.
+/// Start from the default, and set what you need. Only `mode`, `four_odds`, `depth` and `time` change values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
     /// How much depth each spawn uses up.
     pub mode: Mode,
+    /// The chance that a new tile is a 4.
+    pub four_odds: FourOdds,
     /// The depth to search, or with `time` the greatest depth. If both are `None`,
-    /// [`Depth::for_board`] chooses.
+    /// [`Evaluator::depth`](crate::Evaluator::depth) chooses.
     pub depth: Option<Depth>,
     /// The time for iterative deepening. The answer comes from the deepest search that finished.
     pub time: Option<Duration>,
@@ -75,6 +77,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             mode: Mode::default(),
+            four_odds: FourOdds::default(),
             depth: None,
             time: None,
             strategy: Strategy::default(),

@@ -2,10 +2,11 @@
 
 use std::vec::Vec;
 
+use crate::search::Root;
 use crate::search::chance_node::{Afterstate, ChanceNode};
 use crate::search::depth_first::{Searcher, TimeUp};
-use crate::search::roots;
-use crate::{Board, Depth, Evaluation, Value};
+use crate::search::model::Model;
+use crate::{Depth, Evaluation};
 
 /// A node's value, and the slides that it took.
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ pub(super) fn search_split(
     let mut tasks = Vec::with_capacity(8 * node.empty_cells() as usize);
     let mut split = Split::new(searcher, node, &mut tasks);
     run(&mut tasks);
-    split.join(&tasks).inspect(|result| entry.set(result.value))
+    split.join(&tasks, searcher.model).inspect(|result| entry.set(result.value))
 }
 
 /// A node that some thread is to value.
@@ -57,21 +58,26 @@ pub(super) struct Task {
 
 impl Task {
     /// A task for each legal move.
-    pub(super) fn roots(board: Board, depth: Depth) -> Vec<Self> {
+    pub(super) fn roots(root: Root, depth: Depth) -> Vec<Self> {
         let task = |(direction, node): (_, Option<_>)| {
             Some(Self { node: node?, result: None, destination: (0, direction) })
         };
-        roots(board, depth).into_iter().enumerate().filter_map(task).collect()
+        root.afterstates(depth).into_iter().enumerate().filter_map(task).collect()
     }
 
-    pub(super) fn evaluation(roots: &[Self], depth: Depth) -> Result<Evaluation, TimeUp> {
-        let mut evaluation = Evaluation { values: [None; 4], depth, nodes: 0 };
-        for root in roots {
-            let result = root.result.ok_or(TimeUp)?;
-            evaluation.values[root.destination.1] = Some(Value(result.value));
-            evaluation.nodes += result.slides;
+    pub(super) fn evaluation(
+        tasks: &[Self],
+        root: Root,
+        depth: Depth,
+        model: &Model<'_>,
+    ) -> Result<Evaluation, TimeUp> {
+        let (mut values, mut nodes) = ([None; 4], 0);
+        for task in tasks {
+            let result = task.result.ok_or(TimeUp)?;
+            values[task.destination.1] = Some(result.value);
+            nodes += result.slides;
         }
-        Ok(evaluation)
+        Ok(root.evaluation(values, depth, nodes, model))
     }
 }
 
@@ -79,25 +85,25 @@ impl Task {
 pub(super) struct Split {
     node: Afterstate,
     slides: u64,
-    /// The chance nodes for a 2, and for a 4 if one can spawn.
+    /// The chance nodes for the likelier tile, and for the other if it can spawn.
     chance_nodes: [Option<ChanceNode>; 2],
 }
 
 impl Split {
     /// Adds a task for each child that the cache does not know. The depth is at least 1.
     pub(super) fn new(searcher: Searcher<'_>, node: Afterstate, tasks: &mut Vec<Task>) -> Self {
-        let (after_two, after_four) = searcher.mode.after_spawns(node.depth);
-        let mut chance_nodes = [Some(ChanceNode::new(after_two)), after_four.map(ChanceNode::new)];
+        let (first, second) = searcher.model.branches(node.depth);
+        let mut chance_nodes = [Some(ChanceNode::new(first)), second.map(ChanceNode::new)];
         for (spawn, chance_node) in chance_nodes.iter_mut().flatten().enumerate() {
-            chance_node.expand(node.board, spawn as u16 + 1, searcher.cache);
+            chance_node.expand(node.board, searcher.model, searcher.cache);
             while let Some((index, node)) = chance_node.next_unknown() {
                 tasks.push(Task { node, result: None, destination: (spawn, index) });
             }
         }
-        Self { node, slides: node.slides(searcher.mode), chance_nodes }
+        Self { node, slides: searcher.model.slides(node), chance_nodes }
     }
 
-    pub(super) fn join(&mut self, tasks: &[Task]) -> Result<TaskResult, TimeUp> {
+    pub(super) fn join(&mut self, tasks: &[Task], model: &Model<'_>) -> Result<TaskResult, TimeUp> {
         let mut slides = self.slides;
         for &Task { result, destination: (chance_node, index), .. } in tasks {
             let result = result.ok_or(TimeUp)?;
@@ -106,10 +112,12 @@ impl Split {
                 chance_node.set(index, result.value);
             }
         }
-        let [twos, fours] = self
-            .chance_nodes
-            .each_ref()
-            .map(|chance_node| chance_node.as_ref().map(ChanceNode::sum_of_best));
-        Ok(TaskResult { value: self.node.expected_value(twos.unwrap_or(0), fours), slides })
+        let sum = |chance_node: &mut ChanceNode| chance_node.sum_of_best(self.node.board, model);
+        let [first, second] =
+            self.chance_nodes.each_mut().map(|chance_node| chance_node.as_mut().map(sum));
+        Ok(TaskResult {
+            value: model.expected_value(self.node, first.unwrap_or(0), second),
+            slides,
+        })
     }
 }

@@ -6,10 +6,12 @@ use std::vec::Vec;
 pub use super::auto::{LEAST_CLAIMED_DEPTH, grain, owns_last_ply};
 pub use super::report::LEAST_DYNAMIC_DEPTH;
 use super::split::{Split, Task};
+use crate::search::Root;
 use crate::search::cache::Cache;
 use crate::search::chance_node::Afterstate;
 use crate::search::depth_first::Searcher;
-use crate::{Board, Depth, Mode};
+use crate::search::model::Model;
+use crate::{Board, Depth, FourOdds, Heuristic, Mode};
 
 /// One board at one depth.
 #[derive(Clone, Debug)]
@@ -40,16 +42,19 @@ impl Trace {
     /// Expands the nodes as the strategies do.
     pub fn record(board: Board, depth: Depth) -> Self {
         let mut trace = Self::default();
-        let cache = Cache::new(&[], depth);
-        trace.roots =
-            trace.add(&Task::roots(board, depth), new_searcher(&cache), &mut HashMap::new());
+        let model = new_model();
+        trace.roots = trace.add(
+            &Task::roots(Root::new(board, &model), depth),
+            new_searcher(&model),
+            &mut HashMap::new(),
+        );
         trace
     }
 
     /// Values the nodes of depth 1, so that they can be timed apart from the rest.
     pub fn sum_of_last_ply(boards: &[Board]) -> i64 {
-        let cache = Cache::new(&[], Depth(1));
-        let mut searcher = new_searcher(&cache);
+        let model = new_model();
+        let mut searcher = new_searcher(&model);
         let values = boards
             .iter()
             .flat_map(|board| searcher.value(Afterstate { board: board.bits(), depth: 1 }));
@@ -73,7 +78,7 @@ impl Trace {
             let vertex = Vertex {
                 board: Board::from_bits(node.board),
                 depth: node.depth,
-                slides: node.slides(searcher.mode),
+                slides: searcher.model.slides(node),
                 size: super::auto::size(node),
                 children: self.add(&below, searcher, seen),
             };
@@ -84,6 +89,10 @@ impl Trace {
     }
 }
 
-fn new_searcher<'a>(cache: &'a Cache<'a>) -> Searcher<'a> {
-    Searcher { mode: Mode::Budget, cache, is_time_up: &|| false, slides: 0 }
+fn new_model() -> Model<'static> {
+    Model::new(Mode::Budget, FourOdds::default(), &Heuristic).expect("the heuristic has a range")
+}
+
+fn new_searcher<'a>(model: &'a Model<'a>) -> Searcher<'a> {
+    Searcher { model, cache: &Cache::NONE, is_time_up: &|| false, slides: 0 }
 }

@@ -30,12 +30,31 @@ pub enum ParseBoardError {
     /// There are this many rows in a run, which is not a multiple of 4.
     #[error("a board has 4 rows, but the run of lines from here has {0}")]
     RowCount(usize),
-    /// A cell is blank. That is allowed only on a spreadsheet line of exactly 16 fields.
+    /// A cell is blank. That is allowed only on a spreadsheet line of exactly 16 fields, or of 4 in a batch.
     #[error("a cell is blank; write an empty cell as 0 or .")]
     BlankCell,
     /// A line of a batch that is over 1 MiB.
     #[error("the line is over the limit of 1 MiB")]
     LineTooLong,
+    /// A number over 131072, on a wide board.
+    #[error("{0} is over 131072, the largest tile")]
+    TooLargeForWide(Excerpt),
+    /// A row of a CSV file does not have as many fields as its header.
+    #[error("the row has {found} fields, but its header has {expected}")]
+    FieldCount {
+        /// In the row.
+        found: usize,
+        /// In the header.
+        expected: usize,
+    },
+    /// A quoted field of a CSV file runs to the end of the input, or for over 1 MiB.
+    #[error("a quote is never closed")]
+    OpenQuote,
+    /// A spreadsheet's grid has blank rows that could be either rows of a board or gaps between boards.
+    #[error(
+        "the blank rows from here may belong to boards or lie between them; write an empty cell as 0"
+    )]
+    BlankRows,
 }
 
 /// The start of a word from the input. It prints in quotes, with control characters escaped.

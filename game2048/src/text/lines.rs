@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::string::String;
 use std::vec::Vec;
 
-const LIMIT: usize = 1 << 20;
+pub(super) const LIMIT: usize = 1 << 20;
 
 pub(super) enum Line {
     Text(String),
@@ -18,14 +18,27 @@ pub(super) struct Lines<R> {
     follows_cr: bool,
     /// Whether it is skipping the rest of a line that was too long.
     is_skipping: bool,
+    /// How many lines it has returned.
+    count: u64,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(super) fn new(input: R) -> Self {
-        Self { input, follows_cr: false, is_skipping: false }
+        Self { input, follows_cr: false, is_skipping: false, count: 0 }
+    }
+
+    /// The number of the last line that it returned, counted from 1.
+    pub(super) fn number(&self) -> u64 {
+        self.count
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<Line>> {
+        let line = self.read()?;
+        self.count += u64::from(line.is_some());
+        Ok(line)
+    }
+
+    fn read(&mut self) -> io::Result<Option<Line>> {
         let mut line = Vec::new();
         let text = |line: &[u8]| Line::Text(String::from_utf8_lossy(line).into_owned());
         loop {

@@ -2,11 +2,14 @@
 
 #[cfg(feature = "std")]
 pub(crate) mod batch;
+mod cells;
 mod error;
 #[cfg(feature = "std")]
 mod header;
 #[cfg(feature = "std")]
 mod lines;
+#[cfg(feature = "std")]
+mod records;
 #[cfg(feature = "std")]
 mod rows;
 
@@ -14,7 +17,8 @@ pub use error::{Excerpt, ParseBoardError};
 
 use core::str::FromStr;
 
-use crate::Board;
+use crate::{Board, WideBoard};
+use cells::Width;
 
 /// What separates the fields of a spreadsheet's line.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
@@ -36,15 +40,31 @@ impl FromStr for Board {
     type Err = ParseBoardError;
 
     fn from_str(text: &str) -> Result<Self, ParseBoardError> {
-        if let Some(cells) = fields(text) {
-            return pack(cells).map(Self::from_bits);
-        }
-        match words(text).count() {
-            1 => words(text).try_fold(0, |_, word| hex(word)),
-            4 if is_hex_in_rows(text) => Ok(hex_digits(words(text).flat_map(str::chars))),
-            count => tiles(text, count),
-        }
-        .map(Self::from_bits)
+        board(text, Width::Narrow).map(Self::from_ranks)
+    }
+}
+
+/// Reads what a [`Board`] reads, and also the tiles 65536 and 131072, whose ranks are `g` and `h`.
+impl FromStr for WideBoard {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
+        board(text, Width::Wide).map(wide_board)
+    }
+}
+
+fn wide_board(ranks: [u8; 16]) -> WideBoard {
+    WideBoard::from_ranks(ranks).expect("larger tiles are refused")
+}
+
+fn board(text: &str, width: Width) -> Result<[u8; 16], ParseBoardError> {
+    if let Some(cells) = fields::<16>(text) {
+        return width.ranks(cells);
+    }
+    match words(text).count() {
+        1 => words(text).try_fold([0; 16], |_, word| width.hex(word)),
+        4 if is_hex_in_rows(text, width) => Ok(width.digits(words(text).flat_map(str::chars))),
+        count => tiles(text, count, width),
     }
 }
 
@@ -59,18 +79,18 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_gap).filter(|word| !word.is_empty())
 }
 
-/// The cells of a spreadsheet's line, blanks too, if it has just 16 fields of one cell each.
-fn fields(text: &str) -> Option<impl Iterator<Item = &str>> {
+/// The cells of a spreadsheet's line, blanks too, if it has just `N` fields of one cell each.
+fn fields<const N: usize>(text: &str) -> Option<impl Iterator<Item = &str>> {
     let fields = text.split(DELIMITERS);
     let is_cell = |field| words(field).count() <= 1 && !field.trim().contains(ROW_BREAKS);
     // A hex board may stand alone in a wide sheet.
     let is_hex = words(text).any(|word| word.len() >= 16);
-    let fits = fields.clone().count() == 16 && fields.clone().all(is_cell) && !is_hex;
-    fits.then(|| fields.map(|field| words(field).next().unwrap_or("0")))
+    let fits = fields.clone().count() == N && fields.clone().all(is_cell) && !is_hex;
+    fits.then(|| fields.map(|field| words(field).next().unwrap_or("")))
 }
 
-fn tiles(text: &str, count: usize) -> Result<u64, ParseBoardError> {
-    let bits = pack(words(text))?;
+fn tiles(text: &str, count: usize, width: Width) -> Result<[u8; 16], ParseBoardError> {
+    let ranks = width.ranks(words(text))?;
     if count != 16 {
         return Err(ParseBoardError::CellCount(count));
     }
@@ -79,19 +99,7 @@ fn tiles(text: &str, count: usize) -> Result<u64, ParseBoardError> {
     let rows = text.split(ROW_BREAKS).map(|row| words(row).count());
     match rows.clone().find(|cells| cells % 4 != 0) {
         Some(cells) if rows.max() > Some(1) => Err(ParseBoardError::RowLength(cells)),
-        _ => Ok(bits),
-    }
-}
-
-/// Reads a row of four cells. Blank cells are refused, since a row of blanks could also be the gap
-/// between two boards.
-#[cfg(feature = "std")]
-fn row(text: &str) -> Result<u64, ParseBoardError> {
-    let cells = pack(words(text))?;
-    refuse_blanks(text)?;
-    match words(text).count() {
-        4 => Ok(cells),
-        count => Err(ParseBoardError::RowLength(count)),
+        _ => Ok(ranks),
     }
 }
 
@@ -107,51 +115,12 @@ fn refuse_blanks(text: &str) -> Result<(), ParseBoardError> {
     if text.split(['\n', '\r']).any(has_blank) { Err(ParseBoardError::BlankCell) } else { Ok(()) }
 }
 
-fn pack<'a>(mut cells: impl Iterator<Item = &'a str>) -> Result<u64, ParseBoardError> {
-    cells.try_fold(0, |bits, cell| Ok(bits << 4 | rank(cell)?))
-}
-
-fn rank(cell: &str) -> Result<u64, ParseBoardError> {
-    if matches!(cell, "." | "-" | "_") {
-        return Ok(0);
-    }
-    // Numeric tools write 2 as 2.0.
-    let (digits, fraction) = cell.split_once('.').unwrap_or((cell, ""));
-    let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit()) && !digits.is_empty();
-    if !is_whole || fraction.bytes().any(|byte| byte != b'0') {
-        return Err(ParseBoardError::NotANumber(Excerpt::of(cell)));
-    }
-    match digits.parse::<u16>() {
-        Ok(0) => Ok(0),
-        Ok(tile @ 2..) if tile.is_power_of_two() => Ok(tile.ilog2().into()),
-        Ok(..=32768) => Err(ParseBoardError::NotAPowerOfTwo(Excerpt::of(cell))),
-        _ => Err(ParseBoardError::TooLarge(Excerpt::of(cell))),
-    }
-}
-
-fn hex(word: &str) -> Result<u64, ParseBoardError> {
-    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
-    let digits = digits.chars().filter(|&symbol| symbol != '_');
-    if !digits.clone().all(|digit| digit.is_ascii_hexdigit()) {
-        return Err(ParseBoardError::NotHex(Excerpt::of(word)));
-    }
-    match digits.clone().count() {
-        16 => Ok(hex_digits(digits)),
-        count => Err(ParseBoardError::DigitCount(count)),
-    }
-}
-
 /// Whether the text is like `1000/0000/0002/003b`. Spaces or commas do not count as separators
 /// here, since the text could then be a mistyped row of large tiles.
-fn is_hex_in_rows(text: &str) -> bool {
-    let is_row = |word: &str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+fn is_hex_in_rows(text: &str, width: Width) -> bool {
+    let is_row =
+        |word: &str| word.len() == 4 && word.chars().all(|digit| width.digit(digit).is_some());
     let is_split = |by| text.trim().matches(by).count() == 3;
-    let are_tiles = words(text).all(|word| rank(word).is_ok() && !word.starts_with('0'));
+    let are_tiles = words(text).all(|word| width.rank(word).is_ok() && !word.starts_with('0'));
     words(text).all(is_row) && (is_split('/') || is_split('\n') || (is_split('|') && !are_tiles))
-}
-
-fn hex_digits(digits: impl Iterator<Item = char>) -> u64 {
-    digits
-        .filter_map(|digit| digit.to_digit(16))
-        .fold(0, |bits, digit| bits << 4 | u64::from(digit))
 }

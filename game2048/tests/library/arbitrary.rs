@@ -1,6 +1,6 @@
 //! Arbitrary boards, and the seeded configuration that tries them.
 
-use game2048::Board;
+use game2048::{Board, FourOdds};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,4 +27,15 @@ pub(crate) fn board() -> impl Strategy<Value = Board> {
             crate::naive::pack(cells.map(rank))
         },
     )
+}
+
+/// The usual odds of a 4, the extremes, or any, also in hundredths.
+pub(crate) fn four_odds() -> impl Strategy<Value = (FourOdds, u8)> {
+    prop_oneof![2 => Just(10), 1 => prop::sample::select(&[0, 50, 100][..]), 2 => 0..=100_u8]
+        .prop_map(|hundredths| (FourOdds::new(f64::from(hundredths) / 100.0).unwrap(), hundredths))
+}
+
+/// A whole number from -1000 to 99,000 that tells boards apart, and has nothing to do with their worth.
+pub(crate) fn noise(board: Board) -> f64 {
+    (board.bits().wrapping_mul(0x2545_f491_4f6c_dd1d) % 100_001) as f64 - 1000.0
 }

@@ -1,11 +1,15 @@
 //! No strategy, thread count or cache size changes a value.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use game2048::{Board, Depth, Expectimax, Game, Mode, Settings, Solver, SolverError, Strategy};
+use game2048::{
+    Board, Depth, Evaluator, Expectimax, FromFn, Game, Heuristic, Mode, Settings, Solver,
+    SolverError, Strategy,
+};
 use proptest::prelude::*;
 
-use crate::arbitrary;
+use crate::{arbitrary, network};
 
 fn settings(strategy: Strategy, threads: usize) -> Settings {
     let mut settings = Settings::default();
@@ -14,7 +18,7 @@ fn settings(strategy: Strategy, threads: usize) -> Settings {
 }
 
 proptest! {
-    #![proptest_config(arbitrary::seeded(120))]
+    #![proptest_config(arbitrary::seeded(150))]
 
     /// The second board meets whatever the first left in the cache.
     #[test]
@@ -25,17 +29,30 @@ proptest! {
         threads in 1..=12_usize,
         memory in prop_oneof![0..2_usize << 20, 0..64_usize << 20],
         [reuses_threads, pads_results] in any::<[bool; 2]>(),
+        (four_odds, _) in arbitrary::four_odds(),
+        kind in 0..5,
     ) {
+        let noise = FromFn::new(-1000.0..=1e6, arbitrary::noise);
+        let evaluator: Arc<dyn Evaluator + Send> = match kind {
+            0 => Arc::new(noise),
+            1 => Arc::new(noise.with_rewards()),
+            2 => network::built_in(),
+            _ => Arc::new(Heuristic),
+        };
+        // Without the heuristic's kernel, an uncached search is slow.
+        let depth = if kind < 3 { depth.min(if is_exact { 2 } else { 3 }) } else { depth };
         let (mode, depth) = if is_exact { (Mode::Exact, depth.min(3)) } else { (Mode::Budget, depth) };
         let depth = Depth::new(depth).unwrap();
         let next = board.legal_moves().next().and_then(|way| board.slide(way)).unwrap_or(board);
-        let wanted = [board, next].map(|board| Expectimax::new(mode, &mut []).evaluate(board, depth).values);
+        let answer = |found: game2048::Evaluation| (found.values, found.best());
+        let wanted = [board, next].map(|board| answer(Expectimax::with_evaluator(mode, four_odds, &*evaluator, &mut []).evaluate(board, depth)));
         for &strategy in Strategy::ALL {
             let mut settings = settings(strategy, threads);
             (settings.mode, settings.depth, settings.memory) = (mode, Some(depth), memory);
             (settings.reuses_threads, settings.pads_results) = (reuses_threads, pads_results);
-            let solver = Solver::new(settings).unwrap();
-            prop_assert_eq!([board, next].map(|board| solver.evaluate(board).values), wanted, "{}", strategy);
+            settings.four_odds = four_odds;
+            let solver = Solver::with_evaluator(settings, evaluator.clone()).unwrap();
+            prop_assert_eq!([board, next].map(|board| answer(solver.evaluate(board))), wanted, "{}", strategy);
         }
     }
 }
@@ -56,11 +73,25 @@ fn a_deep_search_is_the_same_under_pressure() {
     assert_eq!(values(settings(Strategy::Auto, 32), 2), wanted);
 }
 
+/// Deep enough that `auto` splits its nodes, and loses values from the leaves' table.
 #[test]
-fn a_board_whose_leaves_are_all_negative_is_worth_nothing() {
+fn a_deep_search_with_the_network_is_the_same_under_pressure() {
+    let values = |mut settings: Settings, memory: usize| {
+        (settings.depth, settings.memory) = (Depth::new(5), memory << 20);
+        let solver = Solver::with_evaluator(settings, network::built_in()).unwrap();
+        solver.evaluate(Board::from_bits(0xba73_5431_1421_1211)).values
+    };
+    let wanted = values(settings(Strategy::Sequential, 1), 256);
+    for &strategy in Strategy::ALL {
+        assert_eq!(values(settings(strategy, 3), 8), wanted, "{strategy}");
+    }
+}
+
+#[test]
+fn a_board_whose_leaves_are_all_negative_is_worth_nothing_in_the_exact_mode() {
     for &strategy in Strategy::ALL {
         let mut settings = settings(strategy, 2);
-        settings.depth = Depth::new(1);
+        (settings.depth, settings.mode) = (Depth::new(1), Mode::Exact);
         let found =
             Solver::new(settings).unwrap().evaluate(Board::from_bits(0x0f0e_e0f0_0f0e_e0f0));
         assert_eq!(found.values, [Some(game2048::Value::default()); 4], "{strategy}");

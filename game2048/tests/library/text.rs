@@ -12,7 +12,7 @@ const HEX: &str = "1000020000a0123f";
 const ROWS: [&str; 4] = ["2 0 0 0", "0 4 0 0", "0 0 1024 0", "2 4 8 32768"];
 
 /// Each board's digits, or its error. A buffer of one byte must read the same.
-fn read(text: impl AsRef<[u8]>) -> Vec<String> {
+pub(crate) fn read(text: impl AsRef<[u8]>) -> Vec<String> {
     let show = |capacity| -> Vec<_> {
         let boards = Boards::new(BufReader::with_capacity(capacity, text.as_ref()));
         boards

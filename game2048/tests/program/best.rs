@@ -75,3 +75,68 @@ fn each_board_is_answered_before_the_next_is_sent() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn the_evaluator_is_learned_unless_the_heuristics_options_are_named() {
+    for (options, meaning) in [
+        (&[][..], "survival"),
+        (&["--seconds", "0"], "survival"),
+        (&["--depth", "1", "--evaluator", "learned"], "survival"),
+        (&["--depth", "1"], "heuristic"),
+        (&["--exact"], "heuristic"),
+        (&["--strategy", "auto"], "heuristic"),
+        (&["--evaluator", "heuristic"], "heuristic"),
+    ] {
+        let answer = &run(&[&["best", BOARD, "--json"], options].concat(), "").json()[0];
+        assert_eq!(answer["meaning"], meaning, "{options:?}");
+        assert_eq!(answer["values"]["left"].as_f64().unwrap() <= 1.0, meaning == "survival");
+    }
+}
+
+#[test]
+fn no_evaluator_chooses_certain_death_and_the_choice_is_said_to_matter() {
+    let board = "32 8 32 16 / 128 256 16 8 / 1024 2048 32 . / 128 32 64 512\n";
+    for options in [
+        &[][..],
+        &["--evaluator", "heuristic"],
+        &["--exact", "--depth", "4"],
+        &["--seconds", "0.01"],
+    ] {
+        let answer = &run(&[&["best", "--json"], options].concat(), board).json()[0];
+        assert_eq!(
+            (&answer["best"], &answer["matters"]),
+            (&json!("down"), &json!(true)),
+            "{answer}"
+        );
+    }
+    assert!(run(&["best"], board).out.ends_with("more moves; the choice matters)\n"));
+    assert!(run(&["best", "0000011001100000"], "").out.ends_with("down is about as good)\n"));
+}
+
+#[test]
+fn two_tiles_of_32768_merge() {
+    let board = "32768 32768 2 4 / 2 4 8 16 / 4 8 16 32 / 8 16 32 64\n";
+    for evaluator in ["learned", "heuristic"] {
+        let answer = &run(&["best", "--json", "--evaluator", evaluator], board).json()[0];
+        assert!(answer["best"] == "left" || answer["best"] == "right", "{answer}");
+        assert_eq!(
+            (&answer["board"], &answer["values"]["up"]),
+            (&json!("ff12123423453456"), &json!(null))
+        );
+    }
+    assert_eq!(
+        run(&["best", "--json"], "65536 . . . / . . . . / . . . . / . . . 2").json()[0]["board"],
+        "g000000000000001"
+    );
+}
+
+#[test]
+fn the_odds_of_a_four_reach_the_search() {
+    // After `right`, a 2 in the corner ends the game, and a 4 does not.
+    let value = |odds| {
+        run(&["best", "5670234534564567", "--depth", "1", "--four-odds", odds, "--json"], "").json()
+            [0]["values"]["right"]
+            .as_f64()
+    };
+    assert!(value("0") == Some(0.0) && value("1") > Some(0.0));
+}

@@ -23,6 +23,7 @@ fn it_follows_the_game_from_the_new_tiles_alone() {
         ("1 4", "0001"),
         ("1,3,4\r", "0020"),
         ("down a1", "1000"),
+        ("D d1 4", "0002"),
     ] {
         assert_eq!(boards(&[BOARD], reply).0, [BOARD, &format!("{next}123443211234")]);
     }
@@ -50,4 +51,20 @@ fn another_move_an_undo_and_a_new_board_are_followed() {
     let start = "0000010000000000";
     let (boards, _) = boards(&[start], "left\nd4\nundo\nright a1 4\n1212212112122121\na1\n");
     assert_eq!(boards, [start, "0000100000000001", start, "2000000100000000", "1212212112122121"]);
+}
+
+#[test]
+fn one_letter_names_a_direction() {
+    let start = "0000010000000000";
+    for (reply, next) in
+        [("u d4", "0100000000000001"), ("l\nd4", "0000100000000001"), ("r d4", "0000000100000001")]
+    {
+        assert_eq!(boards(&[start], reply).0, [start, next]);
+    }
+}
+
+#[test]
+fn a_hint_says_what_its_values_mean() {
+    let log = run(&["hint", BOARD], "").log;
+    assert!(log.contains("chance to survive about 1000 more moves; it is the only move"), "{log}");
 }

@@ -2,9 +2,11 @@
 
 mod best;
 mod hint;
+mod human;
 mod play;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod train;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -41,7 +43,13 @@ fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
 
 #[test]
 fn every_help_has_an_example() {
-    for arguments in [&["--help"][..], &["play", "--help"], &["best", "--help"], &["hint", "-h"]] {
+    for arguments in [
+        &["--help"][..],
+        &["play", "--help"],
+        &["best", "--help"],
+        &["hint", "-h"],
+        &["train", "-h"],
+    ] {
         assert!(run(arguments, "").out.contains("Example"), "{arguments:?}");
     }
 }
@@ -57,6 +65,17 @@ fn bad_arguments_name_the_cause() {
         (&["play", "--games", "0"], "--games"),
         (&["play", "--memory", "99999999999"], "--memory"),
         (&["play", "--strategy", "fast"], "sequential"),
+        (&["play", "--four-odds", "1.5"], "from 0 to 1"),
+        (&["play", "--four-odds", "nan"], "from 0 to 1"),
+        (&["play", "--board", "2 4 8"], "16 cells, not 3"),
+        (&["play", "--human", "--games", "2"], "cannot be used with"),
+        (&["play", "--weights", "no such file"], "cannot read the weights \"no such file\""),
+        (&["play", "--weights", "file", "--evaluator", "heuristic"], "cannot be used with"),
+        (&["train", "--out", "file", "--minutes", "-1"], "0 or more"),
+        (&["train", "--out", "no such folder/file", "--memory", "64"], "cannot write"),
+        (&["train", "--out", "."], "it is not a file"),
+        (&["train", "--out", "file", "--memory", "1"], "and the limit is 1 MiB"),
+        (&["best", "262144 . . . / . . . . / . . . . / . . . ."], "over 131072"),
         (&["best", "--jsno"], "no option \"--jsno\""),
         (&["best", "2 4 8"], "16 cells, not 3"),
         (&["best", ""], "16 cells, not 0"),

@@ -46,3 +46,20 @@ fn many_games_are_played_to_the_end_and_summed_up() {
     assert!(outcome.log.contains(&format!("median {}\nreached ", scores[1])));
     assert!(run(&arguments, "").out.ends_with(&outcome.log));
 }
+
+#[test]
+fn a_game_starts_from_a_board_and_goes_past_32768() {
+    let game =
+        &run(&["play", "--board", "ff12123423453456", "--moves", "1", "--json"], "").json()[0];
+    assert_eq!([&game["score"], &game["max_tile"], &game["moves"]], [65536, 65536, 1]);
+    assert!(game["board"].as_str().unwrap().contains('g'));
+}
+
+#[test]
+fn the_odds_of_a_four_decide_the_new_tiles() {
+    for (odds, sum) in [("0", 2 * 32), ("1", 4 * 32)] {
+        let game = &run(&["play", "--four-odds", odds, "--moves", "30", "--json"], "").json()[0];
+        let board: Board = game["board"].as_str().unwrap().parse().unwrap();
+        assert_eq!(board.tiles().iter().sum::<u32>(), sum);
+    }
+}

@@ -25,13 +25,13 @@ use crate::tables::table;
 
 /// `None` if the CPU lacks AVX2, or without `std` if the build does not assume it.
 #[inline(always)]
-pub(super) fn try_sum_of_best(board: u64, rank: u16) -> Option<i32> {
+pub(super) fn try_sum_of_best(board: u64, rank: u16, floor: i32) -> Option<i32> {
     #[cfg(feature = "std")]
     let has_avx2 = std::is_x86_feature_detected!("avx2");
     #[cfg(not(feature = "std"))]
     let has_avx2 = cfg!(target_feature = "avx2");
     // SAFETY: the CPU has AVX2, which is all that the function needs.
-    has_avx2.then(|| unsafe { sum_of_best(board, rank) })
+    has_avx2.then(|| unsafe { sum_of_best(board, rank, floor) })
 }
 
 /// One line, slid to each side.
@@ -120,7 +120,7 @@ impl Axis {
 }
 
 #[target_feature(enable = "avx2")]
-fn sum_of_best(board: u64, rank: u16) -> i32 {
+fn sum_of_best(board: u64, rank: u16, floor: i32) -> i32 {
     let (rows, columns) = (Axis::new(board, rank), Axis::new(line::transpose(board), rank));
     let plain = each_line!(|at| entries(rows.plain[at], columns.plain[at]));
     let low = each_line!(|at| entries(rows.low[at], columns.low[at]));
@@ -141,7 +141,7 @@ fn sum_of_best(board: u64, rank: u16) -> i32 {
         let across = add(monotonicity, merges(replace(ranks, at, spawned)));
         let others = _mm256_sub_epi32(all_values, values[at]);
         let along = add(others, _mm256_unpackhi_epi64(low[at], high[at]));
-        best_for_each_cell(along, across, rows.empties[at], columns.empties[at])
+        best_for_each_cell(along, across, floor, rows.empties[at], columns.empties[at])
     });
     sum_over_cells(best)
 }
@@ -215,9 +215,16 @@ fn merges([a, b, c, d]: [__m256i; 4]) -> __m256i {
 /// From one line's four leaves, the better legal side for a spawn in each of its cells.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn best_for_each_cell(along: __m256i, across: __m256i, row: u16, column: u16) -> __m256i {
+fn best_for_each_cell(
+    along: __m256i,
+    across: __m256i,
+    floor: i32,
+    row: u16,
+    column: u16,
+) -> __m256i {
     let values =
         add(add(_mm256_srai_epi32::<MOVED_BITS>(along), across), _mm256_set1_epi32(ACROSS));
+    let values = _mm256_max_epi32(values, _mm256_set1_epi32(floor));
     let moved = _mm256_and_si256(along, _mm256_set1_epi32((1 << MOVED_BITS) - 1));
     // A spawn between the lowest and the highest empty cell can always slide both ways.
     let legal = _mm256_castsi256_ps(_mm256_sign_epi32(values, moved));
@@ -230,7 +237,7 @@ fn best_for_each_cell(along: __m256i, across: __m256i, row: u16, column: u16) ->
     _mm256_shuffle_epi8(best, _mm256_set_m128i(pick(column), pick(row)))
 }
 
-/// The sum over the sixteen cells of `max(best along its row, best along its column, 0)`.
+/// The sum over the sixteen cells of `max(best along its row, best along its column)`.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn sum_over_cells(best: [__m256i; 4]) -> i32 {
@@ -243,10 +250,8 @@ fn sum_over_cells(best: [__m256i; 4]) -> i32 {
         _mm_unpacklo_epi64(far_ab, far_cd),
         _mm_unpackhi_epi64(far_ab, far_cd),
     ];
-    let [a, b, c, d] = each_line!(|at| {
-        let best = _mm_max_epi32(_mm256_castsi256_si128(best[at]), columns[at]);
-        _mm_max_epi32(best, _mm_setzero_si128())
-    });
+    let [a, b, c, d] =
+        each_line!(|at| _mm_max_epi32(_mm256_castsi256_si128(best[at]), columns[at]));
     let sums: [i32; 4] = must_cast(_mm_add_epi32(_mm_add_epi32(a, b), _mm_add_epi32(c, d)));
     sums[0] + sums[1] + sums[2] + sums[3]
 }

@@ -9,6 +9,8 @@ use crate::heuristic::rows_value;
 use crate::line;
 use crate::search::slides::Slides;
 
+const ILLEGAL: i32 = i32::MIN;
+
 /// For each row, the combined effect of sliding the other three rows to one side.
 struct Others {
     /// What the other rows' slides change, in the transposed board.
@@ -45,18 +47,18 @@ impl Axis {
         Self { rows, others: [Others::new(slides, 0), Others::new(slides, 1)] }
     }
 
-    /// The heuristic after `row` gains `tile` and the board slides to `side`, or 0 if nothing
+    /// The heuristic after `row` gains `tile` and the board slides to `side`, or `ILLEGAL` if nothing
     /// moves. `transposed` has the tile already.
     #[inline(always)]
     fn leaf(&self, side: usize, row: usize, tile: u16, transposed: u64) -> i32 {
         let (slides, others) = (Slides::of(self.rows[row] | tile), &self.others[side]);
         let change = others.changes[row] | slides.change(side) << (4 * row);
         let value = others.values[row] + slides.values[side] + rows_value(transposed ^ change);
-        select_unpredictable(change == 0, 0, value)
+        select_unpredictable(change == 0, ILLEGAL, value)
     }
 }
 
-pub(super) fn sum_of_best(board: u64, rank: u16) -> i32 {
+pub(super) fn sum_of_best(board: u64, rank: u16, floor: i32) -> i32 {
     let transposed = line::transpose(board);
     let (across, down) = (Axis::new(board), Axis::new(transposed));
     let (mut empties, mut sum) = (line::empties(board), 0);
@@ -70,7 +72,8 @@ pub(super) fn sum_of_best(board: u64, rank: u16) -> i32 {
         let right = across.leaf(1, row, in_row, mirrored);
         let up = down.leaf(0, column, in_column, spawned);
         let down = down.leaf(1, column, in_column, spawned);
-        sum += left.max(right).max(up.max(down)).max(0);
+        let best = left.max(right).max(up.max(down));
+        sum += select_unpredictable(best == ILLEGAL, 0, best.max(floor));
         empties &= empties - 1;
     }
     sum

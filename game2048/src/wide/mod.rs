@@ -1,0 +1,7 @@
+//! Boards and games that go past 32768.
+
+mod board;
+mod game;
+
+pub use board::WideBoard;
+pub use game::WideGame;

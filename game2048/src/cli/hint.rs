@@ -61,7 +61,7 @@ fn ask_for_board(input: &mut impl BufRead) -> anyhow::Result<Option<WideBoard>> 
     log("Type the board: 16 tiles on one line or on four, with . for an empty cell.");
     let mut was_refused = false;
     // Each attempt has a new reader, so that no rows are left over from a mistake.
-    while let Some(board) = WideBoards::new(&mut *input).next() {
+    while let Some(board) = WideBoards::new(&mut *input).without_titles().next() {
         match board.context("cannot read stdin")? {
             Ok(board) => return Ok(Some(board)),
             Err(error) => log(format_args!("{}. Type the board again.", error.cause)),

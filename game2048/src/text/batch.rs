@@ -54,6 +54,12 @@ impl<R: BufRead> WideBoards<R> {
     pub fn new(input: R) -> Self {
         Self(Reader::new(input, Width::Wide))
     }
+
+    /// Reports a line of words at once, and does not wait to see whether a header follows. That suits a prompt.
+    #[must_use]
+    pub fn without_titles(self) -> Self {
+        Self(Reader { max_titles: 0, ..self.0 })
+    }
 }
 
 impl<R: BufRead> Iterator for Boards<R> {
@@ -79,6 +85,7 @@ struct Reader<R> {
     /// Lines of words at the top. They are a title if a header follows, and otherwise errors. `None` once the
     /// boards have begun.
     titles: Option<Vec<BadBoard>>,
+    max_titles: usize,
     /// From a `sep=` line.
     delimiter: Option<u8>,
     header: Option<Header>,
@@ -93,6 +100,7 @@ impl<R: BufRead> Reader<R> {
             lines: Lines::new(input),
             width,
             titles: Some(Vec::new()),
+            max_titles: MAX_TITLES,
             delimiter,
             header,
             rows,
@@ -184,7 +192,7 @@ impl<R: BufRead> Reader<R> {
             .as_ref()
             .is_none_or(|header| header.names == 1 && !line.contains(char::is_numeric))
             && words(without_comment(line)).any(is_word)
-            && titles.len() < MAX_TITLES
+            && titles.len() < self.max_titles
         {
             titles.push(BadBoard { line: number, cause });
             self.rows.add(number, Cells::Refused, &mut self.ready);

@@ -31,7 +31,8 @@ fn it_follows_the_game_from_the_new_tiles_alone() {
 
 #[test]
 fn it_asks_for_the_board_when_none_is_given() {
-    let (boards, log) = boards(&[], "12\n2 4 8 16\n16 8 4 2\n2 4 8 16\n. . . .\na1\nquit\nb1\n");
+    let (boards, log) =
+        boards(&[], "12\nhello\n2 4 8 16\n16 8 4 2\n2 4 8 16\n. . . .\na1\nquit\nb1\n");
     assert_eq!(boards, [BOARD, "1000123443211234"]);
     assert!(log.contains("a board has 16 hex digits, not 2"));
 }

@@ -221,7 +221,7 @@ pub(super) const PLAN: &[Experiment] = &[
     ], &[tables::STRENGTH_2048]),
     commands("2048-built-in", &[
         ("`--depth 0`, no search", "program:bench 2048 strength --learned --depth 0 --games 1000|20"),
-        ("`--seconds 0.001`", "program:bench 2048 strength --learned --microseconds 1000|10 --games 200|2"),
+        ("`--seconds 0.0005`", "program:bench 2048 strength --learned --microseconds 500|10 --games 200|2"),
     ], &[tables::BUILT_IN_2048]),
     commands("2048-trained", &[
         ("`--depth 0`, no search", "program:bench 2048 strength trained: --depth 0 --games 1000|20"),

@@ -165,7 +165,9 @@ def test_ctrl_c_stops_playouts_and_the_solver():
 def test_the_solver_takes_a_network_or_the_heuristic(tmp_path):
     board = "1000000000221346"
     learned = playout.Game2048Solver(depth=1).values(board)
-    assert 0.5 < learned.max() <= 1 < playout.Game2048Solver(depth=1, evaluator="heuristic").values(board).min()
+    assert (
+        0.5 < learned.max() <= 1 < playout.Game2048Solver(depth=1, evaluator="heuristic").values(board).min()
+    )
     with pytest.raises(FileNotFoundError):
         playout.Game2048Solver(weights=tmp_path / "weights")
     (tmp_path / "weights").write_bytes(b"2048NTUP")

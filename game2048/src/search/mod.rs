@@ -45,8 +45,8 @@ pub struct Expectimax<'a> {
 }
 
 // An evaluator that panics leaves only finished values in the cache.
-impl UnwindSafe for Expectimax<'_> {}
-impl RefUnwindSafe for Expectimax<'_> {}
+impl<'a> UnwindSafe for Expectimax<'a> {}
+impl<'a> RefUnwindSafe for Expectimax<'a> {}
 
 impl<'a> Expectimax<'a> {
     /// A search with the [`Heuristic`]. It empties `slots`, and keeps values there. Threads that share the search

@@ -1,6 +1,5 @@
 //! The 2048 solver.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -65,9 +64,7 @@ fn read_board(board: &Bound<'_, PyAny>) -> PyResult<Board> {
 /// The network in a file, or else the built-in one.
 fn read_network(path: Option<&Path>) -> PyResult<Network> {
     let Some(path) = path else { return Network::built_in().map_err(value_error) };
-    let read =
-        File::open(path).map_err(WeightsError::Io).and_then(|file| Network::read(file, 1 << 30));
-    read.map_err(|cause| match cause {
+    Network::open(path).map_err(|cause| match cause {
         WeightsError::Io(error) => arguments::os_error(&error, path),
         cause => value_error(format_args!("Game2048Solver: {path:?}: {cause}")),
     })

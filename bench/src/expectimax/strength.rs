@@ -1,6 +1,5 @@
 //! Whole games, beside nneonneo's from the same seeds.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -45,7 +44,7 @@ impl Strength {
     pub(super) fn run(&self) -> anyhow::Result<()> {
         let peer = self.peer.as_deref().map(Nneonneo::load).transpose()?;
         let evaluator: Arc<dyn Evaluator + Send> = match &self.weights {
-            Some(path) => Arc::new(Network::read(File::open(path)?, usize::MAX)?),
+            Some(path) => Arc::new(Network::open(path)?),
             None if self.learned => Arc::new(Network::built_in()?),
             None => Arc::new(Heuristic),
         };

@@ -1,6 +1,5 @@
 //! The evaluator that the options choose.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,9 +7,6 @@ use anyhow::Context;
 use game2048::{Network, Settings, Solver, SolverError};
 
 use crate::options::Options;
-
-/// The most memory that a file's network may take.
-const WEIGHTS_LIMIT: usize = 1 << 30;
 
 pub(crate) enum Knowledge {
     Heuristic,
@@ -36,6 +32,5 @@ impl Knowledge {
 /// The network in a file, or else the built-in one.
 pub(crate) fn network(path: Option<&Path>) -> anyhow::Result<Network> {
     let Some(path) = path else { return Ok(Network::built_in()?) };
-    let read = || anyhow::Ok(Network::read(File::open(path)?, WEIGHTS_LIMIT)?);
-    read().with_context(|| format!("cannot read the weights {path:?}"))
+    Network::open(path).with_context(|| format!("cannot read the weights {path:?}"))
 }

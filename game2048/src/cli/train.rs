@@ -11,6 +11,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use game2048::{Network, Trainer};
 use serde_json::json;
+use tempfile::NamedTempFile;
 
 use crate::options::Options;
 use crate::{knowledge, log};
@@ -47,22 +48,43 @@ fn minutes(text: &str) -> Result<Duration, &'static str> {
 impl Train {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let start = Instant::now();
+        if self.weights_only && self.minutes == Some(Duration::ZERO) && self.out.is_file() {
+            // A trainer would first enlarge the tables.
+            let network = knowledge::network(Some(&self.out))?;
+            self.save(|file| Ok(network.write(file)?))?;
+            return self.report(options, network.moves(), 0, start);
+        }
         let mut trainer = self.start(options)?;
         trainer.set_four_odds(options.four_odds.unwrap_or(trainer.four_odds()));
         let is_stopped = stop_on_signal()?;
         // A path that cannot be written fails now, and not after the work.
-        self.save(&trainer, false)?;
+        match self.out.exists() {
+            true => drop(self.draft().with_context(|| format!("cannot write {:?}", self.out))?),
+            false => self.save(|file| Ok(trainer.write(file)?))?,
+        }
         let first_moves = trainer.moves();
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(options.settings().threads.get()).build();
         pool.context("cannot start the threads")?
             .install(|| self.learn(&mut trainer, start, &is_stopped))?;
-        self.save(&trainer, self.weights_only)?;
+        self.save(|file| match self.weights_only {
+            true => Ok(trainer.network()?.write(file)?),
+            false => Ok(trainer.write(file)?),
+        })?;
+        self.report(options, trainer.moves(), trainer.moves() - first_moves, start)
+    }
 
-        let (moves, seconds) = (trainer.moves(), start.elapsed().as_secs_f64());
+    fn report(
+        &self,
+        options: &Options,
+        moves: u64,
+        new_moves: u64,
+        start: Instant,
+    ) -> anyhow::Result<()> {
+        let seconds = start.elapsed().as_secs_f64();
         let line = match options.json {
-            true => json!({ "file": self.out.to_string_lossy(), "moves": moves, "new_moves": moves - first_moves, "seconds": seconds }).to_string(),
-            false => format!("{:?} has learned from {moves} moves, {} of them in the last {seconds:.0} s", self.out, moves - first_moves),
+            true => json!({ "file": self.out.to_string_lossy(), "moves": moves, "new_moves": new_moves, "seconds": seconds }).to_string(),
+            false => format!("{:?} has learned from {moves} moves, {new_moves} of them in the last {seconds:.0} s", self.out),
         };
         Ok(writeln!(io::stdout(), "{line}")?)
     }
@@ -122,7 +144,7 @@ impl Train {
                 (reported, reported_moves) = (Instant::now(), trainer.moves());
             }
             if saved.elapsed() >= SAVE_INTERVAL {
-                self.save(trainer, false)?;
+                self.save(|file| Ok(trainer.write(file)?))?;
                 saved = Instant::now();
             }
         }
@@ -130,28 +152,28 @@ impl Train {
     }
 
     /// Replaces the file whole, or not at all.
-    fn save(&self, trainer: &Trainer, weights_only: bool) -> anyhow::Result<()> {
+    fn save(&self, write: impl FnOnce(&File) -> anyhow::Result<()>) -> anyhow::Result<()> {
         let save = || {
-            // A link stays, and the file that it leads to is replaced.
-            let path = self.out.canonicalize().unwrap_or_else(|_| self.out.clone());
-            let folder = path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty())
-                .unwrap_or(Path::new("."));
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-            if let Ok(old) = fs::metadata(&path) {
-                draft.as_file().set_permissions(old.permissions())?;
-            }
-            match weights_only {
-                true => trainer.network()?.write(&mut draft)?,
-                false => trainer.write(&mut draft)?,
-            }
+            let (draft, path) = self.draft()?;
+            write(draft.as_file())?;
             draft.as_file().sync_all()?;
             draft.persist(path)?;
             anyhow::Ok(())
         };
         save().with_context(|| format!("cannot write {:?}", self.out))
+    }
+
+    /// An empty file, which is removed unless it is kept, and the path that it is to replace.
+    fn draft(&self) -> io::Result<(NamedTempFile, PathBuf)> {
+        // A link stays, and the file that it leads to is replaced.
+        let path = self.out.canonicalize().unwrap_or_else(|_| self.out.clone());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let draft = tempfile::Builder::new()
+            .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))?;
+        if let Ok(old) = fs::metadata(&path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok((draft, path))
     }
 }
 

@@ -9,9 +9,11 @@ pub use file::WeightsError;
 
 use core::fmt;
 use core::ops::RangeInclusive;
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
-use crate::{Board, Depth, Evaluator, FourOdds, line};
+use crate::{Board, Depth, Evaluator, FourOdds, line, wide};
 use file::{Header, Reader, Writer};
 use layout::{Layout, MAX_TUPLES};
 use table::Table;
@@ -63,6 +65,11 @@ impl Network {
         let layouts = (-8..=0).rev().map(|change| Layout::standard().resized(change));
         let layout = crate::train::largest_within(layouts, memory)?;
         Ok(Self { weights: Table::zeroed(layout.weights())?, layout, four_odds, moves: 0 })
+    }
+
+    /// Reads the file of weights or the checkpoint at `path`, unless the weights would take more than 1 GiB.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
+        Self::read(File::open(path).map_err(WeightsError::Io)?, 1 << 30)
     }
 
     /// Reads a file of weights or a trainer's checkpoint, unless the weights would take more than `memory` bytes.
@@ -138,17 +145,13 @@ pub(crate) fn risk(sum: i32) -> f32 {
 /// So training needs no boards with a 32768, but for those on which no wall is missing.
 #[inline]
 pub(crate) fn downgrade(board: Board) -> Board {
-    if line::empties(!board.bits()) == 0 {
+    // Two of 32768 do not merge on a `Board`, and so must stay as they are.
+    if !line::empties(!board.bits()).is_power_of_two() {
         return board;
     }
     let ranks = board.ranks();
-    match (layout::WALL..15).rfind(|rank| !ranks.contains(rank)) {
-        // Two of 32768 do not merge on a `Board`, and so must stay as they are.
-        Some(gap) if line::empties(!board.bits()).count_ones() == 1 => {
-            Board::from_ranks(ranks.map(|rank| rank - u8::from(rank > gap)))
-        }
-        _ => board,
-    }
+    let gap = (layout::WALL..15).rfind(|rank| !ranks.contains(rank));
+    gap.map_or(board, |gap| Board::from_ranks(wide::halve_above(gap, ranks)))
 }
 
 impl Evaluator for Network {

@@ -53,7 +53,7 @@ impl Searcher<'_> {
     }
 
     fn expand(&mut self, node: Afterstate) -> Result<i32, TimeUp> {
-        let is_timed = node.depth >= MIN_TIMED_DEPTH || self.model.kernel_floor.is_none();
+        let is_timed = node.depth >= MIN_TIMED_DEPTH || !self.model.is_heuristic();
         if is_timed && (self.is_time_up)() {
             return Err(TimeUp);
         }

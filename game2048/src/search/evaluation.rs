@@ -42,8 +42,11 @@ impl Evaluation {
     #[cfg(feature = "rayon")]
     pub(crate) fn is_clear(&self, model: &Model<'_>) -> bool {
         let values = self.values.iter().flatten().map(|value| value.to_f64());
-        let least = model.evaluator.least_worth_searching(values.clone().fold(f64::MIN, f64::max));
-        model.prunes && values.filter(|&value| value >= least).count() == 1
+        model.prunes && {
+            let best = values.clone().fold(f64::MIN, f64::max);
+            let least = model.evaluator.least_worth_searching(best);
+            values.filter(|&value| value >= least).count() == 1
+        }
     }
 
     /// Counts the nodes of an earlier search too.
@@ -96,7 +99,7 @@ impl Root {
             *steps = node.map(|node| searcher.value(node)).transpose()?;
         }
         let mut evaluation = self.evaluation(steps, depth, searcher.slides, searcher.model);
-        if depth.0 == 0 && searcher.model.kernel_floor.is_some() {
+        if depth.0 == 0 && searcher.model.is_heuristic() {
             // Nothing is compared with a lost game here, so the heuristic needs no floor.
             let heuristic = |node: Afterstate| Board::from_bits(node.board).heuristic();
             evaluation.values = self.afterstates(depth).map(|node| node.map(heuristic));

@@ -79,7 +79,12 @@ impl<'a> Model<'a> {
 
     /// The heuristic's kernel values a leaf faster than the cache could find it.
     pub(crate) fn first_cached_depth(&self) -> Depth {
-        Depth(self.kernel_floor.is_some().into())
+        Depth(self.is_heuristic().into())
+    }
+
+    /// Whether the evaluator is the heuristic, which has its own kernel.
+    pub(crate) fn is_heuristic(&self) -> bool {
+        self.kernel_floor.is_some()
     }
 
     /// The likelier tile, and the other if it spawns at this depth, which is at least 1.

@@ -47,7 +47,7 @@ impl Solver {
         let is_time_up = || start.elapsed() >= time || !go_on();
         // Where the evaluator is most of the cost, a depth takes longer than all before it, and one that starts
         // after half of the time would not finish.
-        let last_start = if model.kernel_floor.is_some() { time } else { time / 2 };
+        let last_start = if model.is_heuristic() { time } else { time / 2 };
         let mut deepest = in_full(last.min(Depth(1)))?;
         while deepest.depth < last
             && deepest.best().is_some()

@@ -43,12 +43,12 @@ impl Stages {
 
     /// Each wall doubles a stage's chance to be drawn. Few games get to the last stage, so it counts as four walls.
     pub(super) fn draw(&self, network: &Network, random: &mut Random) -> Episode {
-        let has_basics = network.moves >= HARD_STAGES_FIRST;
+        let favours_openings = network.moves >= HARD_STAGES_FIRST;
         let weight = |stage: usize| match stage {
             1.. if self.0[stage].is_empty() => 0,
             LAST => 1 << 4,
-            0 if has_basics => 1 << 5,
-            1 | 2 if has_basics => 1 << 3,
+            0 if favours_openings => 1 << 5,
+            1 | 2 if favours_openings => 1 << 3,
             _ => 1 << stage.count_ones(),
         };
         let mut ticket = random.below((0..=LAST).map(weight).sum());

@@ -107,7 +107,7 @@ impl WideBoard {
                 return Board::from_ranks(self.0);
             }
             let gap = (1..top).rfind(|rank| !self.0.contains(rank)).unwrap_or(1);
-            self.0 = self.0.map(|rank| rank - u8::from(rank > gap));
+            self.0 = halve_above(gap, self.0);
         }
     }
 
@@ -115,6 +115,11 @@ impl WideBoard {
     pub(super) fn occupied(self) -> Board {
         Board::from_ranks(self.0.map(|rank| rank.min(1)))
     }
+}
+
+/// Halves the tiles whose rank is above `gap`.
+pub(crate) fn halve_above(gap: u8, ranks: [u8; 16]) -> [u8; 16] {
+    ranks.map(|rank| rank - u8::from(rank > gap))
 }
 
 impl From<Board> for WideBoard {

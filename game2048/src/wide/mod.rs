@@ -5,3 +5,6 @@ mod game;
 
 pub use board::WideBoard;
 pub use game::WideGame;
+
+#[cfg(feature = "learned")]
+pub(crate) use board::halve_above;

@@ -27,6 +27,10 @@ fn it_goes_on_from_its_file_and_the_file_plays() {
 
     train(&resumed, &["--minutes", "0", "--weights-only"]);
     assert!(6 * fs::metadata(&resumed).unwrap().len() < fs::metadata(&whole).unwrap().len());
+    // Again, with memory for larger tables.
+    let weights = fs::read(&resumed).unwrap();
+    let again = ["train", "--minutes", "0", "--weights-only", "--out", resumed.to_str().unwrap()];
+    assert!(run(&again, "").code == Some(0) && fs::read(&resumed).unwrap() == weights);
     let values = |options: &[&str]| {
         run(&[&["best", "1000000000221346", "--json"], options].concat(), "").json()[0]["values"]
             .clone()

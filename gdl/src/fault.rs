@@ -25,12 +25,14 @@ pub enum Fault {
     Limit,
     /// A variable is not bound by a positive literal.
     Unsafe,
-    /// A relation depends on its own negation.
+    /// A fact depends on its own negation.
     Unstratified,
     /// A recursive rule could build terms without end.
     Recursion,
     /// A reserved word is misused or missing.
     Reserved,
+    /// It is in GDL-II, whose players do not see the whole state.
+    GdlII,
 }
 
 impl Fault {

@@ -1,6 +1,6 @@
 //! Adjacency lists, and the strongly connected components of a graph.
 
-use crate::budget::bytes_of;
+use std::convert::Infallible;
 
 /// A list for each node, all in one allocation: compressed sparse rows.
 #[derive(Clone, Debug)]
@@ -38,49 +38,86 @@ impl AdjacencyLists {
         (0..self.len() as u32).map(|number| self.get(number))
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        bytes_of(&self.starts) + bytes_of(&self.items)
+    /// The strongly connected components of the whole graph, as [`find_components`] gives them.
+    pub(crate) fn components(&self) -> Self {
+        let mut listing = Listing(self, Self { starts: vec![0], items: Vec::new() });
+        let Ok(()) = find_components(&mut listing, 0..self.len() as u32);
+        listing.1
+    }
+}
+
+/// A graph, and the components that have been found in it.
+struct Listing<'a>(&'a AdjacencyLists, AdjacencyLists);
+
+impl Graph for Listing<'_> {
+    type Error = Infallible;
+
+    fn open(&mut self, node: u32, targets: &mut Vec<u32>) -> Result<(), Infallible> {
+        targets.extend(self.0.get(node));
+        Ok(())
     }
 
-    /// The strongly connected components that `roots` reach, by Tarjan's algorithm with an explicit
-    /// stack. Each component comes after all that it points to, and its nodes are in depth-first
-    /// postorder.
-    pub(crate) fn components(&self, roots: impl IntoIterator<Item = u32>) -> Self {
-        const IN_COMPONENT: u32 = u32::MAX;
-        // A node's preorder number, and later its low link. 0 means that it has not been visited.
-        let mut low_link = vec![0; self.len()];
-        let (mut stack, mut finished, mut count) = (Vec::new(), Vec::new(), 0);
-        let mut found = Self { starts: vec![0], items: Vec::new() };
-        for root in roots {
-            let mut entering = (low_link[root as usize] == 0).then_some(root);
-            loop {
-                if let Some(node) = entering.take() {
-                    count += 1;
-                    low_link[node as usize] = count;
-                    stack.push((node, count, self.get(node), finished.len()));
+    fn close(&mut self, members: &[u32]) -> Result<(), Infallible> {
+        self.1.items.extend(members);
+        self.1.starts.push(self.1.items.len() as u32);
+        Ok(())
+    }
+}
+
+/// A graph whose edges are found only as a search reaches them.
+pub(crate) trait Graph {
+    type Error;
+
+    /// Appends the nodes that `node` points to. It is called once for each node.
+    fn open(&mut self, node: u32, targets: &mut Vec<u32>) -> Result<(), Self::Error>;
+
+    /// Takes a strongly connected component, after all that it points to. Its nodes are in
+    /// depth-first postorder.
+    fn close(&mut self, members: &[u32]) -> Result<(), Self::Error>;
+}
+
+/// Closes every component that `roots` reach, by Tarjan's algorithm with an explicit stack.
+pub(crate) fn find_components<G: Graph>(
+    graph: &mut G,
+    roots: impl IntoIterator<Item = u32>,
+) -> Result<(), G::Error> {
+    const IN_COMPONENT: u32 = u32::MAX;
+    // A node's preorder number, and later its low link. 0 means that it has not been visited.
+    let mut low_link = Vec::new();
+    let is_new = |low_link: &[u32], node| low_link.get(node as usize).is_none_or(|&link| link == 0);
+    // `targets` has the edges that the nodes on the stack have still to follow, the next one last.
+    let (mut stack, mut targets, mut finished, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    for root in roots {
+        let mut entering = is_new(&low_link, root).then_some(root);
+        loop {
+            if let Some(node) = entering.take() {
+                count += 1;
+                low_link.resize(low_link.len().max(node as usize + 1), 0);
+                low_link[node as usize] = count;
+                let first_target = targets.len();
+                graph.open(node, &mut targets)?;
+                targets[first_target..].reverse();
+                stack.push((node as usize, count, first_target, finished.len()));
+            }
+            let Some(&(node, number, first_target, first)) = stack.last() else { break };
+            match targets[first_target..].last() {
+                Some(&target) if is_new(&low_link, target) => entering = Some(target),
+                Some(&target) => {
+                    low_link[node] = low_link[node].min(low_link[target as usize]);
+                    targets.pop();
                 }
-                let Some((node, number, targets, first)) = stack.last_mut() else { break };
-                let node = *node as usize;
-                match targets.split_first() {
-                    Some((&target, _)) if low_link[target as usize] == 0 => entering = Some(target),
-                    Some((&target, rest)) => {
-                        low_link[node] = low_link[node].min(low_link[target as usize]);
-                        *targets = rest;
+                None => {
+                    finished.push(node as u32);
+                    if low_link[node] == number {
+                        graph.close(&finished[first..])?;
+                        finished
+                            .drain(first..)
+                            .for_each(|one| low_link[one as usize] = IN_COMPONENT);
                     }
-                    None => {
-                        finished.push(node as u32);
-                        if low_link[node] == *number {
-                            finished[*first..]
-                                .iter()
-                                .for_each(|&one| low_link[one as usize] = IN_COMPONENT);
-                            found.items.extend(finished.drain(*first..));
-                            found.starts.push(found.items.len() as u32);
-                        }
-                        stack.pop();
-                    }
+                    stack.pop();
                 }
             }
         }
-        found
     }
+    Ok(())
 }

@@ -17,6 +17,7 @@ mod terms;
 
 pub use budget::Budget;
 pub use fault::{Error, Fault, RulesError, Warning};
+pub use ground::Form;
 pub use interpreter::Interpreter;
 pub use lanes::{Isa, Lockstep, Numbering};
 pub use machine::{Move, State, StateMachine, find_move, goal};

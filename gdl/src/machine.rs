@@ -33,8 +33,8 @@ pub trait StateMachine: Send + sealed::Sealed {
     /// `interpreter` or `network`.
     fn name(&self) -> &'static str;
 
-    /// Limits all later calls. The network ignores it, since each of its answers takes bounded
-    /// time.
+    /// Limits all later calls. The network reads its clock only in long loops of gates, since its
+    /// other answers take bounded time.
     fn set_budget(&mut self, _budget: Budget) {}
 
     /// The state in which a match starts.

@@ -41,6 +41,35 @@ impl Pattern {
         }
     }
 
+    /// The arguments of a compound pattern or a ground term.
+    pub(crate) fn arguments(&self, terms: &Terms) -> Vec<Self> {
+        match self {
+            Self::Ground(term) => {
+                terms.arguments(*term).iter().copied().map(Self::Ground).collect()
+            }
+            _ => self.open_arguments().to_vec(),
+        }
+    }
+
+    /// Whether some term could match both, if each occurrence of a variable could take any value.
+    pub(crate) fn overlaps(&self, other: &Self, terms: &Terms) -> bool {
+        let symbol = |pattern: &Self| match pattern {
+            Self::Ground(term) => Some(terms.symbol(*term)),
+            Self::Variable(_) => None,
+            Self::Compound(symbol, _) => Some(*symbol),
+        };
+        match (self, other) {
+            (Self::Variable(_), _) | (_, Self::Variable(_)) => true,
+            (Self::Ground(one), Self::Ground(other)) => one == other,
+            _ if symbol(self) != symbol(other) => false,
+            _ => {
+                let (own, others) = (self.arguments(terms), other.arguments(terms));
+                own.len() == others.len()
+                    && own.iter().zip(&others).all(|(own, other)| own.overlaps(other, terms))
+            }
+        }
+    }
+
     /// Whether a sentence wraps some variable in a function.
     pub(crate) fn has_open_function(&self) -> bool {
         self.open_arguments().iter().any(|argument| matches!(argument, Self::Compound(..)))
@@ -88,6 +117,16 @@ impl Bindings {
         }
     }
 
+    /// Gives a variable a ground value, unless it has another.
+    pub(crate) fn bind(&mut self, variable: u32, term: Term) -> bool {
+        let value = &mut self.values[variable as usize];
+        if *value == Term::ANY {
+            *value = term;
+            self.trail.push(variable);
+        }
+        *value == term
+    }
+
     /// Matches `pattern` against `term`, and binds its variables. A part of `term` that holds
     /// [`Term::ANY`] binds nothing. After a failure, some variables may be left bound.
     pub(crate) fn matches_term(&mut self, terms: &Terms, pattern: &Pattern, term: Term) -> bool {
@@ -98,11 +137,7 @@ impl Bindings {
                 if *value != Term::ANY {
                     return *value == term || terms.answers(term, *value);
                 }
-                if !terms.has_any(term) {
-                    *value = term;
-                    self.trail.push(*variable);
-                }
-                true
+                terms.has_any(term) || self.bind(*variable, term)
             }
             Pattern::Compound(..) if term == Term::ANY => true,
             Pattern::Compound(symbol, own) => {

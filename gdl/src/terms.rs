@@ -10,6 +10,9 @@ use crate::Error;
 use crate::budget::{bytes_of, bytes_of_table};
 use crate::kif::{MAX_BYTES, MAX_DEPTH};
 
+/// How many hash tables share the terms.
+const TABLES: usize = 128;
+
 /// A name. `f`, the `f` of `(f)` and a relation `f` are three symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(pub(crate) u32);
@@ -49,7 +52,9 @@ pub(crate) struct Terms {
     spellings: Arc<Vec<Spelling>>,
     nodes: Vec<TermNode>,
     arguments: Vec<Term>,
-    table: HashTable<Term>,
+    /// Terms are shared out by their symbols, so that a small relation stays in the cache beside a vast one.
+    tables: Box<[HashTable<Term>; TABLES]>,
+    table_capacity: usize,
 }
 
 impl Terms {
@@ -60,13 +65,19 @@ impl Terms {
             spellings: Arc::new(vec![Spelling { name: "?".into(), has_brackets: false }]),
             nodes: vec![any],
             arguments: Vec::new(),
-            table: HashTable::new(),
+            tables: Box::new(std::array::from_fn(|_| HashTable::new())),
+            table_capacity: 0,
         }
     }
 
     pub(crate) fn add_symbol(&mut self, spelling: Spelling) -> Symbol {
         Arc::make_mut(&mut self.spellings).push(spelling);
         Symbol(self.spellings.len() as u32 - 1)
+    }
+
+    /// How many symbols it has.
+    pub(crate) fn symbols(&self) -> usize {
+        self.spellings.len()
     }
 
     pub(crate) fn spelling(&self, symbol: Symbol) -> &Spelling {
@@ -80,7 +91,7 @@ impl Terms {
     pub(crate) fn bytes(&self) -> usize {
         bytes_of(&self.nodes)
             + bytes_of(&self.arguments)
-            + bytes_of_table::<Term>(self.table.capacity())
+            + bytes_of_table::<Term>(self.table_capacity)
     }
 
     pub(crate) fn symbol(&self, term: Term) -> Symbol {
@@ -99,7 +110,7 @@ impl Terms {
     pub(crate) fn find(&self, symbol: Symbol, arguments: &[Term]) -> Option<Term> {
         let is_it =
             |&term: &Term| self.symbol(term) == symbol && self.arguments(term).iter().eq(arguments);
-        self.table.find(hash(symbol, arguments), is_it).copied()
+        self.tables[symbol.0 as usize % TABLES].find(hash(symbol, arguments), is_it).copied()
     }
 
     pub(crate) fn add(&mut self, symbol: Symbol, arguments: &[Term]) -> Result<Term, Error> {
@@ -121,10 +132,13 @@ impl Terms {
         let (first, arity) = (self.arguments.len() as u32, arguments.len() as u32);
         self.nodes.push(TermNode { symbol, first, arity, length: length as u32, depth, has_any });
         self.arguments.extend(arguments);
-        self.table.insert_unique(hash(symbol, arguments), term, |term| {
+        let table = &mut self.tables[symbol.0 as usize % TABLES];
+        self.table_capacity -= table.capacity();
+        table.insert_unique(hash(symbol, arguments), term, |term| {
             let TermNode { symbol, first, arity, .. } = self.nodes[term.index()];
             hash(symbol, &self.arguments[first as usize..][..arity as usize])
         });
+        self.table_capacity += table.capacity();
         Ok(term)
     }
 

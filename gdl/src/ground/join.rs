@@ -6,46 +6,51 @@ use super::plan::JoinStep;
 use super::store::{NONE, Store};
 use crate::budget::{StepCounter, bytes_of};
 use crate::pattern::Bindings;
-use crate::rules::{Literal, RelationId, Rule, Scope, Sentence, Sheet};
+use crate::rules::{Literal, Rule, Sentence};
 use crate::terms::Term;
 use crate::{Budget, Error};
 
-/// Ground rules, without their literals that are the same in every state.
+/// The bodies of some ground rules, without their literals that are the same in every state. A
+/// literal is `2 * sentence + is_negated`, and a 0 ends a body.
 #[derive(Debug, Default)]
-pub(crate) struct Instances {
-    /// Each rule's head, and the end of its body in `literals`.
-    pub(crate) heads: Vec<(Term, u32)>,
-    /// `2 * sentence + is_negated`.
-    literals: Vec<u32>,
-}
+pub(crate) struct Bodies(Vec<u32>);
 
-impl Instances {
-    /// A rule's body: its sentences, each with whether it is negated.
-    pub(crate) fn body(&self, instance: u32) -> impl Iterator<Item = (Term, bool)> + Clone {
-        let start = instance.checked_sub(1).map_or(0, |before| self.heads[before as usize].1);
-        let literals = &self.literals[start as usize..self.heads[instance as usize].1 as usize];
-        literals.iter().map(|&literal| (Term(literal >> 1), literal & 1 == 1))
+impl Bodies {
+    /// Each body's sentences, with whether they are negated.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = (Term, bool)>> {
+        self.0.split_inclusive(|&literal| literal == 0).map(|body| {
+            body[..body.len() - 1].iter().map(|&literal| (Term(literal >> 1), literal & 1 == 1))
+        })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        bytes_of(&self.heads) + bytes_of(&self.literals)
+        bytes_of(&self.0)
     }
 
-    pub(super) fn close(&mut self, head: Term) {
-        self.heads.push((head, self.literals.len() as u32));
+    pub(super) fn end_body(&mut self) {
+        self.0.push(0);
     }
 }
 
 pub(super) struct Joiner<'a> {
-    pub(super) sheet: &'a Sheet,
     pub(super) budget: &'a Budget,
     pub(super) store: Store,
-    pub(super) instances: Instances,
+    /// As in the [`Program`](super::program::Program).
+    is_wired: Vec<bool>,
     pub(super) bindings: Bindings,
     /// The `true` sentences that hold in every state.
     pub(super) invariants: FxHashSet<Term>,
+    /// If there are any, a join adds its instances to them. Otherwise it adds their heads to the store.
+    pub(super) bodies: Option<Bodies>,
     /// Memory that the caller holds.
     pub(super) other_bytes: usize,
+    /// The steps so far, and how many count as running out of time.
+    pub(super) work: usize,
+    max_work: usize,
     /// The sentence that each positive literal stands for.
     matched: Vec<Term>,
     /// For each scan in progress: its step, its next link, and the bindings' mark.
@@ -55,7 +60,7 @@ pub(super) struct Joiner<'a> {
 
 /// The literal that a new sentence has matched, in semi-naive evaluation. An instance is made only
 /// when its newest sentence is processed, and only at the first literal that matches that sentence,
-/// so it is made exactly once.
+/// so it is made at most once.
 #[derive(Clone, Copy)]
 pub(super) struct Trigger {
     pub(super) literal: usize,
@@ -63,38 +68,48 @@ pub(super) struct Trigger {
 }
 
 impl<'a> Joiner<'a> {
-    pub(super) fn new(sheet: &'a Sheet, budget: &'a Budget) -> Self {
-        let (instances, bindings, invariants, other_bytes, matched, scans, step_counter) =
+    pub(super) fn new(
+        store: Store,
+        is_wired: Vec<bool>,
+        budget: &'a Budget,
+        max_work: usize,
+    ) -> Self {
+        let (bindings, invariants, bodies, other_bytes, work, matched, scans, step_counter) =
             Default::default();
-        let store = Store::new(sheet);
         Self {
-            sheet,
             budget,
             store,
-            instances,
+            is_wired,
             bindings,
             invariants,
+            bodies,
             other_bytes,
+            work,
+            max_work,
             matched,
             scans,
             step_counter,
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.store.bytes() + self.bodies.as_ref().map_or(0, Bodies::bytes) + self.other_bytes
+    }
+
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Error> {
+        self.work = self.work.saturating_add(steps);
         match self.step_counter.is_due(steps) {
-            true => {
-                self.budget.check(self.store.bytes() + self.instances.bytes() + self.other_bytes)
-            }
+            true if self.work > self.max_work => Err(Error::Time),
+            true => self.budget.check(self.bytes()),
             false => Ok(()),
         }
     }
 
-    fn varies(&self, sentence: &Sentence) -> bool {
-        self.sheet.relation(sentence.relation).scope > Scope::Game
+    fn has_wire(&self, sentence: &Sentence) -> bool {
+        self.is_wired[sentence.relation.index()]
     }
 
-    /// Finds every instance of `rule` that extends the bindings which the trigger has made.
+    /// Finds the instances of `rule` that extend the bindings.
     pub(super) fn join(
         &mut self,
         rule: &Rule,
@@ -102,45 +117,56 @@ impl<'a> Joiner<'a> {
         trigger: Option<Trigger>,
     ) -> Result<(), Error> {
         self.matched.resize(rule.body.len(), Term::ANY);
-        if let Some(Trigger { literal, age }) = trigger {
-            self.matched[literal] = self.store.found[age as usize].1;
-        }
         let age_limit =
             |literal| trigger.map_or(NONE, |one| one.age + u32::from(literal > one.literal));
-        let mut position = 0;
+        // The scans that were in progress when the head was bound.
+        let (mut position, mut head_scans) = (0, usize::MAX);
         loop {
             self.spend(1)?;
-            match steps.get(position) {
-                None => self.conclude(rule)?,
-                Some(JoinStep { scan: Some((index, keys)), .. }) => {
-                    self.step_counter.add(self.store.update(*index));
-                    let link = self.store.first_link(*index, keys, &self.bindings);
+            let holds = match steps.get(position) {
+                None => {
+                    self.conclude(rule)?;
+                    self.scans.truncate(head_scans);
+                    false
+                }
+                Some(JoinStep::Scan { index, variables, .. }) => {
+                    let rows = self.store.update(*index);
+                    self.spend(rows)?;
+                    let link = self.store.first_link(*index, variables, &self.bindings);
                     self.scans.push((position, link, self.bindings.mark()));
+                    false
                 }
-                Some(&JoinStep { literal, scan: None }) => {
-                    if self.test(rule, literal, age_limit(literal))? {
-                        position += 1;
-                        continue;
-                    }
+                Some(&JoinStep::Test { literal }) => {
+                    self.test(rule, literal, age_limit(literal))?
                 }
+                Some(JoinStep::Head) => {
+                    head_scans = self.scans.len();
+                    self.find(&rule.head, NONE).is_none()
+                }
+            };
+            if holds {
+                position += 1;
+                continue;
             }
             position = loop {
                 let Some((step, link, mark)) = self.scans.last_mut() else { return Ok(()) };
-                let JoinStep { literal, scan: Some((index, _)) } = steps[*step] else {
+                let JoinStep::Scan { literal, index, ref variables } = steps[*step] else {
                     unreachable!("only scans are stacked")
                 };
-                let is_old = |&(row, _): &(Term, u32)| self.store.age(row) < age_limit(literal);
-                let Some((row, next)) = self.store.link(index, *link).filter(is_old) else {
+                let is_old = |row| trigger.is_none() || self.store.age(row) < age_limit(literal);
+                let Some((next, row, values)) =
+                    self.store.link(index, *link).filter(|link| is_old(link.1))
+                else {
                     self.scans.pop();
                     continue;
                 };
                 (*link, self.matched[literal]) = (next, row);
                 self.bindings.undo(*mark);
-                if self.bindings.matches_term(
-                    &self.store.terms,
-                    &rule.body[literal].patterns()[0],
-                    row,
-                ) {
+                if variables
+                    .iter()
+                    .zip(values)
+                    .all(|(&one, &value)| self.bindings.bind(one, Term(value)))
+                {
                     break *step + 1;
                 }
             };
@@ -153,9 +179,9 @@ impl<'a> Joiner<'a> {
                 let one = self.bindings.build(&mut self.store.terms, &terms[0])?;
                 (one == self.bindings.build(&mut self.store.terms, &terms[1])?) == *are_equal
             }
-            // Grounding must assume that a sentence which varies can be false, unless it is an
+            // Grounding must assume that a sentence with a wire can be false, unless it is an
             // invariant.
-            Literal::Not(sentence) if self.varies(sentence) => {
+            Literal::Not(sentence) if self.has_wire(sentence) => {
                 let term = self.bindings.find(&self.store.terms, &sentence.pattern);
                 term.is_none_or(|term| !self.invariants.contains(&term))
             }
@@ -172,25 +198,22 @@ impl<'a> Joiner<'a> {
     }
 
     fn conclude(&mut self, rule: &Rule) -> Result<(), Error> {
-        let head = self.bindings.build(&mut self.store.terms, &rule.head.pattern)?;
-        self.store.add(rule.head.relation, head);
-        if !self.varies(&rule.head)
-            || matches!(rule.head.relation, RelationId::TRUE | RelationId::DOES)
-        {
+        let Some(bodies) = &mut self.bodies else {
+            let head = self.bindings.build(&mut self.store.terms, &rule.head.pattern)?;
+            self.store.add(rule.head.relation, head);
             return Ok(());
-        }
-        self.step_counter.add(rule.body.len());
-        for (position, literal) in rule.body.iter().enumerate() {
-            let literal = match literal {
-                Literal::Holds(sentence) if self.varies(sentence) => self.matched[position].0 << 1,
-                Literal::Not(sentence) if self.varies(sentence) => {
+        };
+        for (literal, matched) in rule.body.iter().zip(&self.matched) {
+            let wired = literal.sentence().filter(|one| self.is_wired[one.relation.index()]);
+            bodies.0.push(match (literal, wired) {
+                (_, None) => continue,
+                (Literal::Holds(_), _) => matched.0 << 1,
+                (_, Some(sentence)) => {
                     self.bindings.build(&mut self.store.terms, &sentence.pattern)?.0 << 1 | 1
                 }
-                _ => continue,
-            };
-            self.instances.literals.push(literal);
+            });
         }
-        self.instances.close(head);
-        Ok(())
+        bodies.end_body();
+        self.spend(rule.body.len())
     }
 }

@@ -1,183 +1,201 @@
 //! Replaces the variables of the rules with every value that they could have in play.
 //!
-//! Static relations are computed exactly, a stratum at a time. The rest are over-approximated by a
-//! fixed point from the initial state: whatever could be `next` could be `true`, whatever could be
-//! `legal` could be done, and any negation could hold unless it denies an invariant. So `base` and
-//! `input`, which may be absent or wrong, are never read.
+//! First [`reach`] lists the sentences that could hold. Then the instances of the rules are found for
+//! one head at a time, as a caller asks, so they are never all in memory. `base` and `input`, which
+//! may be absent or wrong, are not read.
 
 mod join;
 mod plan;
+mod program;
+mod reach;
+mod rewrite;
 mod store;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::budget::bytes_of;
+use crate::interpreter::Prover;
 use crate::pattern::Pattern;
-use crate::rules::{Literal, RelationId, Rule, Scope, Sentence, Sheet};
+use crate::rules::{RelationId, Rule, Scope, Sheet};
 use crate::terms::{Term, Terms};
 use crate::{Budget, Error};
-pub(crate) use join::Instances;
-use join::{Joiner, Trigger};
-use plan::{JoinStep, plan};
+pub(crate) use join::Bodies;
+use join::Joiner;
+use plan::{Given, JoinStep};
+use program::Program;
+use store::Store;
 
-pub(crate) struct Grounding {
-    pub(crate) terms: Terms,
-    /// For each relation, the sentences that could hold. For a static relation they all do.
-    pub(crate) rows: Vec<Vec<Term>>,
-    /// The ground rules of the relations that are not static.
-    pub(crate) instances: Instances,
+/// The form in which rules are ground. Both give the same game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// As the sheet has them.
+    Plain,
+    /// Split into short rules, and narrowed to what play asks of them.
+    Rewritten,
 }
 
-/// A positive literal of a relation that is growing, and the plan for the rest of its rule.
-struct Watch<'a> {
-    rule: &'a Rule,
-    literal: usize,
-    steps: Option<Vec<JoinStep>>,
+pub(crate) struct Grounding<'a> {
+    joiner: Joiner<'a>,
+    program: Program,
+    /// For each symbol, the wired relation that it names.
+    wired: Vec<Option<RelationId>>,
+    /// The facts of wired relations.
+    facts: FxHashSet<Term>,
+    /// The number of each wired rule, and its plan once it has one. A rule with a ground head is
+    /// under that sentence, and any other under `Term::ANY`.
+    rules: FxHashMap<(RelationId, Term), Vec<PlannedRule>>,
 }
 
-pub(crate) fn ground(sheet: &Sheet, budget: &Budget) -> Result<Grounding, Error> {
-    let (mut joiner, is_needed) = (Joiner::new(sheet, budget), needed(sheet));
-    let mut varying = Vec::new();
-    for members in sheet.strata.iter().filter(|members| is_needed[members[0] as usize]) {
-        let members = Vec::from_iter(members.iter().copied().map(RelationId));
-        let first = sheet.relation(members[0]);
-        match first.scope {
-            Scope::Game => saturate(&mut joiner, &members, &[], |one| {
-                sheet.relation(one).stratum == first.stratum
-            })?,
-            _ => varying.extend(members),
+type PlannedRule = (usize, Option<Vec<JoinStep>>);
+
+impl<'a> Grounding<'a> {
+    /// Grounds what play needs. After `max_work` steps it gives up, as if its time had run out.
+    pub(crate) fn new(
+        sheet: &Sheet,
+        form: Form,
+        budget: &'a Budget,
+        max_work: usize,
+    ) -> Result<Self, Error> {
+        let (mut program, mut store) = (Program::new(sheet), Store::new(sheet));
+        let roots = Vec::from_iter((0..=RelationId::TERMINAL.0).map(RelationId));
+        program.keep_only(&roots);
+        // A fixed point cannot compute a static stratum with negation inside it.
+        for &member in sheet.strata_with_negation().flatten() {
+            let relation = RelationId(member);
+            if sheet.relation(relation).scope == Scope::Game
+                && let Some(rule) = program.take_rules(relation).first()
+            {
+                prove_all(sheet, rule, &mut store, budget)?;
+            }
         }
+        Self::of(sheet, program, store, &roots, form, budget, max_work)
     }
-    find_invariants(&mut joiner)?;
-    saturate(&mut joiner, &varying, &turns(sheet), |one| sheet.relation(one).scope > Scope::Game)?;
-    Ok(Grounding {
-        terms: joiner.store.terms,
-        rows: joiner.store.rows,
-        instances: joiner.instances,
-    })
-}
 
-/// Whether play depends on each relation.
-fn needed(sheet: &Sheet) -> Vec<bool> {
-    let mut is_needed = vec![false; sheet.relations.len()];
-    let mut waiting = Vec::from_iter((0..=RelationId::TERMINAL.0).map(RelationId));
-    while let Some(relation) = waiting.pop() {
-        if !std::mem::replace(&mut is_needed[relation.index()], true) {
-            let literals = sheet.relation(relation).rules.iter().flat_map(|rule| &rule.body);
-            waiting.extend(literals.filter_map(Literal::sentence).map(|one| one.relation));
+    /// Grounds what `roots` need, with a wire for each of their sentences, even if they are static.
+    pub(crate) fn for_relations(
+        sheet: &Sheet,
+        roots: &[RelationId],
+        budget: &'a Budget,
+        max_work: usize,
+    ) -> Result<Self, Error> {
+        let (mut program, mut roots) = (Program::new(sheet), roots.to_vec());
+        roots.iter().for_each(|root| program.is_wired[root.index()] = true);
+        for members in sheet.strata.iter() {
+            let rules = members.iter().flat_map(|&member| program.rules(RelationId(member)));
+            let is_wired = rules.flat_map(|rule| &rule.body).any(|one| program.has_wire(one));
+            members.iter().for_each(|&member| program.is_wired[member as usize] |= is_wired);
         }
+        if roots.iter().any(|&root| sheet.relation(root).scope > Scope::Game) {
+            roots.extend((0..=RelationId::LEGAL.0).map(RelationId));
+        }
+        Self::of(sheet, program, Store::new(sheet), &roots, Form::Plain, budget, max_work)
     }
-    is_needed
-}
 
-/// Finds the invariants: initial facts that a rule `(<= (next X) (true X))` keeps for ever. They
-/// are often walls, without which a piece would seem able to go anywhere.
-fn find_invariants(joiner: &mut Joiner<'_>) -> Result<(), Error> {
-    let (sheet, initial) = (joiner.sheet, joiner.store.rows[RelationId::INIT.index()].clone());
-    for rule in &sheet.relation(RelationId::NEXT).rules {
-        let [Literal::Holds(Sentence { relation: RelationId::TRUE, pattern })] = &rule.body[..]
-        else {
-            continue;
+    fn of(
+        sheet: &Sheet,
+        mut program: Program,
+        mut store: Store,
+        roots: &[RelationId],
+        form: Form,
+        budget: &'a Budget,
+        max_work: usize,
+    ) -> Result<Self, Error> {
+        program.keep_only(roots);
+        let is_needed = program.needed_by(roots.iter().copied());
+        for id in program.ids().filter(|&id| is_needed[id.index()] && program.rules(id).is_empty())
+        {
+            sheet.relation(id).facts.iter().for_each(|&fact| store.add(id, fact));
+        }
+        rewrite::chain::apply(&mut program, &mut store, budget)?;
+        if form == Form::Rewritten {
+            rewrite::tail_calls::apply(&mut program, &mut store, sheet);
+            program.keep_only(roots);
+            rewrite::unions::apply(&mut program, &mut store);
+            rewrite::demand::apply(&mut program, &mut store, roots, budget)?;
+            rewrite::split::apply(&mut program, &mut store, budget)?;
+        }
+        let mut joiner = Joiner::new(store, program.is_wired.clone(), budget, max_work);
+        reach::list(&mut joiner, sheet, &mut program, roots)?;
+
+        program.drop_guards();
+        joiner.store.drop_indexes();
+        let mut wired = vec![None; joiner.store.terms.symbols()];
+        let (mut facts, mut rules) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+        for id in program.ids().filter(|id| program.is_wired[id.index()]) {
+            wired[program.relations[id.index()].symbol.0 as usize] = Some(id);
+            facts.extend(sheet.relations.get(id.index()).into_iter().flat_map(|one| &one.facts));
+            for (number, rule) in program.rules(id).iter().enumerate() {
+                let term =
+                    if let Pattern::Ground(term) = rule.head.pattern { term } else { Term::ANY };
+                rules.entry((id, term)).or_default().push((number, None));
+            }
+        }
+        Ok(Self { joiner, program, wired, facts, rules })
+    }
+
+    pub(crate) fn terms(&self) -> &Terms {
+        &self.joiner.store.terms
+    }
+
+    /// The sentences of a relation that could hold. Those of a static relation all do.
+    pub(crate) fn rows(&self, relation: RelationId) -> &[Term] {
+        &self.joiner.store.rows[relation.index()]
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.joiner.bytes()
+    }
+
+    /// The bodies of the instances whose head is `sentence`, which is a root or in another's body.
+    /// `visit` is called with each rule that was tried, and the bodies up to that rule's.
+    pub(crate) fn bodies(
+        &mut self,
+        sentence: Term,
+        mut visit: impl FnMut(&Rule, &Bodies),
+    ) -> Result<Bodies, Error> {
+        let (joiner, mut bodies) = (&mut self.joiner, Bodies::default());
+        let Some(relation) = self.wired[joiner.store.terms.symbol(sentence).0 as usize] else {
+            return Ok(bodies);
         };
-        for &init in &initial {
-            joiner.spend(1)?;
-            let (terms, bindings) = (&mut joiner.store.terms, &mut joiner.bindings);
-            let fact = [terms.arguments(init)[0]];
-            let now = terms.add(sheet.relation(RelationId::TRUE).symbol, &fact)?;
-            let next = terms.add(sheet.relation(RelationId::NEXT).symbol, &fact)?;
-            bindings.clear(rule.variables);
-            if bindings.matches_term(terms, pattern, now)
-                && bindings.matches_term(terms, &rule.head.pattern, next)
-            {
-                joiner.invariants.insert(now);
-            }
+        if self.facts.contains(&sentence) {
+            bodies.end_body();
         }
-    }
-    Ok(())
-}
-
-/// The rules that lead from one turn to the next.
-fn turns(sheet: &Sheet) -> [Rule; 3] {
-    let sentence = |relation, arity| {
-        let arguments = (0..arity).map(Pattern::Variable).collect();
-        Sentence {
-            relation,
-            pattern: Pattern::Compound(sheet.relation(relation).symbol, arguments),
-        }
-    };
-    let rule = |head, arity, body: &[(RelationId, u32)]| Rule {
-        head: sentence(head, arity),
-        body: body.iter().map(|&(used, arity)| Literal::Holds(sentence(used, arity))).collect(),
-        variables: arity,
-    };
-    [
-        rule(RelationId::TRUE, 1, &[(RelationId::INIT, 1)]),
-        rule(RelationId::TRUE, 1, &[(RelationId::NEXT, 1)]),
-        rule(RelationId::DOES, 2, &[(RelationId::LEGAL, 2), (RelationId::ROLE, 1)]),
-    ]
-}
-
-/// Applies the rules of some relations up to a fixed point. It is semi-naive: each new sentence is
-/// joined once with those found before it.
-fn saturate(
-    joiner: &mut Joiner<'_>,
-    relations: &[RelationId],
-    more_rules: &[Rule],
-    is_growing: impl Fn(RelationId) -> bool,
-) -> Result<(), Error> {
-    let (sheet, budget, mut age) = (joiner.sheet, joiner.budget, joiner.store.found.len());
-    for &id in relations {
-        for &fact in &sheet.relation(id).facts {
-            joiner.store.add(id, fact);
-            if sheet.relation(id).scope > Scope::Game {
-                joiner.instances.close(fact);
-            }
-        }
-    }
-    // A ground literal is watched under its sentence, and any other under `Term::ANY`.
-    let mut watches = FxHashMap::<_, Vec<_>>::default();
-    for rule in relations.iter().flat_map(|&id| &sheet.relation(id).rules).chain(more_rules) {
-        let mut is_watched = false;
-        for (literal, sentence) in rule.body.iter().map(Literal::positive).enumerate() {
-            let Some(sentence) = sentence.filter(|one| is_growing(one.relation)) else { continue };
-            let term = if let Pattern::Ground(term) = sentence.pattern { term } else { Term::ANY };
-            watches.entry((sentence.relation, term)).or_default().push(Watch {
-                rule,
-                literal,
-                steps: None,
-            });
-            is_watched = true;
-        }
-        if !is_watched {
-            let steps = plan(sheet, &mut joiner.store, rule, None, budget)?;
-            joiner.bindings.clear(rule.variables);
-            joiner.join(rule, &steps, None)?;
-        }
-    }
-    while let Some(&(relation, sentence)) = joiner.store.found.get(age) {
+        joiner.bodies = Some(bodies);
         for term in [sentence, Term::ANY] {
-            for Watch { rule, literal, steps } in
-                watches.get_mut(&(relation, term)).into_iter().flatten()
-            {
+            for (number, steps) in self.rules.get_mut(&(relation, term)).into_iter().flatten() {
+                let rule = &self.program.rules(relation)[*number];
                 joiner.spend(1)?;
                 joiner.bindings.clear(rule.variables);
-                if !joiner.bindings.matches_term(
-                    &joiner.store.terms,
-                    &rule.body[*literal].patterns()[0],
-                    sentence,
-                ) {
+                if !joiner.bindings.matches_term(&joiner.store.terms, &rule.head.pattern, sentence)
+                {
                     continue;
                 }
                 let steps = match steps {
                     Some(steps) => steps,
                     None => {
-                        joiner.other_bytes += 2 * rule.body.len() * size_of::<JoinStep>();
-                        steps.insert(plan(sheet, &mut joiner.store, rule, Some(*literal), budget)?)
+                        let plan = joiner.plan(rule, Given::Head)?;
+                        joiner.other_bytes += bytes_of(&plan);
+                        steps.insert(plan)
                     }
                 };
-                joiner.join(rule, steps, Some(Trigger { literal: *literal, age: age as u32 }))?;
+                joiner.join(rule, steps, None)?;
+                joiner.bodies.iter().for_each(|bodies| visit(rule, bodies));
             }
         }
-        age += 1;
+        Ok(joiner.bodies.take().unwrap_or_default())
     }
+}
+
+/// Has the interpreter's prover list the relation that `rule` defines.
+fn prove_all(sheet: &Sheet, rule: &Rule, store: &mut Store, budget: &Budget) -> Result<(), Error> {
+    let (mut prover, relation) = (Prover::new(sheet), rule.head.relation);
+    let arguments = vec![Term::ANY; rule.head.pattern.arguments(&store.terms).len()];
+    let query = store.terms.add(sheet.relation(relation).symbol, &arguments)?;
+    prover.budget = budget.clone();
+    std::mem::swap(&mut prover.terms, &mut store.terms);
+    let rows = prover.ask(sheet, relation, query)?;
+    store.terms = prover.terms;
+    rows.into_iter().for_each(|row| store.add(relation, row));
     Ok(())
 }

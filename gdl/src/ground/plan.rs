@@ -1,56 +1,72 @@
 //! The order in which a join takes a rule's literals.
 
-use super::store::Store;
-use crate::rules::{Literal, Rule, Scope, Sheet};
-use crate::{Budget, Error};
-
-/// A relation that is still growing is taken to have at least this many rows.
-const LIKELY_ROWS: usize = 256;
+use super::join::Joiner;
+use crate::Error;
+use crate::rules::{Literal, Rule, variables};
 
 #[derive(Debug)]
-pub(super) struct JoinStep {
-    pub(super) literal: usize,
-    /// For a literal that binds variables: its index, and the variables to look up there.
-    pub(super) scan: Option<(usize, Vec<u32>)>,
+pub(super) enum JoinStep {
+    /// A literal whose variables are all bound.
+    Test { literal: usize },
+    /// A literal that binds variables, its index, and its variables in that index's order.
+    Scan { literal: usize, index: usize, variables: Vec<u32> },
+    /// The head is bound from here on, so only one instance is needed, and none if the head is known.
+    Head,
 }
 
-/// Plans a join of the literals other than `given`, whose variables are already bound. Each test
-/// goes as early as it can. Among the other literals, the one with the fewest expected rows goes
-/// first.
-pub(super) fn plan(
-    sheet: &Sheet,
-    store: &mut Store,
-    rule: &Rule,
-    given: Option<usize>,
-    budget: &Budget,
-) -> Result<Vec<JoinStep>, Error> {
-    let mut is_bound = vec![false; rule.variables as usize];
-    let mut remaining = Vec::from_iter(rule.body.iter().map(Literal::variables).enumerate());
-    let (mut steps, mut last) = (Vec::new(), given.map(|given| remaining.remove(given).1));
-    loop {
-        budget.check(store.bytes())?;
-        last.iter().flatten().for_each(|&variable| is_bound[variable as usize] = true);
-        let free =
-            |variables: &[u32]| variables.iter().filter(|&&one| !is_bound[one as usize]).count();
-        let tests = remaining.extract_if(.., |(_, variables)| free(variables) == 0);
-        steps.extend(tests.map(|(literal, _)| JoinStep { literal, scan: None }));
+/// What has bound some variables before a join starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Given {
+    Nothing,
+    Literal(usize),
+    /// The join is to find all the instances with one head.
+    Head,
+}
 
-        let scans = remaining.iter().enumerate().filter_map(|(position, (literal, variables))| {
-            let sentence = rule.body[*literal].positive()?;
-            let is_growing = sheet.relation(sentence.relation).scope > Scope::Game;
-            let rows = store.rows[sentence.relation.index()].len();
-            let rows = rows.max(if is_growing { LIKELY_ROWS } else { 1 });
-            // Proportional to `log(rows) * free variables / all variables`: the logarithm of the
-            // rows that match, if each bound variable narrows them equally.
-            let cost =
-                (rows as u64).pow(2).ilog2() as usize * 64 * free(variables) / variables.len();
-            Some((cost, position, sentence))
-        });
-        let Some((_, position, sentence)) = scans.min_by_key(|&(cost, ..)| cost) else {
-            return Ok(steps);
+impl Joiner<'_> {
+    /// Each test goes as early as it can. Among the other literals, the one that gives the fewest
+    /// rows for each variable that it binds goes first.
+    pub(super) fn plan(&mut self, rule: &Rule, given: Given) -> Result<Vec<JoinStep>, Error> {
+        let mut is_bound = vec![false; rule.variables as usize];
+        let mut remaining = Vec::from_iter(rule.body.iter().map(Literal::variables).enumerate());
+        let (mut steps, mut head) = (Vec::new(), Some(variables([&rule.head.pattern])));
+        let mut last = match given {
+            Given::Nothing => None,
+            Given::Literal(literal) => Some(remaining.remove(literal).1),
+            Given::Head => head.take(),
         };
-        let (literal, variables) = remaining.remove(position);
-        steps.push(JoinStep { literal, scan: Some(store.index(sentence, &is_bound)) });
-        last = Some(variables);
+        loop {
+            self.spend(remaining.len())?;
+            last.iter().flatten().for_each(|&variable| is_bound[variable as usize] = true);
+            let free = |variables: &[u32]| {
+                variables.iter().filter(|&&one| !is_bound[one as usize]).count()
+            };
+            let tests = remaining.extract_if(.., |(_, variables)| free(variables) == 0);
+            steps.extend(tests.map(|(literal, _)| JoinStep::Test { literal }));
+            if remaining.is_empty() {
+                return Ok(steps);
+            }
+            steps.extend(head.take_if(|head| free(head) == 0).map(|_| JoinStep::Head));
+
+            let mut best: Option<(usize, usize, JoinStep)> = None;
+            for (position, (literal, variables)) in remaining.iter().enumerate() {
+                let Some(sentence) = rule.body[*literal].positive() else { continue };
+                let (index, order) = self.store.index(sentence, &is_bound);
+                let (rows, work) = self.store.fan_out(index);
+                self.spend(work / 4)?;
+                // `log2(rows + 1)` from a float's bits, which is the same on every system.
+                let cost = ((rows + 1.0).to_bits() - 1_f32.to_bits()) as usize / free(variables);
+                if best.as_ref().is_none_or(|&(least, ..)| cost < least) {
+                    best = Some((
+                        cost,
+                        position,
+                        JoinStep::Scan { literal: *literal, index, variables: order },
+                    ));
+                }
+            }
+            let (_, position, scan) = best.expect("a safe rule binds every variable");
+            steps.push(scan);
+            last = Some(remaining.remove(position).1);
+        }
     }
 }

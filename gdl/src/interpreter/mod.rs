@@ -1,6 +1,7 @@
 //! The reasoner that needs no preparation, and the network's oracle.
 
 mod facts;
+mod negations;
 mod playouts;
 mod prover;
 mod tables;
@@ -13,7 +14,7 @@ use crate::terms::Term;
 use crate::{Budget, Error, Job, Move, Outcome, Rules, State, StateMachine};
 pub(crate) use facts::FactIndex;
 use playouts::Playouts;
-use prover::Prover;
+pub(crate) use prover::Prover;
 
 /// How many facts and moves that only playouts have seen may build up before they are dropped. Most
 /// games never reach it.

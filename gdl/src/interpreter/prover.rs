@@ -4,25 +4,31 @@
 //! negation always reads a complete table. A rule that needs its own stratum becomes a consumer,
 //! and is resumed for each new answer, so recursion terminates. Frames are on the heap, so deep
 //! rules cannot overflow the stack.
+//!
+//! A negation inside a stratum cannot wait for the stratum to be complete. So it is proved in a new
+//! frame with a new *context*, which shares none of that stratum's unfinished tables.
+
+use std::ops::ControlFlow;
 
 use super::facts::Facts;
-use super::tables::{Consumer, END, RuleCall, Tables};
+use super::tables::{Consumer, END, RuleCall, SHARED, Tables};
 use crate::budget::{StepCounter, bytes_of};
-use crate::pattern::Bindings;
+use crate::pattern::{Bindings, Pattern};
 use crate::rules::{Literal, RelationId, Rule, Scope, Sheet};
 use crate::terms::{Term, Terms};
 use crate::{Budget, Error};
 
 #[derive(Debug)]
-pub(super) struct Prover {
-    pub(super) terms: Terms,
+pub(crate) struct Prover {
+    pub(crate) terms: Terms,
     pub(super) facts: Facts,
-    pub(super) budget: Budget,
+    pub(crate) budget: Budget,
     /// The tables of each [`Scope`].
     known: [Tables; 3],
     /// Finished frames, kept to reuse their allocations.
     spare: Vec<Frame>,
     step_counter: StepCounter,
+
     /// The bytes of the sheet's own terms, doubled to allow for their vectors growing. They do not
     /// count against the budget.
     sheet_bytes: usize,
@@ -36,6 +42,8 @@ struct Frame {
     current: Option<(RuleCall, u32)>,
     bindings: Bindings,
     choices: Vec<ChoicePoint>,
+    /// While the next frame proves a negation: its table, and the negations' mark when it began.
+    negation: Option<(u32, usize)>,
 }
 
 #[derive(Debug)]
@@ -55,7 +63,7 @@ struct ChoicePoint {
 }
 
 impl Prover {
-    pub(super) fn new(sheet: &Sheet) -> Self {
+    pub(crate) fn new(sheet: &Sheet) -> Self {
         let (terms, facts) = (sheet.terms.clone(), Facts::new(sheet));
         let (budget, known, spare, step_counter) = Default::default();
         Self {
@@ -83,14 +91,14 @@ impl Prover {
     }
 
     /// Every sentence that holds and answers the question.
-    pub(super) fn ask(
+    pub(crate) fn ask(
         &mut self,
         sheet: &Sheet,
         relation: RelationId,
         query: Term,
     ) -> Result<Vec<Term>, Error> {
         let mut frames = Vec::new();
-        let (table, call) = self.open(sheet, relation, query);
+        let (table, call) = self.open(sheet, relation, query, SHARED);
         frames.extend(call.map(|call| self.frame(call)));
         while let Some(frame) = frames.last_mut() {
             match self.work(sheet, frame) {
@@ -120,9 +128,10 @@ impl Prover {
         sheet: &Sheet,
         relation: RelationId,
         query: Term,
+        context: u32,
     ) -> (u32, Option<RuleCall>) {
         let known = &mut self.known[sheet.relation(relation).scope as usize];
-        let (table, is_new) = known.open(query);
+        let (table, is_new) = known.open(query, context);
         if is_new {
             let candidates = self.facts.candidates(sheet, &self.terms, relation, &query);
             self.step_counter.add(candidates.len());
@@ -159,13 +168,22 @@ impl Prover {
                 Some(literal @ (Literal::Holds(sentence) | Literal::Not(sentence))) => {
                     let (is_wanted, id) = (literal.positive().is_some(), sentence.relation);
                     let relation = sheet.relation(id);
+                    let is_recursive = relation.stratum == sheet.relation(call.relation).stratum;
                     let query = frame.bindings.build(&mut self.terms, &sentence.pattern)?;
                     if relation.rules.is_empty() && !self.terms.has_any(query) {
                         self.facts.holds(id, query) == is_wanted
+                    } else if is_recursive && !is_wanted {
+                        match self.negate(sheet, frame, call, (id, query)) {
+                            ControlFlow::Break(first) => return Ok(Some(first)),
+                            ControlFlow::Continue(holds) => holds,
+                        }
                     } else {
-                        let (table, first) = self.open(sheet, id, query);
+                        let tables = &self.known[relation.scope as usize].tables;
+                        let context =
+                            if is_recursive { tables[call.table as usize].context } else { SHARED };
+                        let (table, first) = self.open(sheet, id, query, context);
                         let known = &mut self.known[relation.scope as usize];
-                        if relation.stratum == sheet.relation(call.relation).stratum {
+                        if is_recursive {
                             self.step_counter.add(frame.bindings.values().len());
                             frame
                                 .agenda
@@ -189,6 +207,31 @@ impl Prover {
             let next = if holds { Some(position + 1) } else { self.backtrack(sheet, frame, rule) };
             frame.current = next.map(|position| (call, position));
         }
+    }
+
+    /// Whether the negation of `fact`, which is of the same stratum as `call`, holds. It breaks with
+    /// a call that must finish first, and is then called again.
+    fn negate(
+        &mut self,
+        sheet: &Sheet,
+        frame: &mut Frame,
+        call: RuleCall,
+        (relation, fact): (RelationId, Term),
+    ) -> ControlFlow<RuleCall, bool> {
+        let known = &mut self.known[sheet.relation(relation).scope as usize];
+        if let Some((table, mark)) = frame.negation.take() {
+            known.negations.finish(fact, !known.is_complete(table));
+            if known.tables[call.table as usize].context == SHARED {
+                known.negations.check_since(mark);
+            }
+        }
+        if let Some(holds) = known.negations.look_up_or_start(fact) {
+            return ControlFlow::Continue(holds);
+        }
+        let (context, mark) = (SHARED + 1 + known.tables.len() as u32, known.negations.mark());
+        let (table, first) = self.open(sheet, relation, fact, context);
+        frame.negation = Some((table, mark));
+        ControlFlow::Break(first.expect("the table is new, and a relation in a cycle has rules"))
     }
 
     fn begin(&mut self, sheet: &Sheet, frame: &mut Frame, action: Action) {
@@ -259,7 +302,10 @@ impl Prover {
                 next = consumer.older;
             }
         }
-        if known.is_complete(call.table) {
+        // Another instance could only give the same answer.
+        if known.is_complete(call.table)
+            || matches!(rule_of(sheet, call).head.pattern, Pattern::Ground(_))
+        {
             frame.choices.clear();
         }
         Ok(())

@@ -4,17 +4,22 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::negations::Negations;
 use crate::budget::{bytes_of, bytes_of_table};
 use crate::terms::Term;
 
 /// The end of a chain.
 pub(super) const END: u32 = u32::MAX;
 
+/// The context of every table but those that prove a negation inside a stratum.
+pub(super) const SHARED: u32 = 0;
+
 /// A query. Its answers form a linked list in the order that they were found, and its consumers
 /// another.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Table {
     pub(super) query: Term,
+    pub(super) context: u32,
     /// A sentinel link before the first answer, so that a reader always has a last link that it
     /// saw.
     pub(super) head: u32,
@@ -53,7 +58,8 @@ pub(super) struct Tables {
     pub(super) links: Vec<(Term, u32)>,
     pub(super) consumers: Vec<Consumer>,
     pub(super) values: Vec<Term>,
-    by_query: FxHashMap<Term, u32>,
+    pub(super) negations: Negations,
+    by_query: FxHashMap<(Term, u32), u32>,
     answered: FxHashSet<(u32, Term)>,
 }
 
@@ -67,6 +73,7 @@ impl Tables {
         self.links.clear();
         self.consumers.clear();
         self.values.clear();
+        self.negations.clear();
         self.by_query.clear();
         self.answered.clear();
     }
@@ -76,17 +83,19 @@ impl Tables {
             + bytes_of(&self.links)
             + bytes_of(&self.consumers)
             + bytes_of(&self.values)
-            + bytes_of_table::<(Term, u32)>(self.by_query.capacity() + self.answered.capacity())
+            + bytes_of_table::<(Term, u32, u32)>(self.by_query.capacity())
+            + bytes_of_table::<(Term, u32)>(self.answered.capacity())
+            + self.negations.bytes()
     }
 
     /// The query's table, and whether it is new.
-    pub(super) fn open(&mut self, query: Term) -> (u32, bool) {
-        match self.by_query.entry(query) {
+    pub(super) fn open(&mut self, query: Term, context: u32) -> (u32, bool) {
+        match self.by_query.entry((query, context)) {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(vacant) => {
                 let head = self.links.len() as u32;
                 self.links.push((Term::ANY, END));
-                self.tables.push(Table { query, head, last: head, consumer: END });
+                self.tables.push(Table { query, context, head, last: head, consumer: END });
                 (*vacant.insert(self.tables.len() as u32 - 1), true)
             }
         }

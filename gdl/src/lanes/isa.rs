@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Lanes;
-use crate::Outcome;
 use crate::network::Gates;
+use crate::{Budget, Error, Outcome};
 
 /// The vector instructions that playouts use. All play the same games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,11 +49,19 @@ impl Isa {
         }
     }
 
-    pub(crate) fn advance(self, lanes: &mut Lanes, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+    pub(crate) fn advance(
+        self,
+        lanes: &mut Lanes,
+        gates: &Gates,
+        budget: &Budget,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<(), Error> {
+        let mut outcome = Ok(());
         self.enter(
             #[inline(always)]
-            || lanes.advance(gates, outcomes),
+            || outcome = lanes.advance(gates, budget, outcomes),
         );
+        outcome
     }
 
     /// Calls `work` with these instructions enabled. It gets them only if it is inlined.

@@ -132,7 +132,7 @@ impl Lockstep {
         if !std::mem::replace(&mut self.is_scored, true) {
             self.isa.enter(
                 #[inline(always)]
-                || _ = gates.goal_program.run(slots),
+                || gates.goal_program.run(slots),
             );
         }
         gates.roles.iter().map(move |role| goal_in(slots, role, game))

@@ -18,7 +18,7 @@ pub use numbering::Numbering;
 pub(crate) use word::{LANES, Word, ones};
 
 use crate::network::{Bits, Gates, Role, Wire, true_facts};
-use crate::{Job, Line, MAX_MOVES, Outcome};
+use crate::{Budget, Error, Job, Line, MAX_MOVES, Outcome};
 use choice::MoveSampler;
 use history::History;
 use jobs::{Jobs, Running};
@@ -94,13 +94,19 @@ impl Lanes {
     /// Plays until some lanes have been scored. Everything that it calls on words must be inlined,
     /// to get the caller's instruction set.
     #[inline(always)]
-    fn advance(&mut self, gates: &Gates, outcomes: &mut Vec<Outcome>) {
+    fn advance(
+        &mut self,
+        gates: &Gates,
+        budget: &Budget,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<(), Error> {
         self.start_games(gates, outcomes);
         let step_gates =
             1 + gates.legal_program.gates() + gates.next_program.gates() + gates.facts.len();
         let mut work = 0;
         while work < GATES_PER_CALL {
-            work += 1 + gates.facts.len() + gates.legal_program.run(&mut self.slots);
+            work +=
+                1 + gates.facts.len() + gates.legal_program.run_within(&mut self.slots, budget)?;
             self.choose_moves(gates);
             // Scoring may cost as much as many steps, so it waits until the work that idle lanes
             // have wasted exceeds that cost.
@@ -109,18 +115,20 @@ impl Lanes {
                 self.waited * step_gates > gates.goal_program.gates() * LANES as usize;
             let scores = is_scoring_due || self.playing.is_empty();
             if scores {
+                gates.goal_program.run_within(&mut self.slots, budget)?;
                 self.score(gates, outcomes);
             }
-            work += gates.next_program.run(&mut self.slots);
+            work += gates.next_program.run_within(&mut self.slots, budget)?;
             for (&next, fact) in gates.next.iter().zip(1..) {
                 self.slots[fact] =
                     self.playing.blend(Word::read(&self.slots, next), self.slots[fact]);
             }
             self.step += 1;
             if scores {
-                return;
+                break;
             }
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -192,9 +200,9 @@ impl Lanes {
         lanes
     }
 
+    /// Scores the ended games, once the goal program has run.
     #[inline(always)]
     fn score(&mut self, gates: &Gates, outcomes: &mut Vec<Outcome>) {
-        gates.goal_program.run(&mut self.slots);
         let (terminal, mut bad_goals) = (Word::read(&self.slots, gates.terminal), Word::NONE);
         for role in &gates.roles {
             bad_goals = bad_goals | terminal & Word::read(&self.slots, role.has_bad_goal);

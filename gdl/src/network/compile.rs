@@ -7,6 +7,9 @@ use super::program::{Gate, Program, Shape, Stage};
 /// The last use of a node whose slot is never freed.
 const NEVER_FREED: u32 = u32::MAX;
 
+/// How many gates are sorted together. Their words fit in the first-level cache.
+const BLOCK_GATES: usize = 256;
+
 pub(super) struct Compiler<'a> {
     circuit: &'a Circuit,
     /// Whether a node's value is already computed when the next program starts.
@@ -80,12 +83,17 @@ impl<'a> Compiler<'a> {
         kept: &[Wire],
     ) -> Program {
         let nodes = &self.circuit.nodes;
+        // Gates of one level and shape run together. Sorting only within blocks keeps a gate near
+        // those that read it, so that a large network still finds most inputs in the cache.
         let mut levels = vec![0_u32; nodes.len()];
-        for &node in cone.iter().filter(|&&node| matches!(nodes[node], Node::And(_))) {
-            levels[node] =
-                1 + nodes[node].inputs().iter().map(|wire| levels[wire.node()]).fold(0, u32::max);
+        for block in cone.chunks_mut(BLOCK_GATES) {
+            for &node in block.iter().filter(|&&node| matches!(nodes[node], Node::And(_))) {
+                let inputs = nodes[node].inputs().iter();
+                levels[node] = 1 + inputs.map(|wire| levels[wire.node()]).fold(0, u32::max);
+            }
+            block.sort_by_cached_key(|&node| (self.stage(node), levels[node], self.shape(node)));
+            block.iter().for_each(|&node| levels[node] = 0);
         }
-        cone.sort_by_cached_key(|&node| (self.stage(node), levels[node], self.shape(node)));
 
         // What a loop reads must last through all its passes.
         let mut last_uses = vec![NEVER_FREED; nodes.len()];

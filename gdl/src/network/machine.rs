@@ -5,7 +5,7 @@ use crate::kif::excerpt;
 use crate::lanes::{LANES, Lanes};
 use crate::machine::check_joint_move;
 use crate::terms::Term;
-use crate::{Error, Isa, Job, Move, Outcome, Rules, State, StateMachine};
+use crate::{Budget, Error, Isa, Job, Move, Outcome, Rules, State, StateMachine};
 
 /// A [`Network`] with the memory to run it. A state is a bit for each fact.
 #[derive(Debug)]
@@ -20,14 +20,15 @@ pub struct NetworkMachine {
     /// Made for the first playout.
     lanes: Option<Box<Lanes>>,
     seed: u64,
+    budget: Budget,
 }
 
 impl NetworkMachine {
     pub(super) fn new(network: Network, isa: Isa) -> Self {
         let mut slots = vec![false; network.0.slots];
         slots[0] = true;
-        let (loaded, is_loaded, is_scored, lanes, seed) = Default::default();
-        Self { network, isa, slots, loaded, is_loaded, is_scored, lanes, seed }
+        let (loaded, is_loaded, is_scored, lanes, seed, budget) = Default::default();
+        Self { network, isa, slots, loaded, is_loaded, is_scored, lanes, seed, budget }
     }
 
     /// The instructions that its playouts use.
@@ -44,7 +45,8 @@ impl NetworkMachine {
         let facts = &mut self.slots[1..=gates.facts.len()];
         facts.fill(false);
         true_facts(state).for_each(|fact| facts[fact] = true);
-        gates.legal_program.run(&mut self.slots);
+        self.is_loaded = false;
+        gates.legal_program.run_within(&mut self.slots, &self.budget)?;
         self.loaded.clear();
         self.loaded.extend(&state.0);
         (self.is_loaded, self.is_scored) = (true, false);
@@ -89,6 +91,10 @@ impl StateMachine for NetworkMachine {
         "network"
     }
 
+    fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+    }
+
     fn initial_state(&mut self) -> Result<State, Error> {
         Ok(self.network.0.state(self.network.0.initial.iter().copied()))
     }
@@ -118,7 +124,7 @@ impl StateMachine for NetworkMachine {
             let made = own.get_mut((played.0 as usize).wrapping_sub(role.first_move));
             *made.ok_or_else(|| Error::Foreign("another role's or machine's move".into()))? = true;
         }
-        gates.next_program.run(&mut self.slots);
+        gates.next_program.run_within(&mut self.slots, &self.budget)?;
         let word = |wires: &[_]| {
             wires
                 .iter()
@@ -130,8 +136,9 @@ impl StateMachine for NetworkMachine {
 
     fn goal_values(&mut self, state: &State, role: usize) -> Result<Vec<u8>, Error> {
         self.load(state)?;
-        if !std::mem::replace(&mut self.is_scored, true) {
-            self.network.0.goal_program.run(&mut self.slots);
+        if !self.is_scored {
+            self.network.0.goal_program.run_within(&mut self.slots, &self.budget)?;
+            self.is_scored = true;
         }
         let goals = self.network.0.role(role)?.goals.iter();
         Ok(goals
@@ -187,7 +194,8 @@ impl StateMachine for NetworkMachine {
 
     fn advance(&mut self, outcomes: &mut Vec<Outcome>) -> Result<bool, Error> {
         let Some(lanes) = &mut self.lanes else { return Ok(false) };
-        self.isa.advance(lanes, &self.network.0, outcomes);
+        let advanced = self.isa.advance(lanes, &self.network.0, &self.budget, outcomes);
+        advanced.inspect_err(|_| lanes.reset(self.seed))?;
         Ok(lanes.has_jobs())
     }
 }

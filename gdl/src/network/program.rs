@@ -3,6 +3,10 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::circuit::{FAN_IN, Wire};
+use crate::{Budget, Error};
+
+/// The gates between two checks of the clock, which take about a millisecond.
+const GATES_PER_CHECK: usize = 1 << 19;
 
 /// One truth value for each of some games. The default is all false.
 pub(crate) trait Bits:
@@ -65,10 +69,21 @@ impl Program {
         self.gates
     }
 
-    /// Returns how many gates it evaluated, counting a loop's once for each pass.
+    /// Runs it to its end, however long that takes.
     #[inline(always)]
-    pub(crate) fn run<B: Bits>(&self, slots: &mut [B]) -> usize {
-        let mut work = 0;
+    pub(crate) fn run<B: Bits>(&self, slots: &mut [B]) {
+        let _never_out_of_time = self.run_within(slots, &Budget::default());
+    }
+
+    /// Returns how many gates it evaluated, counting a loop's once for each pass. Only loops can take
+    /// long, so only they read the clock.
+    #[inline(always)]
+    pub(crate) fn run_within<B: Bits>(
+        &self,
+        slots: &mut [B],
+        budget: &Budget,
+    ) -> Result<usize, Error> {
+        let (mut work, mut next_check) = (0, GATES_PER_CHECK);
         assert!(slots.len() >= self.slots, "the program needs more slots");
         for stage in &self.stages {
             for &(slot, _) in &stage.feedbacks {
@@ -91,9 +106,13 @@ impl Program {
                 if stage.feedbacks.is_empty() || risen == B::default() {
                     break;
                 }
+                if work >= next_check {
+                    budget.check(0)?;
+                    next_check = work + GATES_PER_CHECK;
+                }
             }
         }
-        work
+        Ok(work)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Gives every ground sentence that play depends on a wire of the circuit.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::circuit::{Circuit, Node, Wire, product};
 use super::factor;
 use crate::budget::bytes_of;
-use crate::graph::AdjacencyLists;
-use crate::ground::Grounding;
+use crate::graph::{Graph, find_components};
+use crate::ground::{Bodies, Grounding};
 use crate::rules::{RelationId, Scope, Sheet};
 use crate::terms::Term;
 use crate::{Budget, Error};
@@ -12,62 +14,100 @@ use crate::{Budget, Error};
 /// The bytes that a ground rule takes while its sentence is factored.
 const PRODUCT_BYTES: usize = 128;
 
+/// The bytes that an open sentence takes beside its bodies, here and on the search's stack.
+const OPEN_BYTES: usize = 160;
+
 /// The wire of each sentence, by its number. `inputs` are the `true` and `does` sentences, in the
 /// circuit's order.
 pub(super) fn wires(
     circuit: &mut Circuit,
     sheet: &Sheet,
-    Grounding { terms, rows, instances }: &Grounding,
-    inputs: impl Iterator<Item = Term>,
+    grounding: &mut Grounding<'_>,
+    inputs: &[Term],
     budget: &Budget,
 ) -> Result<Vec<Wire>, Error> {
-    let bytes_held = terms.bytes() + instances.bytes();
-    // The two lists below are no larger than the instances, and finding components takes 40 bytes a
-    // sentence.
-    let bytes_held = bytes_held + instances.bytes() + 40 * terms.len();
-    budget.check(bytes_held)?;
-
-    let mut wires = vec![Wire::FALSE; terms.len()];
-    inputs.zip(1..).for_each(|(sentence, node)| wires[sentence.index()] = Wire::from(node));
-    let outputs = [RelationId::TERMINAL, RelationId::LEGAL, RelationId::GOAL, RelationId::NEXT];
-    for relation in outputs.into_iter().filter(|&one| sheet.relation(one).scope == Scope::Game) {
-        rows[relation.index()].iter().for_each(|sentence| wires[sentence.index()] = Wire::TRUE);
+    let mut wires = vec![Wire::FALSE; grounding.terms().len()];
+    inputs.iter().zip(1..).for_each(|(sentence, node)| wires[sentence.index()] = Wire::from(node));
+    let mut roots = Vec::new();
+    for output in [RelationId::TERMINAL, RelationId::LEGAL, RelationId::GOAL, RelationId::NEXT] {
+        let rows = grounding.rows(output).iter();
+        match sheet.relation(output).scope {
+            Scope::Game => rows.for_each(|sentence| wires[sentence.index()] = Wire::TRUE),
+            _ => roots.extend(rows.map(|sentence| sentence.0)),
+        }
     }
-    let heads = instances.heads.iter().map(|&(head, _)| head.0).zip(0..);
-    let rules = AdjacencyLists::new(terms.len(), heads.clone());
-    let uses =
-        heads.flat_map(|(head, rule)| instances.body(rule).map(move |(used, _)| (head, used.0)));
-    let uses = AdjacencyLists::new(terms.len(), uses);
-    budget.check(bytes_held)?;
-    let roots = outputs.iter().flat_map(|relation| &rows[relation.index()]);
-    let components = uses.components(roots.map(|sentence| sentence.0));
+    let mut wiring =
+        Wiring { circuit, grounding, budget, wires, open: FxHashMap::default(), open_bytes: 0 };
+    find_components(&mut wiring, roots)?;
+    Ok(wiring.wires)
+}
 
-    let mut is_waiting = vec![false; terms.len()];
-    let bytes_held =
-        bytes_held.max(rules.bytes() + uses.bytes() + components.bytes() + bytes_of(&wires));
-    for members in components.iter().filter(|members| !rules.get(members[0]).is_empty()) {
-        let (first, mut feedbacks) = (circuit.nodes.len(), Vec::new());
-        members.iter().for_each(|&member| is_waiting[member as usize] = true);
-        for &member in members {
-            budget.check(bytes_held + circuit.bytes() + PRODUCT_BYTES * rules.get(member).len())?;
+/// The graph of which sentence needs which. A component is wired as it is closed.
+struct Wiring<'a, 'b> {
+    circuit: &'a mut Circuit,
+    grounding: &'a mut Grounding<'b>,
+    budget: &'a Budget,
+    wires: Vec<Wire>,
+    /// The bodies of the sentences that have rules, and no wire yet.
+    open: FxHashMap<Term, Bodies>,
+    open_bytes: usize,
+}
+
+impl Wiring<'_, '_> {
+    fn check(&self, more_bytes: usize) -> Result<(), Error> {
+        // The search keeps a number for each sentence, and a copy of the open bodies.
+        let own = 2 * (bytes_of(&self.wires) + self.open_bytes) + OPEN_BYTES * self.open.len();
+        self.budget.check(self.grounding.bytes() + self.circuit.bytes() + own + more_bytes)
+    }
+}
+
+impl Graph for Wiring<'_, '_> {
+    type Error = Error;
+
+    fn open(&mut self, sentence: u32, targets: &mut Vec<u32>) -> Result<(), Error> {
+        let bodies = self.grounding.bodies(Term(sentence), |_, _| {})?;
+        if bodies.is_empty() {
+            return Ok(());
+        }
+        self.wires.resize(self.grounding.terms().len(), Wire::FALSE);
+        self.open_bytes += bodies.bytes();
+        self.check(PRODUCT_BYTES * bodies.iter().count())?;
+        targets.extend(bodies.iter().flatten().map(|(used, _)| used.0));
+        self.open.insert(Term(sentence), bodies);
+        Ok(())
+    }
+
+    fn close(&mut self, members: &[u32]) -> Result<(), Error> {
+        let (first, mut feedbacks) = (self.circuit.nodes.len(), Vec::new());
+        let mut waiting = FxHashSet::from_iter(members.iter().copied().map(Term));
+        for member in members.iter().copied().map(Term) {
+            let Some(bodies) = self.open.remove(&member) else { continue };
+            self.open_bytes -= bodies.bytes();
+            self.check(0)?;
             // A sentence of the same cycle that has no wire yet is read from the pass before.
-            for &used in uses.get(member) {
-                if std::mem::take(&mut is_waiting[used as usize]) {
-                    wires[used as usize] = circuit.push(Node::Feedback(Wire::FALSE));
-                    feedbacks.push((used as usize, wires[used as usize]));
+            for (used, _) in bodies.iter().flatten() {
+                if waiting.remove(&used) {
+                    self.wires[used.index()] = self.circuit.push(Node::Feedback(Wire::FALSE));
+                    feedbacks.push((used, self.wires[used.index()]));
                 }
             }
-            let products = rules.get(member).iter().filter_map(|&rule| {
-                let body = instances.body(rule);
-                product(body.map(|(used, is_negated)| wires[used.index()].negated_if(is_negated)))
-            });
-            wires[member as usize] = factor::sum(circuit, products.collect(), budget)?;
-            is_waiting[member as usize] = false;
+            let wire =
+                |(used, is_negated): (Term, bool)| self.wires[used.index()].negated_if(is_negated);
+            // Most rules of a large game have one literal left, and nothing to factor.
+            self.wires[member.index()] = if bodies.iter().all(|body| body.len() == 1) {
+                self.circuit.or(bodies.iter().flatten().map(wire))
+            } else {
+                let products = bodies.iter().filter_map(|body| product(body.map(wire))).collect();
+                factor::sum(self.circuit, products, self.budget)?
+            };
+            waiting.remove(&member);
         }
         for &(sentence, feedback) in &feedbacks {
-            circuit.nodes[feedback.node()] = Node::Feedback(wires[sentence]);
+            self.circuit.nodes[feedback.node()] = Node::Feedback(self.wires[sentence.index()]);
         }
-        circuit.loops.extend((!feedbacks.is_empty()).then_some(first..circuit.nodes.len()));
+        self.circuit
+            .loops
+            .extend((!feedbacks.is_empty()).then_some(first..self.circuit.nodes.len()));
+        Ok(())
     }
-    Ok(wires)
 }

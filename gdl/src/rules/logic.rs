@@ -1,5 +1,4 @@
-//! The checks that give a sheet one finite meaning: safety, stratification and the recursion
-//! restriction.
+//! The checks that give a sheet one finite meaning: safety and the recursion restriction.
 
 use std::collections::HashSet;
 
@@ -28,18 +27,6 @@ pub(super) fn check(
         let head = || vocabulary.name(statement.head.relation);
         let in_cycle = |sentence: &Sentence| stratum(sentence) == own;
         check_safety(statement)?;
-        for literal in statement.literals() {
-            if let Literal::Not(negated) = literal
-                && in_cycle(negated)
-            {
-                let (head, negated) = (head(), vocabulary.name(negated.relation));
-                let message = format!(
-                    "negation is not stratified: `{head}` depends on `(not {negated})`, \
-                     and `{negated}` on `{head}`"
-                );
-                return Err(Fault::Unstratified.at(line, message));
-            }
-        }
         if let Some(variable) = unrestricted(statement, in_cycle) {
             let message = format!(
                 "the recursion restriction is broken: `{}` is not an argument of `{}`, nor bound \

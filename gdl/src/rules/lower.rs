@@ -108,6 +108,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 head: head.clone(),
                 body: self.order(head, body),
                 variables: self.variables,
+                line: self.line,
             };
             self.vocabulary.relations[head.relation.index()].rules.push(rule);
         }

@@ -2,6 +2,7 @@
 
 mod logic;
 mod lower;
+mod negation;
 mod reserved;
 mod statement;
 mod strata;
@@ -12,7 +13,8 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use syntax::{Literal, Relation, RelationId, Rule, Scope, Sentence};
+pub(crate) use strata::assign_by_rules;
+pub(crate) use syntax::{Literal, Relation, RelationId, Rule, Scope, Sentence, variables};
 
 use crate::graph::AdjacencyLists;
 use crate::interpreter::FactIndex;
@@ -55,12 +57,7 @@ impl Rules {
         statements.into_iter().try_for_each(|statement| lowering.add(statement))?;
 
         let Vocabulary { terms, symbols, mut relations, mut warnings, .. } = vocabulary;
-        let needs = relations.iter().flat_map(|relation| &relation.rules).flat_map(|rule| {
-            let used = rule.body.iter().filter_map(Literal::sentence);
-            used.map(|sentence| (rule.head.relation, sentence.relation))
-        });
-        let needs = Vec::from_iter(needs);
-        let strata = strata::assign(&mut relations, needs.iter().copied());
+        let strata = assign_by_rules(&mut relations);
         warnings.sort();
         warnings.dedup();
         let role_names = roles.iter().map(|&role| terms.spell(role)).collect();
@@ -76,6 +73,7 @@ impl Rules {
             warnings,
             text,
         };
+        negation::check(&sheet)?;
         Ok(Self(Arc::new(sheet)))
     }
 
@@ -113,6 +111,21 @@ fn compact(expressions: &[Expression<'_>]) -> String {
 impl Sheet {
     pub(crate) fn relation(&self, relation: RelationId) -> &Relation {
         &self.relations[relation.index()]
+    }
+
+    /// Whether a literal of `rule` negates a relation that depends on the rule's own.
+    pub(crate) fn is_cyclic_negation(&self, rule: &Rule, literal: &Literal) -> bool {
+        let stratum = |sentence: &Sentence| self.relation(sentence.relation).stratum;
+        matches!(literal, Literal::Not(negated) if stratum(negated) == stratum(&rule.head))
+    }
+
+    /// The relations of each stratum that has negation inside it, and so is stratified only fact by
+    /// fact.
+    pub(crate) fn strata_with_negation(&self) -> impl Iterator<Item = &[u32]> {
+        self.strata.iter().filter(|members| {
+            let mut rules = members.iter().flat_map(|&one| &self.relations[one as usize].rules);
+            rules.any(|rule| rule.body.iter().any(|one| self.is_cyclic_negation(rule, one)))
+        })
     }
 
     pub(crate) fn role(&self, role: usize) -> Result<Term, Error> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::syntax::{RelationId as Id, Scope, Statement};
+use super::syntax::{RelationId as Id, Scope, Sentence, Statement};
 use super::vocabulary::Vocabulary;
 use crate::kif::excerpt;
 use crate::pattern::Pattern;
@@ -14,6 +14,7 @@ pub(super) fn check(
     vocabulary: &mut Vocabulary<'_>,
     statements: &[Statement<'_>],
 ) -> Result<Vec<Term>, RulesError> {
+    refuse_gdl_ii(vocabulary, statements)?;
     let mut is_defined = vec![false; vocabulary.relations.len()];
     let (mut roles, mut declared) = (Vec::new(), HashSet::new());
     for statement in statements {
@@ -28,6 +29,10 @@ pub(super) fn check(
                 let role = excerpt(&vocabulary.terms.spell(role));
                 let message = format!("the role `{role}` is declared twice");
                 return Err(Fault::Reserved.at(statement.line, message));
+            }
+            if vocabulary.terms.spell(role).eq_ignore_ascii_case("random") {
+                let message = "`random` is a role like any other here, and not GDL-II's chance";
+                vocabulary.warnings.push(Warning::at(statement.line, message));
             }
             roles.push(role);
         }
@@ -56,6 +61,30 @@ pub(super) fn check(
         }
     }
     Ok(roles)
+}
+
+/// In GDL-II, `sees` has two arguments and stands only in heads. A sheet that reads it in a body
+/// has a relation of its own by that name.
+fn refuse_gdl_ii(
+    vocabulary: &Vocabulary<'_>,
+    statements: &[Statement<'_>],
+) -> Result<(), RulesError> {
+    let is_sees = |sentence: &Sentence| {
+        let Vocabulary { terms, relations, .. } = vocabulary;
+        terms
+            .spelling(relations[sentence.relation.index()].symbol)
+            .name
+            .eq_ignore_ascii_case("sees")
+            && sentence.pattern.arguments(terms).len() == 2
+    };
+    match statements.iter().find(|statement| is_sees(&statement.head)) {
+        Some(first) if !statements.iter().flat_map(Statement::sentences).any(is_sees) => {
+            let message =
+                "`sees` makes this GDL-II, and games with hidden information are not supported";
+            Err(Fault::GdlII.at(first.line, message))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn check_places(vocabulary: &Vocabulary<'_>, statement: &Statement<'_>) -> Result<(), String> {

@@ -10,7 +10,7 @@ pub(super) fn assign(
     needs: impl Iterator<Item = (RelationId, RelationId)> + Clone,
 ) -> AdjacencyLists {
     let needs = AdjacencyLists::new(relations.len(), needs.map(|(user, used)| (user.0, used.0)));
-    let strata = needs.components(0..relations.len() as u32);
+    let strata = needs.components();
     relations[RelationId::TRUE.index()].scope = Scope::State;
     relations[RelationId::DOES.index()].scope = Scope::Move;
     for (stratum, members) in strata.iter().enumerate() {
@@ -22,4 +22,13 @@ pub(super) fn assign(
         }
     }
     strata
+}
+
+/// Calls [`assign`] with what the relations' rules need.
+pub(crate) fn assign_by_rules(relations: &mut [Relation]) -> AdjacencyLists {
+    let rules = relations.iter().flat_map(|relation| &relation.rules);
+    let needs =
+        rules.flat_map(|rule| rule.sentences().map(|used| (rule.head.relation, used.relation)));
+    let needs = Vec::from_iter(needs);
+    assign(relations, needs.iter().copied())
 }

@@ -36,6 +36,10 @@ impl RelationId {
         self.0 as usize
     }
 
+    pub(crate) fn is_reserved(self) -> bool {
+        self.index() < RESERVED.len()
+    }
+
     pub(crate) fn reserved(word: &str) -> Option<Self> {
         let found_at = RESERVED.iter().position(|(name, _)| name.eq_ignore_ascii_case(word))?;
         Some(Self(found_at as u32))
@@ -67,13 +71,13 @@ impl Relation {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sentence {
     pub(crate) relation: RelationId,
     pub(crate) pattern: Pattern,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Literal {
     Holds(Sentence),
     Not(Sentence),
@@ -103,6 +107,20 @@ impl Literal {
         }
     }
 
+    /// The same literal, with each of its patterns changed.
+    pub(crate) fn map(&self, mut change: impl FnMut(&Pattern) -> Pattern) -> Self {
+        let mut sentence =
+            |own: &Sentence| Sentence { relation: own.relation, pattern: change(&own.pattern) };
+        match self {
+            Self::Holds(own) => Self::Holds(sentence(own)),
+            Self::Not(own) => Self::Not(sentence(own)),
+            Self::Compare { terms, are_equal } => Self::Compare {
+                terms: Box::new(terms.each_ref().map(change)),
+                are_equal: *are_equal,
+            },
+        }
+    }
+
     /// Its variables, sorted and without repeats.
     pub(crate) fn variables(&self) -> Vec<u32> {
         variables(self.patterns())
@@ -124,6 +142,14 @@ pub(crate) struct Rule {
     pub(crate) head: Sentence,
     pub(crate) body: Box<[Literal]>,
     pub(crate) variables: u32,
+    pub(crate) line: u32,
+}
+
+impl Rule {
+    /// The sentences of its body, negated or not.
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = &Sentence> + Clone {
+        self.body.iter().filter_map(Literal::sentence)
+    }
 }
 
 /// A fact or a rule, as it is written.

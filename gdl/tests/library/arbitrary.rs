@@ -59,8 +59,8 @@ impl Disguise {
     }
 }
 
-/// A valid sheet with recursion, negation, `or`, `distinct` and functions, over three constants. It
-/// may be a poor game, with no moves, no end or several goals.
+/// A valid sheet with recursion, negation, `or`, `distinct` and functions, over three constants.
+/// Some relations negate themselves, and are stratified only fact by fact. It may be a poor game, with no moves, no end or several goals.
 pub(crate) fn sheet(seed: u64) -> String {
     let mut author = Author(Rng::with_seed(seed));
     let mut lines = vec!["(role a) (thing a) (thing b) (thing c) (legal a c)".to_owned()];
@@ -82,7 +82,8 @@ pub(crate) fn sheet(seed: u64) -> String {
         (&["(does _ _)", "(does a (m _ _))"], &["(v _)", "(w _ _)"]),
         (&[], &["(next (p _))", "(next (q _ _))", "(next (q _ (f _)))"]),
     ];
-    let mut lower = Vec::new();
+    lines.push("(before a b) (before b c)".into());
+    let (mut lower, mut ranked) = (Vec::new(), ["fixed", "ranked"].iter());
     for (given, defined) in groups {
         lower.extend(given);
         let own = Vec::from_iter(defined.iter().copied().filter(|one| !one.starts_with("(next")));
@@ -93,10 +94,17 @@ pub(crate) fn sheet(seed: u64) -> String {
             lines
                 .push(format!("(<= terminal t {})", author.fill("(not (true (p _)))", &constants)));
         }
+        if let Some(&name) = ranked.next() {
+            lines.extend(author.ranked(name, &lower));
+            lower.extend(RANKED.iter().find(|template| template.contains(name)));
+        }
         lower.extend(own);
     }
     lines.join("\n")
 }
+
+/// A static relation and one of the state, whose first argument is a fact's stratum.
+const RANKED: [&str; 2] = ["(fixed _ _)", "(ranked _ _)"];
 
 struct Author(Rng);
 
@@ -116,6 +124,28 @@ impl Author {
             _ => (*self.0.choice(lower).unwrap()).to_owned(),
         };
         self.fill(&template, &terms)
+    }
+
+    /// Rules that use their own relation at any stratum up to the head's, and negate it below.
+    fn ranked(&mut self, name: &str, lower: &[&str]) -> Vec<String> {
+        let (is_by_table, terms) = (self.0.bool(), ["?x", "?y", "a", "b"]);
+        Vec::from_iter((0..self.0.usize(1..5)).map(|_| {
+            let (low, high, table) = match is_by_table {
+                true => ("?l", "?h", "(before ?l ?h)"),
+                false => *self.0.choice(&[("a", "b", ""), ("b", "c", ""), ("a", "c", "")]).unwrap(),
+            };
+            let (own, head) = (self.0.choice([low, high]).unwrap(), self.fill("_", &terms));
+            let body = match self.0.u8(..4) {
+                0 => return self.rule(&format!("({name} _ _)"), lower, &[]),
+                1 => format!("({name} {own} _) (not ({name} {low} _))"),
+                2 => format!("({name} ?any _) (distinct ?any c) (distinct ?any {high})"),
+                _ => format!("(not ({name} {low} _))"),
+            };
+            let (body, more) = (self.fill(&body, &terms), self.literal(lower, &[]));
+            format!(
+                "(<= ({name} {high} {head}) {table} {body} {more} (thing ?x) (thing ?y) (thing ?z))"
+            )
+        }))
     }
 
     fn rule(&mut self, head: &str, lower: &[&str], own: &[&str]) -> String {

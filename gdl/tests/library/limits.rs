@@ -152,3 +152,43 @@ fn an_interpreter_forgets_its_finished_playouts() {
     assert_eq!(play_out(&mut machine, &start, 3000, None).unwrap().moves, 60_000);
     assert_eq!(machine.facts(&start), ["(at 0)", "(h nil)"]);
 }
+
+#[test]
+fn a_long_rule_takes_memory_in_step_with_its_length() {
+    let facts = String::from_iter((0..5000).map(|n| format!("(init (on {n} a))")));
+    for shape in [|n| format!("(true (on {n} a))"), |n| format!("(true (on {n} ?x))")] {
+        let body = String::from_iter((0..5000).map(shape));
+        let rules = rules(&format!("{END} {facts} (<= (legal r go) {body})"));
+        let network = Network::ground(&rules, &Budget::default().with_memory(16 << 20)).unwrap();
+        let mut machine: crate::Machine = Box::new(network.machine());
+        let mut facts = machine.initial_state().map(|start| machine.facts(&start)).unwrap();
+        for moves in [1, 0] {
+            let state = machine.state_of(&facts).unwrap();
+            assert_eq!(legal(&mut machine, &state, 0).len(), moves);
+            facts.remove(2500);
+        }
+    }
+}
+
+#[test]
+fn a_long_loop_of_gates_keeps_to_the_budget() {
+    // A path can be followed both ways, so in one of them each pass gains only one step.
+    let links = String::from_iter((0..3000).map(|n| format!("(e {n} {0}) (e {0} {n})", n + 1)));
+    let rules = rules(&format!(
+        "{END} {links} (init (from 0)) (next (from 3000)) (<= (init (open ?x)) (e ?x ?y))
+        (<= (reach ?x) (true (from ?x))) (<= (reach ?y) (reach ?x) (e ?x ?y) (true (open ?y)))
+        (<= (legal r go) (reach 0) (reach 3000))"
+    ));
+    let mut machine = crate::network(&rules).machine();
+    let start = machine.initial_state().unwrap();
+    let mut facts = machine.facts(&start);
+    facts[0] = "(from 3000)".into();
+    let states = [start, machine.state_of(&facts).unwrap()];
+    machine.set_budget(Budget::default().with_deadline(Instant::now()));
+    let slow =
+        states.iter().find(|state| machine.legal_moves(state, 0) == Err(Error::Time)).unwrap();
+    assert_eq!(play_out(&mut machine, slow, 1, None), Err(Error::Time));
+    machine.set_budget(Budget::default());
+    assert_eq!(machine.legal_moves(slow, 0).unwrap().len(), 1);
+    assert_eq!(play_out(&mut machine, slow, 1, None).unwrap().playouts, 1);
+}

@@ -4,12 +4,14 @@ mod agreement;
 mod arbitrary;
 mod limits;
 mod meaning;
+mod negation;
 mod playouts;
 mod reference;
+mod rewriting;
 mod signature;
 mod validity;
 
-use gdl::{Budget, Interpreter, Network, Rules, State, StateMachine};
+use gdl::{Budget, Form, Interpreter, Network, Rules, State, StateMachine};
 
 const GAMES: [&str; 5] = [
     include_str!("../../games/tic-tac-toe.kif"),
@@ -32,6 +34,14 @@ fn network(rules: &Rules) -> Network {
 fn both(text: &str) -> [Machine; 2] {
     let rules = rules(text);
     [Box::new(Interpreter::new(&rules)), Box::new(network(&rules).machine())]
+}
+
+/// The interpreter, and a network in each form.
+fn all(text: &str) -> [Machine; 3] {
+    let rules = rules(text);
+    let [plain, rewritten] = [Form::Plain, Form::Rewritten]
+        .map(|form| Network::ground_as(&rules, form, &Budget::default()).unwrap().machine());
+    [Box::new(Interpreter::new(&rules)), Box::new(plain), Box::new(rewritten)]
 }
 
 /// Sorted.

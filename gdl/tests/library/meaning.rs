@@ -7,8 +7,8 @@ use crate::{GAMES, both, legal, play};
 const END: &str = "(role r) (next over) (<= terminal (true over)) (goal r 100)";
 
 #[track_caller]
-fn assert_legal(rules: &str, moves: &str) {
-    for mut machine in both(&format!("{END} {rules}")) {
+pub(crate) fn assert_legal(rules: &str, moves: &str) {
+    for mut machine in crate::all(&format!("{END} {rules}")) {
         let start = machine.initial_state().unwrap();
         assert_eq!(legal(&mut machine, &start, 0).join(" "), moves, "{}", machine.name());
     }

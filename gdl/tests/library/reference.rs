@@ -42,9 +42,9 @@ impl Game {
 
 #[test]
 #[ignore = "needs ../shared/gdl"]
-fn all_games_but_two_ground() {
+fn all_games_but_one_ground() {
     let others = GAMES.iter().filter(|game| game.network.is_none()).map(|game| &*game.name);
-    assert_eq!((GAMES.len(), Vec::from_iter(others)), (46, vec!["laikLee_hex", "mummymaze1p"]));
+    assert_eq!((GAMES.len(), Vec::from_iter(others)), (46, vec!["laikLee_hex"]));
 }
 
 #[test]
@@ -112,6 +112,16 @@ fn unsafe_sheets_are_refused_and_a_negated_distinct_plays() {
     }
 }
 
+#[test]
+#[ignore = "needs ../shared/gdl"]
+fn the_hard_games_ground_and_the_reasoners_agree_on_them() {
+    for name in ["amazons", "chess", "hexPie", "hidato19", "merrills", "queens08ug", "racer"] {
+        let text = read(&format!("hard/{name}.kif"));
+        let network = Box::new(crate::network(&rules(&text)).machine());
+        agreement::follow(&text, [network], <[_]>::to_vec, 1, 100);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(1))]
 
@@ -119,7 +129,7 @@ proptest! {
     #[ignore = "needs ../shared/gdl"]
     fn the_reasoners_agree_on_disguised_games(seed: u64) {
         for game in GAMES.iter().filter(|game| game.network.is_some()) {
-            agreement::agree(&game.text, seed, 120);
+            agreement::agree(&game.text, seed, 120, crate::both);
         }
     }
 }

@@ -28,7 +28,31 @@ fn unsafe_rules() {
 #[test]
 fn unstratified_negation() {
     assert_refused("(<= p (not p))", Fault::Unstratified, 2, "`(not p)`");
-    assert_refused("(<= p q)\n(<= q s)\n(<= s (or (n 1) (not p)))", Fault::Unstratified, 4, "`s`");
+    assert_refused(
+        "(<= p q)\n(<= q s)\n(<= s (or (n 1) (not p)))",
+        Fault::Unstratified,
+        4,
+        "`(not p)`",
+    );
+    let (fault, words) = (Fault::Unstratified, "`(p 1)` depends on `(not (p 1))`");
+    assert_refused("(<= (p 2) (not (p 1)))\n(<= (p ?x) (n ?x) (not (p ?x)))", fault, 3, words);
+    // The cycle needs a fact that only play can make true.
+    assert_refused("(<= (p 1) (true over) (not (p 1)))", fault, 2, words);
+    assert_refused("(e 1 2) (e 2 1)\n(<= (w ?x) (e ?x ?y) (not (w ?y)))", fault, 3, "`(not (w ");
+    let digits = String::from_iter((0..100).map(|digit| format!("(d {digit})")));
+    let vast = "(<= (p ?a ?b ?c ?d) (d ?a) (d ?b) (d ?c) (d ?d) (not (p ?b ?a ?c ?d)))";
+    assert_refused(&format!("{digits}\n{vast}"), fault, 3, "limit");
+}
+
+#[test]
+fn gdl_ii_is_refused_by_name() {
+    assert_refused("(role random)\n(<= (sees r x) (does random a))", Fault::GdlII, 3, "GDL-II");
+    assert_refused("(SEES r all)", Fault::GdlII, 2, "GDL-II");
+    // A sheet in plain GDL may use either word for something of its own.
+    assert!(
+        rules(&format!("{GAME} (sees 1 2) (<= (legal r ?x) (sees 1 ?x))")).warnings().is_empty()
+    );
+    assert!(rules(&format!("{GAME} (role random)")).warnings()[0].to_string().contains("GDL-II"));
 }
 
 #[test]

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::budget::bytes_of_table;
 use crate::{Budget, Error, Move, State, StateMachine};
 
+/// One state may have more joint moves than there is time for.
+const CHILDREN_PER_CHECK: usize = 16;
+
 /// The sequences of joint moves of one length. Counts stop at `u128::MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -81,6 +84,9 @@ impl Layer {
         let legal = legal.collect::<Result<Vec<_>, _>>()?;
         let joint_moves = legal.iter().fold(1_usize, |count, own| count.saturating_mul(own.len()));
         for mut rest in 0..joint_moves {
+            if rest % CHILDREN_PER_CHECK == CHILDREN_PER_CHECK - 1 {
+                budget.check(0)?;
+            }
             let pick = |own: &Vec<Move>| {
                 let picked = own[rest % own.len()];
                 rest /= own.len();

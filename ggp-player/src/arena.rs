@@ -27,13 +27,15 @@ pub struct Record {
     pub warnings: Vec<String>,
 }
 
-/// Plays a match with a contestant for each role, in order. `seed` is for the random ones.
+/// Plays a match with a contestant for each role, in order. `seed` is for the random ones. If the
+/// game's settings limit a move's [time](crate::Settings::time), that limits the referee too.
 pub fn play_match(
     game: &Game,
     contestants: &mut [Contestant],
     seed: u64,
 ) -> Result<Record, PlayError> {
     let (mut referee, mut random) = (game.machine(), Rng::with_seed(seed));
+    referee.set_budget(game.turn_budget());
     let (mut state, mut moves, mut warnings) = (referee.initial_state()?, 0, Vec::new());
     let roles = 0..game.rules().roles().len();
     while !referee.is_terminal(&state)? {
@@ -50,11 +52,18 @@ pub fn play_match(
                 Contestant::Uct(player) => {
                     let decision = player.choose(&referee.facts(&state), role, None)?;
                     warnings.extend(decision.warnings);
-                    gdl::find_move(&mut *referee, &state, role, &decision.choice)?
+                    legal.into_iter().find(|&one| referee.spell(one) == decision.choice)
                 }
             });
         }
+        referee.set_budget(game.turn_budget());
         (state, moves) = (referee.next_state(&state, &joint_move)?, moves + 1);
+        if game.has_better_reasoner(&*referee) {
+            let facts = referee.facts(&state);
+            referee = game.machine();
+            referee.set_budget(game.turn_budget());
+            state = referee.state_of(&facts)?;
+        }
     }
     let goals = score(&mut *referee, &state, &mut warnings)?;
     warnings.sort_unstable();

@@ -21,6 +21,9 @@ pub enum PlayError {
     /// The search failed, for this reason.
     #[error("cannot search: {0}")]
     Search(String),
+    /// These moves are not a legal joint move.
+    #[error("`{0}` is not a legal move for each role that has one")]
+    Illegal(String),
 }
 
 /// A move, and what the search knew.

@@ -20,8 +20,7 @@ pub struct Game(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     rules: Rules,
-    reasoner: Reasoner,
-    interpreter_budget: Budget,
+    settings: Settings,
     /// Unset while grounding runs, and set to `None` if grounding never started.
     grounding: Arc<OnceLock<Option<Result<Network, Error>>>>,
     is_dropped: Arc<AtomicBool>,
@@ -40,11 +39,12 @@ impl Game {
         let budget = settings.grounding_budget().with_stop(is_dropped.clone());
         let (own_rules, outcome) = (rules.clone(), grounding.clone());
         let ground = move || drop(outcome.set(Some(Network::ground(&own_rules, &budget))));
-        let (reasoner, interpreter_budget) = (settings.reasoner, settings.interpreter_budget());
-        if reasoner == Reasoner::Interpreter || thread::Builder::new().spawn(ground).is_err() {
+        if settings.reasoner == Reasoner::Interpreter
+            || thread::Builder::new().spawn(ground).is_err()
+        {
             grounding.get_or_init(|| None);
         }
-        Self(Arc::new(Shared { rules, reasoner, interpreter_budget, grounding, is_dropped }))
+        Self(Arc::new(Shared { rules, settings: settings.clone(), grounding, is_dropped }))
     }
 
     /// The game's rules.
@@ -77,7 +77,7 @@ impl Game {
     }
 
     pub(crate) fn check(&self) -> Result<(), PlayError> {
-        match (self.0.reasoner, self.grounding()) {
+        match (self.0.settings.reasoner, self.grounding()) {
             (Reasoner::Network, Some(Err(error))) => Err(PlayError::Grounding(error.clone())),
             _ => Ok(()),
         }
@@ -85,11 +85,16 @@ impl Game {
 
     /// The budget that each of its machines starts with: a share of the memory, and no deadline.
     pub fn budget(&self) -> Budget {
-        self.0.interpreter_budget.clone()
+        self.0.settings.interpreter_budget()
+    }
+
+    /// The budget for one turn of a referee.
+    pub(crate) fn turn_budget(&self) -> Budget {
+        self.budget().with_deadline(self.0.settings.query_deadline())
     }
 
     /// Whether `machine` is an interpreter, and the network has become ready.
-    pub(crate) fn has_better_than(&self, machine: &dyn StateMachine) -> bool {
+    pub(crate) fn has_better_reasoner(&self, machine: &dyn StateMachine) -> bool {
         machine.name() != "network" && matches!(self.grounding(), Some(Ok(_)))
     }
 }

@@ -1,16 +1,13 @@
 //! The search of a cluster's worker, which learns each game from the tasks that it gets.
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use ggp_merge::{Child, Progress, Search, SearchError, Task, Team};
 
 use crate::position::Position;
-use crate::searcher::Searcher;
-use crate::signals::Signals;
-use crate::{Game, Settings, root_stats};
+use crate::searchers::Searchers;
+use crate::{Game, Settings};
 
 /// How many games it keeps grounded, so that it can serve two matches without grounding at every
 /// move.
@@ -28,9 +25,7 @@ pub struct Helper {
 
 struct PreparedGame {
     game: Game,
-    own: Searcher,
-    team: Team,
-    signals: Arc<Signals>,
+    searchers: Searchers<Game>,
 }
 
 impl Helper {
@@ -44,45 +39,30 @@ impl Helper {
     }
 
     fn prepare(&mut self, rules: &str) -> Result<&mut PreparedGame, SearchError> {
-        let prepared =
-            match self.games.iter().position(|prepared| prepared.game.rules().text() == rules) {
-                Some(index) => self.games.remove(index),
-                None => {
-                    let rules = rules.parse()?;
-                    self.games.drain(..self.games.len().saturating_sub(MAX_GAMES - 1));
-                    let (game, signals) = (Game::new(rules, &self.settings), Arc::default());
-                    let searcher = || Searcher::new(&game, &signals, self.settings.tree_bytes());
-                    let team = Team::new()
-                        .with_helpers((1..self.settings.threads.get()).map(|_| searcher()));
-                    PreparedGame { own: searcher(), game, team, signals }
-                }
-            };
+        let prepared = match self
+            .games
+            .iter()
+            .position(|prepared| prepared.game.rules().text() == rules)
+        {
+            Some(index) => self.games.remove(index),
+            None => {
+                let rules = rules.parse()?;
+                self.games.drain(..self.games.len().saturating_sub(MAX_GAMES - 1));
+                let game = Game::new(rules, &self.settings);
+                PreparedGame { searchers: Searchers::new(&game, &self.settings, Team::new()), game }
+            }
+        };
         Ok(self.games.push_mut(prepared))
     }
 }
 
 impl Search for Helper {
     fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
-        let (started, position, mut own_task) =
-            (Instant::now(), Position::read(&task.position)?, task.clone());
-        own_task.visits = self.settings.playouts_per_thread().or(task.visits);
-        let time = task.time.into_iter().chain(self.settings.time).min();
-        let PreparedGame { game, own, team, signals } = self.prepare(position.rules)?;
+        let started = Instant::now();
+        let PreparedGame { game, searchers } =
+            self.prepare(Position::read(&task.position)?.rules)?;
         game.check()?;
-        let legal = own.legal_moves(&position, time.and_then(|time| started.checked_add(time)))?;
-        own_task.time = time.map(|time| time.saturating_sub(started.elapsed()));
-        // Interim snapshots hold only the first thread's tree. The final one merges all the
-        // threads.
-        let mut lead = |task: &Task, _: &Progress<'_>| {
-            own.run(task, |children| {
-                let is_wanted = progress.go_on(children);
-                signals.is_done.fetch_or(!is_wanted, Relaxed);
-                is_wanted
-            })
-        };
-        let level = team.search(&mut lead, &own_task, root_stats::keys(&legal));
-        signals.reset();
-        Ok(root_stats::combine(&level?))
+        searchers.help(task, progress, started)
     }
 }
 

@@ -3,22 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use gdl::{Budget, StateMachine};
-use ggp_merge::{Task, Team};
+use ggp_merge::Team;
 
 use crate::position::Position;
-use crate::searcher::Searcher;
-use crate::signals::Signals;
-use crate::{Decision, Game, PlayError, Settings, root_stats};
-
-/// The time for a move that has no other limit.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-
-/// A search ends `MERGE_TIME_PER_MOVE * legal moves * threads` before its deadline, to leave time
-/// for merging.
-const MERGE_TIME_PER_MOVE: Duration = Duration::from_micros(6);
+use crate::searchers::{Searchers, Turn};
+use crate::{Decision, Game, PlayError, Settings};
 
 /// The deadlines for an answer.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +24,8 @@ pub(crate) struct Deadlines {
 /// Plays one game, in any role. It keeps its trees from move to move.
 pub struct Player {
     game: Game,
-    settings: Settings,
     machine: Box<dyn StateMachine>,
-    own: Searcher,
-    team: Team,
-    signals: Arc<Signals>,
-    seeds: fastrand::Rng,
+    searchers: Searchers<Game>,
 }
 
 impl Player {
@@ -49,22 +37,8 @@ impl Player {
     /// A player that adds its threads to `team`, which may have a cluster of
     /// [`Helper`](crate::Helper)s.
     pub fn with_team(game: &Game, settings: &Settings, team: Team) -> Self {
-        let signals = Arc::default();
-        let searcher = || Searcher::new(game, &signals, settings.tree_bytes());
-        let team = (1..settings.threads.get())
-            .fold(team.with_weight(settings.weight), |team, _| {
-                team.with_helper(searcher(), settings.weight)
-            });
-        let (own, seeds) = (searcher(), fastrand::Rng::with_seed(settings.seed));
-        Self {
-            game: game.clone(),
-            settings: settings.clone(),
-            machine: game.machine(),
-            own,
-            team,
-            signals,
-            seeds,
-        }
+        let searchers = Searchers::new(game, settings, team);
+        Self { game: game.clone(), machine: game.machine(), searchers }
     }
 
     /// The best move of `role` in the state that has these facts, by `deadline` at the latest. A
@@ -90,8 +64,11 @@ impl Player {
         clock: Option<Deadlines>,
         should_search: impl FnOnce(usize, usize) -> bool,
     ) -> Result<Decision, PlayError> {
-        let (started, Settings { time, playouts, rule, .. }) =
-            (Instant::now(), self.settings.clone());
+        let started = Instant::now();
+        // Without a clock, the settings' time still limits the search for a legal move.
+        let limit =
+            self.searchers.settings.query_deadline().map(|hard| Deadlines { soft: hard, hard });
+        let (deadline, clock) = (clock.map(|clock| clock.soft), clock.or(limit));
         let (mut spellings, most) = match self.legal_moves(facts, role, clock) {
             Err(PlayError::Reasoner(error))
                 if self.may_try_again(&error, clock.map(|clock| clock.hard)) =>
@@ -103,36 +80,11 @@ impl Player {
         if !should_search(spellings.len(), most) {
             return Ok(Decision { choice: spellings.swap_remove(0), ..Decision::default() });
         }
-        let merging = MERGE_TIME_PER_MOVE
-            .mul_f64(spellings.len() as f64 * self.settings.threads.get() as f64);
-        let clock = clock.map(|clock| clock.soft.saturating_duration_since(started + merging));
-        let time =
-            time.into_iter().chain(clock).min().or(playouts.is_none().then_some(DEFAULT_TIME));
-        let position = Position { role, facts: facts.to_vec(), rules: self.game.rules().text() };
-        let mut task = Task::new(position.write()).with_seed(self.seeds.u64(..));
-        task.time = time.map(|time| time.saturating_sub(started.elapsed()));
-        task.visits = self.settings.playouts_per_thread();
-        let level = self.team.search(&mut self.own, &task, root_stats::keys(&spellings));
-        let report = self.signals.reset();
-        let level = level.map_err(|error| PlayError::Search(error.to_string()))?;
-
-        let chosen =
-            root_stats::decide(&level, rule, &spellings, self.game.rules().roles().len() == 1);
-        let limit = report.limit.map(|limit| format!("the search ended early: {limit}"));
-        Ok(Decision {
-            mean_goal: chosen.mean.filter(|_| spellings.len() > 1),
-            proven: chosen.proven,
-            choice: spellings.swap_remove(chosen.index),
-            workers: level.workers(),
-            visits: level.visits().try_into().unwrap_or(u64::MAX),
-            playouts: report.totals.as_ref().map_or(0, |totals| totals.playouts),
-            warnings: report
-                .totals
-                .iter()
-                .flat_map(|totals| totals.warnings())
-                .chain(limit)
-                .collect(),
-        })
+        let rules = self.game.rules();
+        let position = Position { role, facts: facts.to_vec(), rules: rules.text() };
+        let is_puzzle = rules.roles().len() == 1;
+        let turn = Turn { position, spellings: &spellings, is_puzzle, started, deadline };
+        Ok(self.searchers.decide(&turn)?.1)
     }
 
     /// The role's legal moves, of which there is at least one, and the greatest number that any
@@ -167,7 +119,7 @@ impl Player {
     /// The fastest reasoner that is ready, for queries until `deadline`. Its states are valid until
     /// the next call.
     pub(crate) fn machine(&mut self, deadline: Option<Instant>) -> &mut dyn StateMachine {
-        if self.game.has_better_than(&*self.machine) {
+        if self.game.has_better_reasoner(&*self.machine) {
             self.machine = self.game.machine();
         }
         self.machine.set_budget(self.budget(deadline));
@@ -179,7 +131,7 @@ impl Player {
     pub(crate) fn may_try_again(&self, error: &gdl::Error, deadline: Option<Instant>) -> bool {
         !matches!(error, gdl::Error::Foreign(_))
             && self.game.wait(&self.budget(deadline)).is_ok()
-            && self.game.has_better_than(&*self.machine)
+            && self.game.has_better_reasoner(&*self.machine)
     }
 
     fn budget(&self, deadline: Option<Instant>) -> Budget {
@@ -188,12 +140,15 @@ impl Player {
 
     /// A flag that ends its search, and every later one.
     pub(crate) fn stop(&self) -> Arc<AtomicBool> {
-        self.signals.stop.clone()
+        self.searchers.stop()
     }
 }
 
 impl fmt::Debug for Player {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Player").field("settings", &self.settings).finish_non_exhaustive()
+        formatter
+            .debug_struct("Player")
+            .field("settings", &self.searchers.settings)
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,8 @@
 //! The best line found in a puzzle. It is kept as text, so it outlives a tree and a reasoner.
 
-use gdl::{Error, State, StateMachine};
+use gdl::Error;
+
+use crate::machine::Machine;
 
 #[derive(Debug)]
 pub(crate) struct Solution {
@@ -13,10 +15,10 @@ pub(crate) struct Solution {
 impl Solution {
     /// The rest of the line from `state`, whose facts are `facts`, if the line passes through that
     /// state.
-    pub(crate) fn rest_from(
+    pub(crate) fn rest_from<M: Machine>(
         &self,
-        machine: &mut dyn StateMachine,
-        state: &State,
+        machine: &mut M,
+        state: &M::State,
         facts: &[String],
     ) -> Result<Option<Self>, Error> {
         let mut reached = machine.state_of(&self.facts)?;
@@ -25,7 +27,8 @@ impl Solution {
                 let (facts, moves) = (facts.to_vec(), self.moves[made..].to_vec());
                 return Ok(Some(Self { goal: self.goal, facts, moves }));
             }
-            let Some(played) = gdl::find_move(machine, &reached, 0, spelling)? else { break };
+            let mut legal = machine.legal_moves(&reached, 0)?.into_iter();
+            let Some(played) = legal.find(|&one| machine.spell(one) == *spelling) else { break };
             reached = machine.next_state(&reached, &[played])?;
         }
         Ok(None)

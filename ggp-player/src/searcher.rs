@@ -4,27 +4,28 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use gdl::{Budget, Error, StateMachine, Totals};
+use gdl::{Budget, Error, Totals};
 use ggp_merge::{Child, Progress, Search, SearchError, Task};
 
+use crate::machine::{Machine, Searchable};
 use crate::position::Position;
 use crate::puzzle::Solution;
+use crate::root_stats;
 use crate::signals::Signals;
 use crate::tree::{PlayoutQueue, Tree};
-use crate::{Game, root_stats};
 
-pub(crate) struct Searcher {
-    game: Game,
+pub(crate) struct Searcher<G: Searchable> {
+    game: G,
     signals: Arc<Signals>,
     tree_bytes: usize,
     /// Made on the thread that uses it. The tree holds its states and moves.
-    machine: Option<Box<dyn StateMachine>>,
-    tree: Option<Tree>,
+    machine: Option<G::Machine>,
+    tree: Option<Tree<G::Machine>>,
     solution: Option<Solution>,
 }
 
-impl Searcher {
-    pub(crate) fn new(game: &Game, signals: &Arc<Signals>, tree_bytes: usize) -> Self {
+impl<G: Searchable> Searcher<G> {
+    pub(crate) fn new(game: &G, signals: &Arc<Signals>, tree_bytes: usize) -> Self {
         let (game, signals) = (game.clone(), signals.clone());
         Self { game, signals, tree_bytes, machine: None, tree: None, solution: None }
     }
@@ -35,9 +36,8 @@ impl Searcher {
         position: &Position<'_>,
         deadline: Option<Instant>,
     ) -> Result<Vec<String>, Error> {
-        let mut machine = self.take_machine(self.game.budget().with_deadline(deadline));
-        let moves = machine
-            .state_of(&position.facts)
+        let mut machine = self.take_machine(self.game.machine_budget().with_deadline(deadline));
+        let moves = state(&mut machine, position)
             .and_then(|state| machine.legal_moves(&state, position.role));
         let spellings =
             moves.map(|moves| moves.into_iter().map(|played| machine.spell(played)).collect());
@@ -47,16 +47,16 @@ impl Searcher {
 
     /// Takes the fastest reasoner that is ready. Changing reasoners drops the tree, which holds the
     /// old one's states.
-    fn take_machine(&mut self, budget: Budget) -> Box<dyn StateMachine> {
-        let kept = self.machine.take().filter(|old| !self.game.has_better_than(&**old));
+    fn take_machine(&mut self, budget: Budget) -> G::Machine {
+        let kept = self.machine.take().filter(|old| !self.game.has_better_than(old));
         self.tree.take_if(|_| kept.is_none());
-        let mut machine = kept.unwrap_or_else(|| self.game.machine());
+        let mut machine = kept.unwrap_or_else(|| self.game.new_machine());
         machine.set_budget(budget);
         machine
     }
 
     /// Keeps the machine for the next search, unless it has run out of memory.
-    fn put_back<T>(&mut self, machine: Box<dyn StateMachine>, outcome: &Result<T, Error>) {
+    fn put_back<T>(&mut self, machine: G::Machine, outcome: &Result<T, Error>) {
         self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
     }
 
@@ -69,12 +69,12 @@ impl Searcher {
         let position = Position::read(&task.position)?;
         let deadline = task.time.and_then(|time| Instant::now().checked_add(time));
         let budget =
-            self.game.budget().with_deadline(deadline).with_stop(self.signals.stop.clone());
+            self.game.machine_budget().with_deadline(deadline).with_stop(self.signals.stop.clone());
         loop {
             let mut machine = self.take_machine(budget.clone());
-            let outcome = self.grow(&mut *machine, &position, task, &budget, &go_on);
+            let outcome = self.grow(&mut machine, &position, task, &budget, &go_on);
             let (children, has_better_machine) =
-                (self.children(&*machine, &position.facts), self.game.has_better_than(&*machine));
+                (self.children(&machine, &position.facts), self.game.has_better_than(&machine));
             self.put_back(machine, &outcome);
             match outcome {
                 Ok(()) if has_better_machine && !budget.is_out_of_time() => continue,
@@ -88,17 +88,14 @@ impl Searcher {
 
     fn grow(
         &mut self,
-        machine: &mut dyn StateMachine,
-        Position { role, facts, .. }: &Position<'_>,
+        machine: &mut G::Machine,
+        position @ Position { role, facts, .. }: &Position<'_>,
         task: &Task,
         budget: &Budget,
         go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
     ) -> Result<(), Error> {
-        let (old, roles) = (self.tree.take(), machine.rules().roles().len());
-        if *role >= roles {
-            return Err(Error::Foreign(format!("role {role}")));
-        }
-        let root = machine.state_of(facts)?;
+        let (old, roles) = (self.tree.take(), machine.roles());
+        let root = state(machine, position)?;
         if let Some(solution) = &self.solution {
             self.solution = solution.rest_from(machine, &root, facts)?;
         }
@@ -137,7 +134,7 @@ impl Searcher {
         outcome
     }
 
-    fn children(&self, machine: &dyn StateMachine, facts: &[String]) -> Vec<Child> {
+    fn children(&self, machine: &G::Machine, facts: &[String]) -> Vec<Child> {
         let mut children = Vec::new();
         if let Some((arms, root_visits)) = self.tree.as_ref().map(Tree::root) {
             let arms = Vec::from_iter(arms);
@@ -146,7 +143,7 @@ impl Searcher {
                 // A role without a choice keeps no statistics of its own.
                 let visits = if arms.len() == 1 { root_visits } else { arm.visits };
                 children.push(root_stats::sampled(&spelling, visits, arm.reward()));
-                let proven = arm.proven.filter(|_| machine.rules().roles().len() > 1);
+                let proven = arm.proven.filter(|_| machine.roles() > 1);
                 children.extend(proven.map(|goal| root_stats::proven(&spelling, goal)));
             }
         }
@@ -158,7 +155,15 @@ impl Searcher {
     }
 }
 
-impl Search for Searcher {
+/// The position's state, if the game has it and its role.
+fn state<M: Machine>(machine: &mut M, position: &Position<'_>) -> Result<M::State, Error> {
+    match position.role < machine.roles() {
+        true => machine.state_of(&position.facts),
+        false => Err(Error::Foreign(format!("role {}", position.role))),
+    }
+}
+
+impl<G: Searchable> Search for Searcher<G> {
     fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
         self.run(task, |children| progress.go_on(children))
     }

@@ -1,13 +1,16 @@
 //! What a user may choose.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gdl::Budget;
 use ggp_merge::{Rule, Weight};
 
 /// The least memory for an interpreter, however many threads share the budget.
 const MIN_INTERPRETER_BYTES: usize = 16 << 20;
+
+/// However short a move's time is, the rules get this long to say what is legal.
+const MIN_QUERY_TIME: Duration = Duration::from_secs(1);
 
 /// Which of the `gdl` crate's reasoners plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +33,8 @@ pub struct Settings {
     pub reasoner: Reasoner,
     /// The most playouts for a move, shared among the threads.
     pub playouts: Option<u64>,
-    /// The most time for a move. Without any limit or clock it is a second.
+    /// The most time for a move. Without any limit or clock it is a second. Rules that cannot give
+    /// the legal moves in this time, or in a second if that is longer, are an error.
     pub time: Option<Duration>,
     /// The same seed gives the same search, provided that playouts are the only limit and grounding
     /// has ended.
@@ -69,8 +73,13 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn grounding_budget(&self) -> Budget {
-        let deadline = std::time::Instant::now().checked_add(self.grounding_time);
+        let deadline = Instant::now().checked_add(self.grounding_time);
         Budget::default().with_memory(self.memory / 2).with_deadline(deadline)
+    }
+
+    /// When to give up on the legal moves or the next state, if a move has a limit of time.
+    pub(crate) fn query_deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.time?.max(MIN_QUERY_TIME))
     }
 
     pub(crate) fn interpreter_budget(&self) -> Budget {

@@ -5,6 +5,7 @@
 //! | `FULL\|QUICK` | `FULL`, or `QUICK` in a quick run |
 //! | `program:NAME` | A program of this workspace |
 //! | `peer:NAME` | A `--peer` option for each path that was given, or nothing |
+//! | `path:NAME` | That peer's path, without which the command is skipped |
 //! | `engine:NAME+WORD+…` | A GTP engine's command line |
 //! | `b6:` | The file of KataGo's smallest network |
 //! | `katago:KEY=VALUE` | KataGo's command line, with that network and that limit |
@@ -236,5 +237,22 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("ggp-speed", &[
         ("", "program:bench ggp speed --rounds 11|1 peer:ggplib shared:gdl/games/connectFour.kif shared:gdl/games/breakthrough.kif shared:gdl/games/reversi.kif"),
     ], &[tables::GGP_SPEED, tables::GGP_UCT]),
-    commands("ggp-grounding", &[("", "program:bench ggp grounding shared:gdl/games")], &[tables::GGP_GROUNDING]),
+    commands("ggp-grounding", &[("", "full-only: program:bench ggp grounding --repository path:ggp-repository")], &[tables::GGP_GROUNDING]),
+    commands("ggp-large", &[
+        ("", concat!(
+            "program:bench ggp programs --rounds 3|1 --ours program:ggp-player --base path:ggp-player-c679984 ",
+            "shared:gdl/hard/chess.kif shared:gdl/hard/amazons.kif shared:gdl/hard/merrills.kif",
+        )),
+        ("", concat!(
+            "program:bench ggp programs --rounds 9|1 --ours program:ggp-player --base path:ggp-player-c679984 ",
+            "shared:gdl/games/connectFour.kif shared:gdl/games/breakthrough.kif shared:gdl/games/reversi.kif",
+        )),
+    ], &[tables::GGP_LARGE]),
+    commands("ggp-matches", &[
+        ("", concat!(
+            "full-only: program:bench ggp matches --ours program:ggp-player --opponent path:ggplib-player --manager path:ggp-base ",
+            "shared:gdl/games/connectFour.kif shared:gdl/games/breakthrough.kif shared:gdl/games/nineBoardTicTacToe.kif ",
+            "shared:gdl/games/tron_10x10.kif shared:gdl/games/minichess.kif",
+        )),
+    ], &[tables::GGP_MATCHES]),
 ];

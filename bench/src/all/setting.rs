@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-const PEERS: [&str; 13] = [
+const PEERS: [&str; 17] = [
     "libego",
     "pachi",
     "pachi-player",
@@ -20,6 +20,10 @@ const PEERS: [&str; 13] = [
     "nneonneo-3",
     "tdl2048",
     "ggplib",
+    "ggplib-player",
+    "ggp-base",
+    "ggp-repository",
+    "ggp-player-c679984",
     "ptx-sim",
     "ptxas",
     "go-engine-cuda",
@@ -121,6 +125,7 @@ impl Setting<'_> {
                 let path = self.weights.ok_or("no --weights FILE")?;
                 vec!["--weights".into(), path.into()]
             }
+            "path" => vec![self.peer(rest)?.into()],
             "shared" => self.shared_files(rest)?,
             "engine" => {
                 let (name, options) = rest.split_once('+').unwrap_or((rest, ""));

@@ -341,9 +341,7 @@ pub(super) const GGP_UCT: Table = measured("ggp-uct", |rows| {
 });
 
 pub(super) const GGP_GROUNDING: Table = measured("ggp-grounding", |rows| {
-    // The public sheets whose names start so are not games, but tests of a reasoner.
-    let mut games =
-        Vec::from_iter(rows.iter().filter(|row| !text(&row["game"]).starts_with("test_")));
+    let mut games = Vec::from_iter(rows);
     games.sort_by(|one, other| {
         other["seconds"]
             .as_f64()
@@ -354,10 +352,31 @@ pub(super) const GGP_GROUNDING: Table = measured("ggp-grounding", |rows| {
     let header = format!(
         "The slowest of {all} games, of which {grounded} ground | Seconds | Facts | Moves | Gates"
     );
-    lines(&header, games.into_iter().take(7), |row| {
+    lines(&header, games.into_iter().take(12), |row| {
         let sizes = ["facts", "moves", "gates"].map(|field| {
             if row["error"].is_null() { whole(&row[field]) } else { "past a limit".into() }
         });
         [text(&row["game"]), rough(&row["seconds"])].into_iter().chain(sizes).collect()
+    })
+});
+
+pub(super) const GGP_LARGE: Table = measured("ggp-large", |rows| {
+    lines("Game | Release c679984 | Now | Ratio", rows, |row| {
+        vec![
+            text(&row["game"]),
+            rough(&row["base_rate"]),
+            rough(&row["rate"]),
+            spread(row, "ratio"),
+        ]
+    })
+});
+
+pub(super) const GGP_MATCHES: Table = measured("ggp-matches", |rows| {
+    let header = "Game | Won | Drawn | Lost | Points | 95% interval | CPU seconds: ours, theirs | Late or illegal: ours, theirs";
+    lines(header, rows, |row| {
+        let counts = ["game", "wins", "draws", "losses"].map(|field| text(&row[field]));
+        let pairs = ["cpu_seconds", "errors"]
+            .map(|field| format!("{}, {}", whole(&row[field][0]), whole(&row[field][1])));
+        [&counts[..], &[percent(&row["points"]), range(&row["interval"], percent)], &pairs].concat()
     })
 });

@@ -11,10 +11,13 @@ use serde_json::json;
 #[derive(Args)]
 pub(crate) struct Grounding {
     /// The rule sheets
-    #[arg(value_name = "GAME.kif", required = true)]
+    #[arg(value_name = "GAME.kif", required_unless_present = "repository")]
     sheets: Vec<PathBuf>,
+    /// A checkout of ggp-org/ggp-repository, for the newest version of each of its games
+    #[arg(long, value_name = "DIR")]
+    repository: Option<PathBuf>,
     /// The most time for each
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = 20)]
     seconds: u32,
     /// The most memory for each. The default is what a player's default gives to grounding
     #[arg(long, value_name = "MIB", default_value_t = 384)]
@@ -30,12 +33,14 @@ impl Grounding {
         if !self.json {
             writeln!(out, "{:24}{:>8}{:>8}{:>8}{:>8}", "", "seconds", "facts", "moves", "gates")?;
         }
-        for sheet in &self.sheets {
-            let (game, start) = (super::name(sheet), Instant::now());
+        let published = self.repository.as_deref().map(super::repository::games).transpose()?;
+        let named = self.sheets.iter().map(|sheet| (super::name(sheet), sheet.clone()));
+        for (game, sheet) in named.chain(published.into_iter().flatten()) {
+            let start = Instant::now();
             let budget = Budget::default()
                 .with_deadline(start + Duration::from_secs(self.seconds.into()))
                 .with_memory(usize::from(self.memory) << 20);
-            let network = Network::ground(&super::rules(sheet)?, &budget);
+            let network = Network::ground(&super::rules(&sheet)?, &budget);
             let (seconds, sizes) = (
                 start.elapsed().as_secs_f64(),
                 network.map(|one| (one.facts(), one.moves(), one.gates())),

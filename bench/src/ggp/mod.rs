@@ -2,6 +2,9 @@
 
 mod ggplib;
 mod grounding;
+mod matches;
+mod programs;
+mod repository;
 mod speed;
 
 use std::fs;
@@ -22,6 +25,16 @@ pub(crate) enum Command {
     /// The time that each game takes to ground, and its network's size
     #[command(after_help = "Example:\n  bench ggp grounding gdl/games/*.kif")]
     Grounding(grounding::Grounding),
+    /// Random games a second in two builds of ggp-player
+    #[command(
+        after_help = "Example:\n  bench ggp programs chess.kif --ours target/release/ggp-player --base PATH"
+    )]
+    Programs(programs::Programs),
+    /// Matches against another player, under a game manager
+    #[command(
+        after_help = "Example:\n  bench ggp matches gdl/games/hex.kif --ours target/release/ggp-player --opponent PATH --manager PATH"
+    )]
+    Matches(matches::Matches),
 }
 
 impl Command {
@@ -29,6 +42,8 @@ impl Command {
         match self {
             Self::Speed(speed) => speed.run(),
             Self::Grounding(grounding) => grounding.run(),
+            Self::Programs(programs) => programs.run(),
+            Self::Matches(matches) => matches.run(),
         }
     }
 }

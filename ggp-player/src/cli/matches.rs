@@ -15,6 +15,9 @@ use crate::sheet::Sheet;
 /// The time for a move that has no other limit.
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
+/// With --seconds, it waits for grounding as long as for a move, and at least this long.
+const MIN_PATIENCE: Duration = Duration::from_secs(1);
+
 #[derive(Args)]
 pub(crate) struct Match {
     #[command(flatten)]
@@ -45,13 +48,16 @@ struct Tally {
 impl Match {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let (mut settings, team) = (options.settings(), options.cluster.teams()?);
-        let (game, seed) = (self.sheet.game(&settings)?, settings.seed);
+        let patience = settings.time.filter(|_| options.grounding_seconds.is_none());
+        settings.time = settings.time.or(settings.playouts.is_none().then_some(DEFAULT_TIME));
+        let game = self.sheet.game(&settings, patience.map(|time| time.max(MIN_PATIENCE)))?;
+        let seed = settings.seed;
         let roles = game.rules().roles();
         let kinds = self.kinds(roles)?;
         let names = Vec::from_iter(
             kinds.iter().map(|&kind| if kind == Kind::Uct { "uct" } else { "random" }),
         );
-        settings.time = settings.time.or(settings.playouts.is_none().then_some(DEFAULT_TIME));
+
         settings.memory /= kinds.iter().filter(|&&kind| kind == Kind::Uct).count().max(1);
 
         let (mut seeds, mut warned) = (fastrand::Rng::with_seed(seed), BTreeSet::new());

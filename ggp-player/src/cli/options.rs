@@ -20,7 +20,8 @@ pub(crate) struct Options {
     /// The most playouts for a move, over all threads
     #[arg(long, global = true, value_name = "N", value_parser = count())]
     playouts: Option<u64>,
-    /// The most time for a move [default: the manager's clock, or 0.1 in a match without --playouts]
+    /// The most time for a move [default: the manager's clock, or 0.1 in a match without --playouts], or for
+    /// all of perft
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// The trees that are grown at once, and merged [default: all cores]
@@ -32,7 +33,7 @@ pub(crate) struct Options {
     memory: u64,
     /// The most time for grounding [default: 20]
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
-    grounding_seconds: Option<Duration>,
+    pub(crate) grounding_seconds: Option<Duration>,
     /// Makes a run with --playouts repeatable [default: 0 for playouts, and random for games]
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,

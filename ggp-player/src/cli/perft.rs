@@ -1,7 +1,11 @@
 //! The `perft` command.
 
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
 use clap::Args;
 use gdl::Budget;
+use ggp_player::Reasoner;
 
 use crate::options::Options;
 use crate::sheet::Sheet;
@@ -17,11 +21,18 @@ pub(crate) struct Perft {
 
 impl Perft {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
-        let settings = options.settings();
-        let mut machine = self.sheet.game(&settings)?.machine();
-        let budget = Budget::default().with_memory(settings.memory / 2);
-        let gdl::Perft { sequences, terminal, .. } =
-            gdl::perft(&mut *machine, self.depth, &budget)?;
+        let mut settings = options.settings();
+        let deadline = settings.time.map(|time| Instant::now() + time);
+        // The interpreter gets the other half, in case grounding fails.
+        let share = if settings.reasoner == Reasoner::Network { 1 } else { 2 };
+        settings.grounding_time =
+            settings.grounding_time.min(settings.time.map_or(Duration::MAX, |time| time / share));
+        let game = self.sheet.game(&settings, None)?;
+        let mut machine = game.machine();
+        machine.set_budget(game.budget().with_deadline(deadline));
+        let budget = Budget::default().with_memory(settings.memory / 2).with_deadline(deadline);
+        let gdl::Perft { sequences, terminal, .. } = gdl::perft(&mut *machine, self.depth, &budget)
+            .with_context(|| format!("cannot count to depth {}", self.depth))?;
         anyhow::ensure!(sequences < u128::MAX, "the count is over the limit of 128 bits");
         // By hand, since a JSON value holds only 64 bits.
         let (depth, reasoner) = (self.depth, machine.name());

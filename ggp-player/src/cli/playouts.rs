@@ -30,7 +30,7 @@ impl Playouts {
             self.count.and(settings.playouts).is_none(),
             "give --count or --playouts, not both"
         );
-        let game = self.sheet.game(&settings)?;
+        let game = self.sheet.game(&settings, None)?;
         let (threads, roles) = (settings.threads.get() as u64, game.rules().roles());
         let mut machines = Vec::from_iter((0..threads).map(|_| game.machine()));
         let mut seeds = fastrand::Rng::with_seed(options.seed.unwrap_or(0));

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use clap::Args;
 use gdl::kif::MAX_BYTES;
 use gdl::{Budget, Rules};
-use ggp_player::{Game, Settings};
+use ggp_player::{Game, Reasoner, Settings};
 
 #[derive(Args)]
 pub(crate) struct Sheet {
@@ -34,12 +35,25 @@ impl Sheet {
         Ok(rules)
     }
 
-    /// The game, once grounding has succeeded or failed.
-    pub(crate) fn game(&self, settings: &Settings) -> anyhow::Result<Game> {
+    /// The game, once grounding has succeeded or failed. After `patience` it is returned while
+    /// grounding goes on, unless the settings require a network.
+    pub(crate) fn game(
+        &self,
+        settings: &Settings,
+        patience: Option<Duration>,
+    ) -> anyhow::Result<Game> {
         let game = Game::new(self.rules()?, settings);
-        game.wait(&Budget::default()).with_context(|| self.path.display().to_string())?;
-        if let Some(Err(error)) = game.grounding() {
-            crate::warn(format_args!("using the interpreter, since grounding failed: {error}"));
+        let patience = patience.filter(|_| settings.reasoner == Reasoner::Auto);
+        let budget = Budget::default().with_deadline(patience.map(|time| Instant::now() + time));
+        game.wait(&budget).with_context(|| self.path.display().to_string())?;
+        match game.grounding() {
+            Some(Err(error)) => {
+                crate::warn(format_args!("using the interpreter, since grounding failed: {error}"))
+            }
+            None if patience.is_some() => {
+                crate::warn("starting on the interpreter, since grounding has not ended")
+            }
+            _ => {}
         }
         Ok(game)
     }

@@ -95,6 +95,13 @@ impl Host {
                 Ok(self.end(&id, Some(moves)).map_or("busy", |()| "done").into())
             }
             Request::Abort { id } => Ok(self.end(&id, None).map_or("busy", |()| "aborted").into()),
+            Request::GdlII { id } => {
+                // Its manager will send nothing that can be followed, so the match must not stay.
+                self.end(&id, None);
+                Err(Refusal::new(
+                    "the request is in GDL-II, and games with hidden information are not supported",
+                ))
+            }
         });
         reply.inspect_err(|refusal| self.log(&format!("refused a request: {refusal}")))
     }

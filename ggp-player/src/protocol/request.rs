@@ -28,6 +28,10 @@ pub(super) enum Request {
     Abort {
         id: String,
     },
+    /// A `PLAY` or `STOP` that has percepts in place of the moves.
+    GdlII {
+        id: String,
+    },
 }
 
 #[derive(Debug)]
@@ -64,6 +68,7 @@ impl Request {
             ("PLAY", [name, made]) => Ok(Self::Play { id: id(name)?, moves: moves(made)? }),
             ("STOP", [name, made]) => Ok(Self::Stop { id: id(name)?, moves: moves(made)? }),
             ("ABORT", [name]) => Ok(Self::Abort { id: id(name)? }),
+            ("PLAY" | "STOP", [name, _turn, _move, _percepts]) => Ok(Self::GdlII { id: id(name)? }),
             ("PING", _) => usage("(PING)"),
             ("INFO", _) => usage("(INFO)"),
             ("PREVIEW", _) => usage("(PREVIEW (RULES) CLOCK)"),

@@ -1,11 +1,9 @@
 //! A bandit arm: one role's move at a node, with its statistics.
 
-use gdl::Move;
-
 use super::node::NONE;
 
 #[derive(Debug)]
-pub(crate) struct Arm {
+pub(crate) struct Arm<Move> {
     /// The weighted mean goal so far, scaled to run from 0 to 1.
     mean: f32,
     /// `1 / sqrt(selections)`.
@@ -19,12 +17,14 @@ pub(crate) struct Arm {
     pub(crate) role: u32,
     /// The role's goal after it, once that is proven.
     pub(crate) proven: Option<u8>,
+    /// In a puzzle, whether it leads to a state that another node has. It then counts as a proven 0.
+    pub(super) is_repeat: bool,
     pub(crate) visits: u64,
     weighted_visits: f64,
     weighted_goals: f64,
 }
 
-impl Arm {
+impl<Move> Arm<Move> {
     /// A new arm. Its huge bound puts it before every arm that has been tried.
     pub(super) fn new(played: Move, role: u32) -> Self {
         let (mean, inv_sqrt_visits, child) = (0.5, 1e6, NONE);
@@ -37,6 +37,7 @@ impl Arm {
             played,
             role,
             proven,
+            is_repeat: false,
             visits,
             weighted_visits,
             weighted_goals,

@@ -5,19 +5,23 @@ mod arm;
 mod node;
 mod playout_queue;
 mod proof;
+mod repeats;
 mod tuning;
 
 use fastrand::Rng;
-use gdl::{Error, Move, State, StateMachine};
+use gdl::Error;
 
+use crate::machine::Machine;
 pub(crate) use arm::Arm;
 use node::{Choosers, NONE, Node};
 pub(crate) use playout_queue::PlayoutQueue;
+use repeats::Repeats;
 
-#[derive(Debug)]
-pub(crate) struct Tree {
+pub(crate) struct Tree<M: Machine> {
     /// The root is at index 0.
-    nodes: Vec<Node>,
+    nodes: Vec<Node<M>>,
+    /// Only a puzzle has them.
+    repeats: Option<Repeats>,
     /// The role that it searches for.
     root_role: usize,
     bytes: usize,
@@ -37,24 +41,25 @@ struct Step {
 }
 
 /// Where a descent ended.
-enum Leaf {
+enum Leaf<State> {
     Proven(usize),
     Open(State),
 }
 
-impl Tree {
+impl<M: Machine> Tree<M> {
     pub(crate) fn new(
-        machine: &mut dyn StateMachine,
-        root: State,
+        machine: &mut M,
+        root: M::State,
         root_role: usize,
         max_bytes: usize,
     ) -> Result<Self, Error> {
-        let root = Node::new(machine, root)?;
-        Ok(Self { bytes: root.bytes(), nodes: vec![root], root_role, max_bytes })
+        let mut nodes = vec![Node::new(machine, root)?];
+        let repeats = (machine.roles() == 1).then(|| Repeats::new(&mut nodes));
+        Ok(Self { bytes: nodes[0].bytes(), nodes, repeats, root_role, max_bytes })
     }
 
     /// The subtree at `state`, if that is near the root and the tree is for the same role.
-    pub(crate) fn advanced_to(mut self, state: &State, root_role: usize) -> Option<Self> {
+    pub(crate) fn advanced_to(mut self, state: &M::State, root_role: usize) -> Option<Self> {
         let (mut near, mut index) = (vec![0], 0);
         while self.nodes[*near.get(index)? as usize].state != *state {
             if near.len() < tuning::MAX_REUSE_SEARCH {
@@ -63,14 +68,17 @@ impl Tree {
             index += 1;
         }
         if index > 0 {
+            let mut old = Vec::from_iter(self.nodes.into_iter().map(Some));
             let (mut order, mut kept) = (vec![near[index]], Vec::new());
-            while let Some(&old) = order.get(kept.len()) {
-                let mut node = std::mem::take(&mut self.nodes[old as usize]);
+            while let Some(mut node) =
+                order.get(kept.len()).and_then(|&one| old[one as usize].take())
+            {
                 for child in node.children() {
                     order.push(std::mem::replace(child, order.len() as u32));
                 }
                 kept.push(node);
             }
+            self.repeats = self.repeats.map(|_| Repeats::new(&mut kept));
             (self.bytes, self.nodes) = (kept.iter().map(Node::bytes).sum(), kept);
         }
         (root_role == self.root_role).then_some(self)
@@ -81,7 +89,7 @@ impl Tree {
     }
 
     /// The root role's arms at the root, and the root's visits.
-    pub(crate) fn root(&self) -> (impl Iterator<Item = &Arm>, u64) {
+    pub(crate) fn root(&self) -> (impl Iterator<Item = &Arm<M::Move>>, u64) {
         let root = &self.nodes[0];
         let visits = root.roles().map(|arms| root.arms[arms].iter().map(|arm| arm.visits).sum());
         (
@@ -93,10 +101,10 @@ impl Tree {
     /// Descends from a root that is not proven, and adds a node if there is room.
     fn descend(
         &mut self,
-        machine: &mut dyn StateMachine,
+        machine: &mut M,
         random: &mut Rng,
         path: &mut Vec<Step>,
-    ) -> Result<Leaf, Error> {
+    ) -> Result<Leaf<M::State>, Error> {
         let (mut at, has_room) = (0, self.bytes < self.max_bytes);
         loop {
             let node = &mut self.nodes[at];
@@ -121,6 +129,12 @@ impl Tree {
             }
             let state = machine.next_state(&node.state, &joint_move(node, &path[first_step..]))?;
             let Some(joint) = joint.filter(|_| has_room) else { return Ok(Leaf::Open(state)) };
+            if self.repeats.as_ref().is_some_and(|repeats| repeats.has(&self.nodes, &state)) {
+                self.nodes[at].arms[path[first_step].arm as usize].is_repeat = true;
+                self.prove(path, at);
+                // Its playouts still tell the arms above what they lead to.
+                return Ok(Leaf::Open(state));
+            }
             let (leaf, number) = (Node::new(machine, state)?, self.nodes.len());
             let node = &mut self.nodes[at];
             match &mut node.choosers {
@@ -133,12 +147,16 @@ impl Tree {
             self.bytes += leaf.bytes();
             let state = leaf.goals.is_none().then(|| leaf.state.clone());
             self.nodes.push(leaf);
+            if let Some(repeats) = self.repeats.as_mut().filter(|_| state.is_some()) {
+                repeats.add(&self.nodes, number as u32);
+                self.bytes += repeats::ENTRY_BYTES;
+            }
             return Ok(state.map_or_else(|| self.prove(path, number), Leaf::Open));
         }
     }
 
-    /// Propagates the proof of a new terminal node up its path, as far as it proves anything.
-    fn prove(&mut self, path: &[Step], end: usize) -> Leaf {
+    /// Propagates the proof of a new terminal node, or of a repeat, up its path, as far as it proves anything.
+    fn prove(&mut self, path: &[Step], end: usize) -> Leaf<M::State> {
         let mut nodes = path.chunk_by(|one, other| one.node == other.node).rev();
         nodes.all(|steps| proof::update(&mut self.nodes, steps[0].node as usize, self.root_role));
         Leaf::Proven(end)
@@ -162,14 +180,19 @@ impl Tree {
     }
 
     /// The moves of a path in a puzzle.
-    fn moves<'a>(&'a self, path: &'a [Step]) -> impl Iterator<Item = Move> + 'a {
+    fn moves<'a>(&'a self, path: &'a [Step]) -> impl Iterator<Item = M::Move> + 'a {
         path.iter().map(|step| self.nodes[step.node as usize].arms[step.arm as usize].played)
     }
 }
 
 /// Selects an arm for each role that has a choice, and adds them to `path`. Returns the child, and
 /// the joint move's number unless that overflows.
-fn select(node: &mut Node, at: u32, random: &mut Rng, path: &mut Vec<Step>) -> (u32, Option<u64>) {
+fn select<M: Machine>(
+    node: &mut Node<M>,
+    at: u32,
+    random: &mut Rng,
+    path: &mut Vec<Step>,
+) -> (u32, Option<u64>) {
     let (exploration, first_step, mut joint) = (node.enter(), path.len(), Some(0_u64));
     let child = match &node.choosers {
         Choosers::Unexpanded => unreachable!("it has been expanded"),
@@ -195,7 +218,7 @@ fn select(node: &mut Node, at: u32, random: &mut Rng, path: &mut Vec<Step>) -> (
 }
 
 /// The moves of the steps, and the only move of each other role.
-fn joint_move(node: &Node, steps: &[Step]) -> Vec<Move> {
+fn joint_move<M: Machine>(node: &Node<M>, steps: &[Step]) -> Vec<M::Move> {
     let mut moves = Vec::from_iter(node.roles().map(|arms| node.arms[arms.start].played));
     for arm in steps.iter().map(|step| &node.arms[step.arm as usize]) {
         moves[arm.role as usize] = arm.played;

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use gdl::{Error, State, StateMachine};
+use gdl::Error;
 
 use super::Arm;
 use super::tuning::{EXPLORATION, RANDOM_MOVES};
+use crate::machine::Machine;
 
 /// No node: the root is nobody's child.
 pub(super) const NONE: u32 = 0;
@@ -15,10 +16,8 @@ pub(super) const NONE: u32 = 0;
 const BLOCK_BYTES: usize = 16;
 
 /// Which roles have more than one legal move.
-#[derive(Debug, Default)]
 pub(super) enum Choosers {
     /// The legal moves are not known yet, or the game is over.
-    #[default]
     Unexpanded,
     /// At most one role, which has these arms.
     One(Range<u32>),
@@ -26,32 +25,33 @@ pub(super) enum Choosers {
     Many(Vec<(u64, u32)>),
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Node {
-    pub(super) state: State,
+pub(super) struct Node<M: Machine> {
+    pub(super) state: M::State,
     /// Every role's arms, grouped in the order of the roles.
-    pub(super) arms: Box<[Arm]>,
+    pub(super) arms: Box<[Arm<M::Move>]>,
     pub(super) choosers: Choosers,
     /// Every role's goal, once that is proven.
     pub(super) goals: Option<Box<[u8]>>,
     selections: u32,
 }
 
-impl Node {
-    pub(super) fn new(machine: &mut dyn StateMachine, state: State) -> Result<Self, Error> {
+impl<M: Machine> Node<M> {
+    pub(super) fn new(machine: &mut M, state: M::State) -> Result<Self, Error> {
         let goals = machine.is_terminal(&state)?.then(|| goals(machine, &state)).transpose()?;
-        Ok(Self { state, goals, ..Self::default() })
+        Ok(Self {
+            state,
+            goals,
+            arms: Box::default(),
+            choosers: Choosers::Unexpanded,
+            selections: 0,
+        })
     }
 
     /// Makes an arm for each legal move. A state in which some role has none counts as terminal, as
     /// it does in playouts.
-    pub(super) fn expand(
-        &mut self,
-        machine: &mut dyn StateMachine,
-        random: &mut Rng,
-    ) -> Result<(), Error> {
+    pub(super) fn expand(&mut self, machine: &mut M, random: &mut Rng) -> Result<(), Error> {
         let (mut arms, mut chooser_count, mut chooser) = (Vec::new(), 0, 0..1);
-        for role in 0..machine.rules().roles().len() {
+        for role in 0..machine.roles() {
             let (first, mut moves) = (arms.len() as u32, machine.legal_moves(&self.state, role)?);
             match moves.len() {
                 0 => return goals(machine, &self.state).map(|goals| self.goals = Some(goals)),
@@ -74,7 +74,7 @@ impl Node {
     /// tree's list and in its parent's children.
     pub(super) fn bytes(&self) -> usize {
         2 * (size_of::<Self>() + size_of::<(u64, u32)>() + BLOCK_BYTES)
-            + self.state.bytes()
+            + M::bytes(&self.state)
             + size_of_val(&*self.arms)
     }
 
@@ -142,7 +142,7 @@ impl Node {
     }
 }
 
-fn goals(machine: &mut dyn StateMachine, state: &State) -> Result<Box<[u8]>, Error> {
-    let roles = 0..machine.rules().roles().len();
-    roles.map(|role| Ok(gdl::goal(&machine.goal_values(state, role)?))).collect()
+fn goals<M: Machine>(machine: &mut M, state: &M::State) -> Result<Box<[u8]>, Error> {
+    let roles = 0..machine.roles();
+    roles.map(|role| machine.goal(state, role)).collect()
 }

@@ -1,22 +1,22 @@
 //! Feeds a machine's lanes from many leaves at once, and records their playouts as they end.
 
 use fastrand::Rng;
-use gdl::{Budget, Error, Job, Move, Outcome, StateMachine, Totals};
+use gdl::{Budget, Error, Totals};
 
 use super::tuning::{MAX_PER_LEAF, MIN_LEAVES, MIN_ROUNDS, MOVES_PER_LEAF};
 use super::{Leaf, Step, Tree};
+use crate::machine::{Job, Machine, Outcome};
 
 /// The most descents between two advances of the lanes.
 const DESCENTS_PER_ROUND: usize = 64;
 
 /// The playouts of one search: those in flight, and the totals of those that have ended.
-#[derive(Debug)]
-pub(crate) struct PlayoutQueue {
+pub(crate) struct PlayoutQueue<M: Machine> {
     random: Rng,
     /// The paths of the jobs, by their tickets, and the tickets that are free.
     paths: Vec<Vec<Step>>,
     free: Vec<usize>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<Outcome<M::Move>>,
     limit: u64,
     /// How many visits have begun, and how many of them are still in lanes.
     started: u64,
@@ -27,13 +27,12 @@ pub(crate) struct PlayoutQueue {
     /// In a puzzle, the least goal that a better line must have.
     pub(crate) line_from: Option<u8>,
     /// The best line so far, from the root, with its goal.
-    pub(crate) line: Option<(u8, Vec<Move>)>,
+    pub(crate) line: Option<(u8, Vec<M::Move>)>,
 }
 
-impl PlayoutQueue {
-    pub(crate) fn new(machine: &mut dyn StateMachine, seed: u64, limit: Option<u64>) -> Self {
-        let (mut random, totals) =
-            (Rng::with_seed(seed), Totals::new(machine.rules().roles().len()));
+impl<M: Machine> PlayoutQueue<M> {
+    pub(crate) fn new(machine: &mut M, seed: u64, limit: Option<u64>) -> Self {
+        let (mut random, totals) = (Rng::with_seed(seed), Totals::new(machine.roles()));
         machine.reset_playouts(random.u64(..));
         let (paths, free, outcomes, started, in_flight, line_from, line) = Default::default();
         let limit = limit.unwrap_or(u64::MAX);
@@ -49,8 +48,8 @@ impl PlayoutQueue {
     /// playouts, and backs up those that have ended.
     pub(crate) fn run_round(
         &mut self,
-        tree: &mut Tree,
-        machine: &mut dyn StateMachine,
+        tree: &mut Tree<M>,
+        machine: &mut M,
         budget: &Budget,
     ) -> Result<(), Error> {
         let per_leaf = (MOVES_PER_LEAF * (self.totals.playouts + 1)
@@ -72,10 +71,10 @@ impl PlayoutQueue {
         if self.in_flight > 0 {
             machine.advance(&mut self.outcomes)?;
         }
-        while let Some(Outcome { ticket, mut totals, line, .. }) = self.outcomes.pop() {
+        while let Some(Outcome { ticket, mut totals, line }) = self.outcomes.pop() {
             self.in_flight -= totals.playouts;
             self.totals.add(&totals);
-            line.inspect(|line| self.offer_line(tree, ticket, line.goal, &line.moves));
+            line.inspect(|(goal, moves)| self.offer_line(tree, ticket, *goal, moves));
             tree.back_up(&self.paths[ticket], totals.playouts, &mut totals.goals);
             self.free.push(ticket);
         }
@@ -84,8 +83,8 @@ impl PlayoutQueue {
 
     fn start_descent(
         &mut self,
-        tree: &mut Tree,
-        machine: &mut dyn StateMachine,
+        tree: &mut Tree<M>,
+        machine: &mut M,
         visits: u64,
     ) -> Result<(), Error> {
         let ticket = self.free.pop().unwrap_or_else(|| {
@@ -96,10 +95,13 @@ impl PlayoutQueue {
         self.started += visits;
         match tree.descend(machine, &mut self.random, &mut self.paths[ticket])? {
             Leaf::Open(state) => {
-                let mut job = Job::new(state, visits as u32);
-                (job.ticket, job.line_from) = (ticket, self.line_from);
                 self.in_flight += visits;
-                machine.submit(job)
+                machine.submit(Job {
+                    state,
+                    playouts: visits as u32,
+                    ticket,
+                    line_from: self.line_from,
+                })
             }
             Leaf::Proven(node) => {
                 let mut sums = vec![0; self.totals.goals.len()];
@@ -113,7 +115,7 @@ impl PlayoutQueue {
         }
     }
 
-    fn offer_line(&mut self, tree: &Tree, ticket: usize, goal: u8, rest: &[Move]) {
+    fn offer_line(&mut self, tree: &Tree<M>, ticket: usize, goal: u8, rest: &[M::Move]) {
         if self.line_from.is_some_and(|least| goal >= least) {
             let moves = tree.moves(&self.paths[ticket]).chain(rest.iter().copied());
             (self.line, self.line_from) = (Some((goal, moves.collect())), Some(goal + 1));

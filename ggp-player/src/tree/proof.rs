@@ -4,19 +4,21 @@
 //! assumed to choose the one that is worse for the root role, so a proof never relies on an
 //! opponent's help.
 
+use super::Arm;
 use super::node::{Choosers, NONE, Node};
+use crate::machine::Machine;
 
 const WIN: u8 = 100;
 
 /// Updates a node after one of its children is proven. Returns whether the node is now proven too.
-pub(super) fn update(nodes: &mut [Node], node: usize, root_role: usize) -> bool {
+pub(super) fn update<M: Machine>(nodes: &mut [Node<M>], node: usize, root_role: usize) -> bool {
     let proof = match &nodes[node].choosers {
         Choosers::Unexpanded => None,
         Choosers::One(arms) => {
             let arms = arms.start as usize..arms.end as usize;
             for index in arms.clone() {
                 let arm = &nodes[node].arms[index];
-                let proven = goals(nodes, arm.child).map(|goals| goals[arm.role as usize]);
+                let proven = goals_after(nodes, arm).map(|goals| goals[arm.role as usize]);
                 nodes[node].arms[index].proven = proven;
             }
             by_one_role(nodes, &nodes[node].arms[arms], root_role).map(|goals| (goals.into(), None))
@@ -29,8 +31,12 @@ pub(super) fn update(nodes: &mut [Node], node: usize, root_role: usize) -> bool 
     true
 }
 
-fn goals(nodes: &[Node], child: u32) -> Option<&[u8]> {
+fn goals<M: Machine>(nodes: &[Node<M>], child: u32) -> Option<&[u8]> {
     nodes[child as usize].goals.as_deref().filter(|_| child != NONE)
+}
+
+fn goals_after<'a, M: Machine>(nodes: &'a [Node<M>], arm: &Arm<M::Move>) -> Option<&'a [u8]> {
+    if arm.is_repeat { Some(&[0]) } else { goals(nodes, arm.child) }
 }
 
 /// Whether `role` need look no further: it wins, and no other win could be worse for the root role.
@@ -38,9 +44,13 @@ fn is_decisive(goals: &[u8], role: usize, root_role: usize) -> bool {
     goals[role] == WIN && (role == root_role || goals[root_role] == 0)
 }
 
-fn by_one_role<'a>(nodes: &'a [Node], arms: &[super::Arm], root_role: usize) -> Option<&'a [u8]> {
+fn by_one_role<'a, M: Machine>(
+    nodes: &'a [Node<M>],
+    arms: &[Arm<M::Move>],
+    root_role: usize,
+) -> Option<&'a [u8]> {
     let role = arms[0].role as usize;
-    let proven = arms.iter().filter_map(|arm| goals(nodes, arm.child));
+    let proven = arms.iter().filter_map(|arm| goals_after(nodes, arm));
     let best = proven.max_by_key(|goals| (goals[role], WIN - goals[root_role]))?;
     let is_complete = arms.iter().all(|arm| arm.proven.is_some());
     (is_complete || is_decisive(best, role, root_role)).then_some(best)
@@ -51,9 +61,9 @@ fn by_one_role<'a>(nodes: &'a [Node], arms: &[super::Arm], root_role: usize) -> 
 /// The node is proven if one arm wins against every reply, and each role then gets its lowest goal
 /// over those replies. It is also proven if all joint moves give the same goals. Otherwise the best
 /// play may be a mixed strategy.
-fn by_many_roles(
-    nodes: &[Node],
-    node: &Node,
+fn by_many_roles<M: Machine>(
+    nodes: &[Node<M>],
+    node: &Node<M>,
     children: &[(u64, u32)],
     root_role: usize,
 ) -> Option<(Box<[u8]>, Option<usize>)> {

@@ -1,8 +1,11 @@
 //! The program with workers on a real server.
 
+use ggp_merge::{Cluster, Team, Worker};
+use ggp_player::{NativeHelper, NativePlayer};
 use test_redis::Server;
 
-use crate::{Running, manage, post, sheet};
+use crate::native::Nim;
+use crate::{Running, manage, post, settings, sheet};
 
 #[test]
 #[ignore = "needs redis-server"]
@@ -36,4 +39,20 @@ fn workers_get_the_rules_from_the_server_and_may_fail() {
     });
     assert!(goal.is_some());
     player.logged("warning: no cluster at ");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_game_in_rust_gets_workers_too() {
+    let redis = Server::start(&[]).unwrap();
+    let (cluster, start) =
+        (Cluster::new(&redis.url(), "nim").unwrap(), Nim { heaps: [30, 31], turn: 0 });
+    let (mut worker, mut helper) =
+        (Worker::new(cluster.clone()), NativeHelper::new(start.clone(), &settings(500, 1)));
+    std::thread::spawn(move || worker.serve(&mut helper));
+    redis.await_workers("ggp-merge:nim:", 1);
+    let mut player =
+        NativePlayer::with_team(start, &settings(500, 1), Team::new().with_cluster(cluster));
+    player.play(&[12]).unwrap();
+    test_redis::eventually(|| (player.choose(1, None).unwrap().1.workers == 2).then_some(()));
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "cluster")]
 mod cluster;
 mod http;
+mod native;
 mod program;
 mod proofs;
 mod protocol;

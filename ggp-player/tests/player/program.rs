@@ -125,3 +125,29 @@ fn serve_plays_a_match_on_loopback() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot listen on port"));
     server.process.kill();
 }
+
+/// A rule with 30^8 instances. If `more` denies each of them, none can be skipped.
+fn slow_rule(more: &str) -> String {
+    let digits = String::from_iter((0..30).map(|digit| format!("(d {digit})")));
+    let body = String::from_iter("abcdefgh".chars().map(|name| format!("(d ?{name})")));
+    format!(
+        "(role r) (init s) {digits} (legal r a) (<= (legal r m) {body} {more})
+        (<= (next e) (true s)) (<= terminal (true e)) (goal r 100)"
+    )
+}
+
+#[test]
+fn a_slow_rule_moves_or_fails_by_the_clock() {
+    for reasoner in ["auto", "interpreter"] {
+        let played = json(&format!("match --seconds 0.1 --reasoner {reasoner}"), slow_rule(""));
+        assert_eq!(played["mean_goals"], json!([100.0]));
+    }
+    let hopeless = slow_rule("(not (distinct (f ?a ?b ?c ?d ?e ?f ?g ?h) none))");
+    for command in ["match --seconds 0.1 --memory 8000", "perft --depth 1 --seconds 0.1"] {
+        let output = run(&format!("{command} -"), &hopeless);
+        let log = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && log.ends_with("the time is up\n"), "{log}");
+    }
+    let output = run("perft --depth 40 --seconds 0.1 -", sheet("four-in-a-row"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("depth 40: the time is up"));
+}

@@ -169,3 +169,47 @@ fn a_solved_puzzle_ends_the_search() {
     let decision = Player::new(&game, &settings).choose(&initial_facts(&game), 0, None).unwrap();
     assert_eq!(decision.proven, Some(100));
 }
+
+/// A random maze of one-way doors, with a goal behind some.
+fn maze(seed: u64) -> (String, Vec<[usize; 2]>, Vec<Option<u8>>) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let doors = Vec::from_iter((0..30).map(|_| [0; 2].map(|_| random.usize(..30))));
+    let goals = Vec::from_iter((0..30).map(|room| (room > 24).then(|| random.u8(..100))));
+    let mut text = "(role r) (init (at 0)) (legal r 0) (legal r 1) (legal r quit)
+        (<= (next (at ?to)) (true (at ?from)) (does r ?door) (door ?from ?door ?to))
+        (<= (next (at out)) (does r quit)) (worth out 0) (<= terminal (goal r ?goal))
+        (<= (goal r ?goal) (true (at ?room)) (worth ?room ?goal))"
+        .to_owned();
+    for (room, ([left, right], goal)) in doors.iter().zip(&goals).enumerate() {
+        text += &format!("(door {room} 0 {left}) (door {room} 1 {right})");
+        text.extend(goal.map(|goal| format!("(worth {room} {goal})")));
+    }
+    (text, doors, goals)
+}
+
+/// Its tree is kept wherever the walk stays on its line, and that tree has closed the doors to rooms
+/// that it first reached another way.
+#[test]
+fn a_puzzle_with_cycles_is_searched_whole_from_wherever_play_has_led() {
+    for seed in 0..40 {
+        let (settings, (text, doors, goals)) = (settings(1 << 40, seed), maze(seed));
+        let (mut player, mut room) = (Player::new(&game(&text, &settings), &settings), 0);
+        for step in 0..8 {
+            let (mut reached, mut next) = (vec![room], 0);
+            while let Some(&from) = reached.get(next) {
+                for to in doors[from].into_iter().filter(|_| goals[from].is_none()) {
+                    reached.extend((!reached.contains(&to)).then_some(to));
+                }
+                next += 1;
+            }
+            let best = reached.iter().filter_map(|&room| goals[room]).max().unwrap_or(0);
+            let decision = player.choose(&[format!("(at {room})")], 0, None).unwrap();
+            assert_eq!(decision.proven, Some(best), "{seed}");
+            room = doors[room]
+                [decision.choice.parse().ok().filter(|_| step % 3 < 2).unwrap_or(step % 2)];
+            if goals[room].is_some() {
+                break;
+            }
+        }
+    }
+}

@@ -94,7 +94,10 @@ fn a_refused_message_leaves_the_match_alone() {
         (&start("n", "cross", &rules).replace("600)", "-1)"), "`-1` is not a number of seconds"),
         (&start("n", "cross", &rules).replace("600)", "nan)"), "`nan`"),
         (&start("n", "r", "(role r)\n\n(<= (legal r ?x) on)"), "line 3: the rule is unsafe"),
-        (&start("n", "r", "(role r)\n(<= on (not on))"), "line 2: negation is not stratified"),
+        (
+            &start("n", "r", "(role r) (legal r a) terminal\n(<= on (not on))"),
+            "line 2: negation is not stratified",
+        ),
         ("(PREVIEW ((role r)) 5)", "never define `legal`"),
     ];
     let goal = manage(&rules, "600 600", 9, |message| {
@@ -201,4 +204,16 @@ fn a_question_that_is_too_much_for_the_interpreter_waits_for_the_network() {
     let host = Host::new("alice", &settings);
     assert_eq!(ask(&host, &format!("(START m r ({rules}) 0 600)")), "ready");
     assert_eq!(ask(&host, "(PLAY m NIL)"), "x");
+}
+
+#[test]
+fn gdl_ii_is_refused_by_name_and_jams_nothing() {
+    let (host, rules) =
+        (host(), "(role r) (role random) (legal r a) (legal random a) (<= terminal (true e))");
+    let refusal = |message: &str| host.answer(message, Instant::now()).unwrap_err().to_string();
+    assert!(refusal(&start("m", "r", &format!("{rules} (sees r a)"))).contains("GDL-II"));
+    // Without `sees`, only the manager's first PLAY shows it.
+    assert_eq!(ask(&host, &start("m", "r", rules)), "ready");
+    assert!(refusal("(PLAY m 0 NIL NIL)").contains("GDL-II"));
+    assert_eq!(ask(&host, "(PING)"), "available");
 }

@@ -34,6 +34,7 @@ pub trait Evaluator: Sync {
     /// Forward pruning, in [`Mode::Budget`](crate::Mode::Budget). Below the root, a slide is searched only if its
     /// own value, with its reward, is at least this, given the `best` value of the slides beside it.
     ///
+    /// `Solver::choose` also applies it to the values of the moves at the root.
     /// The search asks only if the answer for the end of the range is finite, which by default it is not.
     fn least_worth_searching(&self, _best: f64) -> f64 {
         f64::NEG_INFINITY

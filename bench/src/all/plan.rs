@@ -226,7 +226,7 @@ pub(super) const PLAN: &[Experiment] = &[
     ], &[tables::BUILT_IN_2048]),
     commands("2048-trained", &[
         ("`--depth 0`, no search", "program:bench 2048 strength trained: --depth 0 --games 1000|20"),
-        ("`--seconds 0.002`", "program:bench 2048 strength trained: --microseconds 2000|10 --games 100|2"),
+        ("The default depth", "program:bench 2048 strength trained: --games 100|2"),
     ], &[tables::TRAINED_2048]),
     commands("2048-learning", &[
         ("", "program:bench 2048 learning --seconds 600|5 --games 40|2 peer:tdl2048"),
@@ -252,7 +252,7 @@ pub(super) const PLAN: &[Experiment] = &[
         ("", concat!(
             "full-only: program:bench ggp matches --ours program:ggp-player --opponent path:ggplib-player --manager path:ggp-base ",
             "shared:gdl/games/connectFour.kif shared:gdl/games/breakthrough.kif shared:gdl/games/nineBoardTicTacToe.kif ",
-            "shared:gdl/games/tron_10x10.kif shared:gdl/games/minichess.kif",
+            "shared:gdl/games/tron_10x10.kif shared:gdl/games/dotsAndBoxes.kif",
         )),
     ], &[tables::GGP_MATCHES]),
 ];

@@ -14,8 +14,8 @@ use super::nneonneo::{self, Nneonneo};
 
 #[derive(Args)]
 pub(crate) struct Strength {
-    /// Our depth. The peer's is fixed when it is built
-    #[arg(long, value_name = "N", required_unless_present = "microseconds")]
+    /// Our depth. A network chooses its own without a limit. The peer's is fixed when it is built
+    #[arg(long, value_name = "N", required_unless_present_any = ["microseconds", "learned", "weights"])]
     depth: Option<u8>,
     /// Our time for a move, in which the search deepens
     #[arg(long, value_name = "N")]

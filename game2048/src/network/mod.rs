@@ -13,7 +13,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::{Board, Depth, Evaluator, FourOdds, line, wide};
+use crate::{Board, Depth, Direction, Evaluator, FourOdds, line, wide};
 use file::{Header, Reader, Writer};
 use layout::{Layout, MAX_TUPLES};
 use table::Table;
@@ -27,6 +27,11 @@ const BIAS: f32 = 1.0;
 
 /// A slide is searched unless its odds of losing are over this many times the best slide's.
 const MAX_ODDS_RATIO: f64 = 1.2;
+
+const LEAST_DEPTH: u8 = 3;
+
+/// The risks from which a search is each one deeper.
+const DEEPER_FROM: [f32; 5] = [0.08, 0.14, 0.22, 0.35, 0.5];
 
 /// For each tuple, the index of the weight that each symmetry selects.
 pub(crate) type Indices = [[u32; 8]; MAX_TUPLES];
@@ -177,9 +182,12 @@ impl Evaluator for Network {
         best / (best + MAX_ODDS_RATIO * (1.0 - best))
     }
 
-    /// Deeper as the board holds more kinds of tile, and mistakes cost more.
+    /// Deeper as the risk is higher. Those boards are where mistakes cost most, and with few empty cells they are
+    /// also the quickest to search.
     fn depth(&self, board: Board) -> Depth {
-        Depth((board.distinct_tiles() as u8).saturating_sub(5).clamp(3, 6))
+        let afterstates = Direction::ALL.into_iter().filter_map(|direction| board.slide(direction));
+        let risk = afterstates.map(|afterstate| self.risk(afterstate)).fold(1.0, f32::min);
+        Depth(LEAST_DEPTH + DEEPER_FROM.partition_point(|&least| least <= risk) as u8)
     }
 
     fn downgrade(&self, board: Board) -> Board {

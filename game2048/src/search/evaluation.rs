@@ -38,17 +38,6 @@ impl Evaluation {
         })
     }
 
-    /// Whether the evaluator would prune every move but the best.
-    #[cfg(feature = "rayon")]
-    pub(crate) fn is_clear(&self, model: &Model<'_>) -> bool {
-        let values = self.values.iter().flatten().map(|value| value.to_f64());
-        model.prunes && {
-            let best = values.clone().fold(f64::MIN, f64::max);
-            let least = model.evaluator.least_worth_searching(best);
-            values.filter(|&value| value >= least).count() == 1
-        }
-    }
-
     /// Counts the nodes of an earlier search too.
     #[cfg(feature = "rayon")]
     pub(crate) fn after(self, earlier: &Self) -> Self {
@@ -78,6 +67,15 @@ impl Root {
     #[cfg(feature = "rayon")]
     pub(crate) fn legal_moves(self) -> impl Iterator<Item = Direction> {
         Direction::ALL.into_iter().filter(move |&direction| self.is_legal[direction as usize])
+    }
+
+    /// Without the moves that the evaluator would prune at these values.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn pruned(self, Evaluation { values, .. }: &Evaluation, model: &Model<'_>) -> Self {
+        let values = values.map(|value| value.map(Value::to_f64));
+        let best = values.into_iter().flatten().fold(f64::MIN, f64::max);
+        let least = model.evaluator.least_worth_searching(best).min(best);
+        Self { is_legal: values.map(|value| value.is_some_and(|value| value >= least)), ..self }
     }
 
     /// The afterstate of each legal move.

@@ -117,7 +117,8 @@ impl Solver {
     }
 
     /// The best move and the nodes that it took, or `None` if the game is over. A forced move
-    /// needs no search, and with an evaluator that prunes, a timed search ends once one move is clearly best.
+    /// needs no search, and an evaluator that prunes rules out the moves that a shallow search finds clearly worse,
+    /// unless a depth is the only limit.
     pub fn choose(&self, board: Board) -> Option<(Direction, u64)> {
         let model = self.model();
         self.choose_at(Root::new(board, &model), &model)

@@ -128,3 +128,14 @@ fn a_refusal_names_its_cause() {
         assert!(refusals(&file).iter().all(|refusal| refusal.contains(cause)), "{cause}");
     }
 }
+
+#[test]
+fn a_risky_board_is_searched_deeper_and_a_choice_skips_clearly_worse_moves() {
+    let [open, crowded] = [0x1000_0000_0022_1346, 0x5354_7843_ab50_7569].map(Board::from_bits);
+    assert_eq!([open, crowded].map(|board| built_in().depth(board).get()), [3, 8]);
+    let mut settings = Settings::default();
+    (settings.strategy, settings.memory) = (Strategy::Sequential, 0);
+    let solver = Solver::with_evaluator(settings, built_in()).unwrap();
+    let ((direction, nodes), found) = (solver.choose(crowded).unwrap(), solver.evaluate(crowded));
+    assert!(Some(direction) == found.best() && 2 * nodes < found.nodes);
+}

@@ -116,6 +116,7 @@ impl<'a> Grounding<'a> {
             rewrite::split::apply(&mut program, &mut store, budget)?;
         }
         let mut joiner = Joiner::new(store, program.is_wired.clone(), budget, max_work);
+        joiner.other_bytes = program.bytes;
         reach::list(&mut joiner, sheet, &mut program, roots)?;
 
         program.drop_guards();

@@ -16,6 +16,8 @@ pub(super) struct Program {
     pub(super) is_wired: Vec<bool>,
     /// The relations that only narrow the listing of sentences. A rule means the same without them.
     pub(super) guards: FxHashSet<RelationId>,
+    /// The memory of the rules that have been added, and not taken again.
+    pub(super) bytes: usize,
 }
 
 impl Program {
@@ -26,6 +28,7 @@ impl Program {
             relations: sheet.relations.iter().map(copy).collect(),
             is_wired: sheet.relations.iter().map(|one| one.scope > Scope::Game).collect(),
             guards: FxHashSet::default(),
+            bytes: 0,
         }
     }
 
@@ -42,7 +45,9 @@ impl Program {
     }
 
     pub(super) fn take_rules(&mut self, relation: RelationId) -> Vec<Rule> {
-        std::mem::take(&mut self.relations[relation.index()].rules)
+        let rules = std::mem::take(&mut self.relations[relation.index()].rules);
+        self.bytes = self.bytes.saturating_sub(rules.iter().map(bytes_of_rule).sum());
+        rules
     }
 
     pub(super) fn has_wire(&self, literal: &Literal) -> bool {
@@ -123,7 +128,13 @@ impl Program {
         };
         let head = Sentence { relation: head.relation, pattern: renumber(&head.pattern) };
         let body = body.iter().map(|literal| literal.map(&mut renumber)).collect();
-        let rules = &mut self.relations[head.relation.index()].rules;
-        rules.push(Rule { head, body, variables: numbers.len() as u32, line });
+        let rule = Rule { head, body, variables: numbers.len() as u32, line };
+        self.bytes += bytes_of_rule(&rule);
+        self.relations[rule.head.relation.index()].rules.push(rule);
     }
+}
+
+fn bytes_of_rule(rule: &Rule) -> usize {
+    let patterns = rule.body.iter().flat_map(Literal::patterns).chain([&rule.head.pattern]);
+    size_of::<Rule>() + patterns.map(Pattern::size).sum::<usize>() * size_of::<Literal>()
 }

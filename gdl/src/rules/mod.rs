@@ -113,10 +113,9 @@ impl Sheet {
         &self.relations[relation.index()]
     }
 
-    /// Whether a literal of `rule` negates a relation that depends on the rule's own.
-    pub(crate) fn is_cyclic_negation(&self, rule: &Rule, literal: &Literal) -> bool {
-        let stratum = |sentence: &Sentence| self.relation(sentence.relation).stratum;
-        matches!(literal, Literal::Not(negated) if stratum(negated) == stratum(&rule.head))
+    /// Whether a sentence in the body of `rule` is of the head's own stratum.
+    fn is_recursive(&self, rule: &Rule, sentence: &Sentence) -> bool {
+        self.relation(sentence.relation).stratum == self.relation(rule.head.relation).stratum
     }
 
     /// The relations of each stratum that has negation inside it, and so is stratified only fact by
@@ -124,7 +123,11 @@ impl Sheet {
     pub(crate) fn strata_with_negation(&self) -> impl Iterator<Item = &[u32]> {
         self.strata.iter().filter(|members| {
             let mut rules = members.iter().flat_map(|&one| &self.relations[one as usize].rules);
-            rules.any(|rule| rule.body.iter().any(|one| self.is_cyclic_negation(rule, one)))
+            rules.any(|rule| {
+                rule.body.iter().any(
+                    |one| matches!(one, Literal::Not(negated) if self.is_recursive(rule, negated)),
+                )
+            })
         })
     }
 

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{RelationId, Rule, Sheet};
+use super::{RelationId, Rule, Sentence, Sheet};
 use crate::graph::{AdjacencyLists, Graph, find_components};
 use crate::ground::{Bodies, Grounding};
 use crate::kif::excerpt;
@@ -47,7 +47,8 @@ fn doubtful_line(sheet: &Sheet, members: &[u32], work_left: &mut usize) -> Optio
     let (mut needs, mut negations) = (Vec::new(), Vec::new());
     for (rule, user) in rules.iter().zip(0..) {
         for literal in &rule.body {
-            let Some(sentence) = literal.sentence() else { continue };
+            let is_inside = |one: &&Sentence| sheet.is_recursive(rule, one);
+            let Some(sentence) = literal.sentence().filter(is_inside) else { continue };
             let Some(left) = work_left.checked_sub(rules.len() * sentence.pattern.size()) else {
                 return Some(rule.line);
             };
@@ -55,8 +56,7 @@ fn doubtful_line(sheet: &Sheet, members: &[u32], work_left: &mut usize) -> Optio
             for (other, used) in rules.iter().zip(0..) {
                 if other.head.pattern.overlaps(&sentence.pattern, &sheet.terms) {
                     needs.push((user, used));
-                    negations
-                        .extend(sheet.is_cyclic_negation(rule, literal).then_some((user, used)));
+                    negations.extend(literal.positive().is_none().then_some((user, used)));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use gdl::kif::{MAX_BYTES, MAX_DEPTH};
-use gdl::{Budget, Error, Fault, Interpreter, Network, Rules, StateMachine, play_out};
+use gdl::{Budget, Error, Fault, Form, Interpreter, Network, Rules, StateMachine, play_out};
 
 use crate::{GAMES, both, legal, rules};
 
@@ -191,4 +191,21 @@ fn a_long_loop_of_gates_keeps_to_the_budget() {
     machine.set_budget(Budget::default());
     assert_eq!(machine.legal_moves(slow, 0).unwrap().len(), 1);
     assert_eq!(play_out(&mut machine, slow, 1, None).unwrap().playouts, 1);
+}
+
+#[test]
+fn rewriting_keeps_to_the_budget_and_gives_way_to_the_plain_rules() {
+    // Each argument's demand would copy the literal that binds them all.
+    let [variables, values] =
+        ["?v", "c"].map(|name| String::from_iter((0..2000).map(|n| format!(" {name}{n}"))));
+    let rules = rules(&format!(
+        "{END} (init (row {values})) (<= (wide {variables}) (true (row {variables})))
+        (<= (legal r go) (true (row {variables})) (wide {variables}))"
+    ));
+    let budget = Budget::default().with_memory(8 << 20);
+    assert_eq!(
+        Network::ground_as(&rules, Form::Rewritten, &budget).unwrap_err(),
+        Error::Memory(8 << 20)
+    );
+    assert_eq!(Network::ground(&rules, &budget).unwrap().moves(), 1);
 }

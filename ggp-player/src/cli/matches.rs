@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum, value_parser};
-use ggp_player::{Contestant, Player, play_match};
+use ggp_player::{Contestant, PlayError, Player, play_match};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -78,7 +78,7 @@ impl Match {
             }));
             contestants.rotate_right(number % roles.len());
             let record = play_match(&game, &mut contestants, seeds.u64(..));
-            let record = record.with_context(|| format!("game {}", number + 1))?;
+            let record = record.map_err(explain).with_context(|| format!("game {}", number + 1))?;
             let mut results = Vec::new();
             for (player, tally) in tallies.iter_mut().enumerate() {
                 let role = (player + number) % roles.len();
@@ -138,6 +138,14 @@ impl Match {
             format!("{name}: mean goal {:.1}; won {wins} and lost {losses} of {games}", mean(tally))
         });
         options.print(row, Vec::from_iter(lines).join("\n"))
+    }
+}
+
+fn explain(error: PlayError) -> anyhow::Error {
+    match error {
+        PlayError::Reasoner(gdl::Error::Time) => anyhow::Error::from(error)
+            .context("the rules need more than --seconds to follow one move"),
+        _ => error.into(),
     }
 }
 

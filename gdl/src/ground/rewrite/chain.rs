@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::ground::program::Program;
 use crate::ground::store::Store;
-use crate::pattern::Pattern;
+
 use crate::rules::{Literal, Rule};
 use crate::{Budget, Error};
 
@@ -17,7 +17,6 @@ pub(in crate::ground) fn apply(
     store: &mut Store,
     budget: &Budget,
 ) -> Result<(), Error> {
-    let mut arguments = 0;
     for relation in program.ids() {
         for rule in program.take_rules(relation) {
             if rule.body.iter().filter_map(Literal::positive).count() <= LINK_LITERALS {
@@ -40,8 +39,7 @@ pub(in crate::ground) fn apply(
                 if number + 1 < links.len() {
                     live.extend(link.iter().flat_map(Literal::variables));
                     live.retain(|&variable| last_link[variable as usize] > number);
-                    arguments += 2 * live.len();
-                    budget.check(arguments * size_of::<Pattern>())?;
+                    budget.check(program.bytes)?;
                     let is_wired = body.iter().any(|literal| program.has_wire(literal));
                     body = vec![program.define(store, live.iter().copied(), &body, is_wired, line)];
                 }

@@ -33,7 +33,6 @@ pub(in crate::ground) fn apply(
     program.guards.extend(asked.iter().flatten().map(|&(_, values)| values));
     for relation in (0..given.len() as u32).map(RelationId) {
         for Rule { head, body, variables: count, line } in program.take_rules(relation) {
-            budget.check(store.bytes())?;
             let arguments = head.pattern.arguments(&store.terms);
             let guards = asked[relation.index()].iter().map(|&(position, values)| {
                 Literal::Holds(program.sentence(values, [arguments[position].clone()]))
@@ -46,6 +45,7 @@ pub(in crate::ground) fn apply(
                 {
                     let arguments = sentence.pattern.arguments(&store.terms);
                     for &(position, values) in asked {
+                        budget.check(program.bytes)?;
                         let argument = &arguments[position];
                         let binder =
                             variables([argument]).pop().and_then(|one| binders[one as usize]);

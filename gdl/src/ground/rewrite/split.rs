@@ -29,7 +29,7 @@ pub(in crate::ground) fn apply(
             while variables <= Variables::BITS
                 && let Some(bucket) = smallest_bucket(program, store, &head.pattern, &body)
             {
-                budget.check(store.bytes())?;
+                budget.check(program.bytes + store.bytes())?;
                 let mut inside =
                     Vec::from_iter(body.extract_if(.., |one| bucket.has(of(one.patterns()))));
                 let is_wired = program.is_wired[relation.index()]

@@ -45,7 +45,7 @@ pub(in crate::ground) fn apply(program: &mut Program, store: &mut Store, sheet: 
         let Some(is_result) = results(program.rules(relation), &store.terms) else { continue };
         for &call in own_calls {
             let (_, (caller, number, position)) = calls[call as usize];
-            let Rule { body, line, .. } = program.rules(caller)[number].clone();
+            let &Rule { ref body, line, .. } = &program.rules(caller)[number];
             let Some(called) = body[position].sentence() else { continue };
             let (start, wanted) = divide(called, &is_result, &store.terms);
             if variables(&start).is_empty() {

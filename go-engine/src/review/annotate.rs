@@ -3,11 +3,9 @@
 use go_core::{Color, Size};
 use go_sgf::{Collection, Node, NodeId, Replay};
 
+use super::findings::{self, VARIATIONS};
 use super::{Mistake, Played, Reviewed, words};
 use crate::{Analysis, Variation};
-
-/// How many of a single position's candidates become variations.
-const VARIATIONS: usize = 3;
 
 /// A copy of `record` with a comment for each move of its review, and a variation for each mistake.
 pub fn game(record: &Collection, size: Size, game: &[Reviewed]) -> Collection {
@@ -59,11 +57,8 @@ fn add_findings(
     analysis: &Analysis,
     more: impl Iterator<Item = String>,
 ) {
-    let old = copy.node(node).text("C").unwrap_or_default();
-    let kept = Vec::from_iter(
-        old.split("\n\n").filter(|paragraph| !paragraph.starts_with("Playout: Black wins ")),
-    );
-    copy.set(node, "C", [kept.join("\n\n")]);
+    let kept = findings::remove(&copy.node(node).text("C").unwrap_or_default());
+    copy.set(node, "C", [kept]);
     let lines = [format!("Playout: {}", words::standing(analysis))].into_iter().chain(more);
     copy.add_comment(node, &Vec::from_iter(lines).join("\n"));
     // Sabaki draws its graph from this.

@@ -21,6 +21,7 @@
 //! ```
 
 pub mod annotate;
+mod findings;
 mod mistakes;
 pub mod picture;
 pub mod words;

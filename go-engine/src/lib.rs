@@ -26,5 +26,6 @@ pub use evaluate::evaluator::{Evaluation, Evaluator, EvaluatorError, Leaf};
 pub use evaluate::network::{NetworkEvaluator, built_in_network};
 pub use ggp_merge;
 pub use go_net;
+pub use gtp::handicap::fixed as fixed_handicap;
 pub use rules::{ParseRulesError, Rules, full_komi};
 pub use search::puct::{Puct, PuctError};

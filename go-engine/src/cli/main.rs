@@ -16,7 +16,6 @@ mod play;
 mod playouts;
 mod progress;
 mod records;
-mod screen;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;

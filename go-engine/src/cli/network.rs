@@ -23,9 +23,9 @@ pub(crate) struct NetworkOptions {
     /// The most visits for a move or a position [default without another limit: a second or two's worth]
     #[arg(long, global = true, value_name = "N", value_parser = options::count())]
     pub(crate) visits: Option<u64>,
-    /// How well to play, from 1 for a beginner to 10 for full strength
-    #[arg(long, global = true, value_name = "N", default_value_t)]
-    pub(crate) level: Level,
+    /// How well to play, from 1 for a beginner to 10 for full strength [default: 10]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) level: Option<Level>,
     /// Change numbers of the search, such as exploration=1.2,temperature=0.5
     #[arg(long, global = true, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = parameter)]
     puct: Vec<(String, f32)>,
@@ -69,7 +69,7 @@ impl NetworkOptions {
             }));
         };
         ensure!(
-            self.level == Level::FULL,
+            self.level.unwrap_or_default() == Level::FULL,
             "--level needs a network, and {option} asks for playouts"
         );
         if self.network.is_some() {

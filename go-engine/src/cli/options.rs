@@ -102,7 +102,7 @@ impl Options {
         }
         let settings = engine.settings_mut();
         (settings.visits, settings.puct) = (self.network.visits, self.network.puct()?);
-        settings.level = self.network.level;
+        settings.level = self.network.level.unwrap_or_default();
         settings.policy = self.policy.unwrap_or(settings.policy);
         settings.playouts = self.playouts;
         settings.playouts_per_candidate = self.playouts_per_candidate;

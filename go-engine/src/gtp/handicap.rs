@@ -47,8 +47,8 @@ pub(crate) fn most_fixed(size: Size) -> usize {
     }
 }
 
-/// GTP's fixed places for `stones`, or `None` if it defines none for that many on this board.
-pub(crate) fn fixed(size: Size, stones: usize) -> Option<PointSet> {
+/// GTP's fixed places for a handicap of `stones`, or `None` if it defines none for that many on this board.
+pub fn fixed(size: Size, stones: usize) -> Option<PointSet> {
     if !(2..=most_fixed(size)).contains(&stones) {
         return None;
     }

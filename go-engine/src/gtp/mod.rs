@@ -5,7 +5,7 @@ mod client;
 mod commands;
 mod cpu_time;
 mod genmove;
-mod handicap;
+pub(crate) mod handicap;
 mod info;
 mod lines;
 mod pondering;

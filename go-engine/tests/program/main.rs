@@ -41,6 +41,7 @@ impl Run {
 fn command(words: &str, whole: &[&str]) -> Command {
     let mut command = Command::new(PROGRAM);
     command.args(words.split_whitespace()).args(whole).env_remove("CLICOLOR_FORCE");
+    command.env("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -3,16 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use go_core::{Color, Game, Move};
-use go_engine::Decision;
+use go_core::{Color, Game, Komi, Move, Scoring};
+use go_engine::{Count, Decision};
 use serde_json::json;
 
-const WOOD: &str = "\x1b[48;5;179m";
-const LAST_MOVE: &str = "\x1b[48;5;173m";
-const BLACK_STONE: &str = "\x1b[38;5;16m●";
-const WHITE_STONE: &str = "\x1b[38;5;231m●";
-const EMPTY_POINT: &str = "\x1b[38;5;94m·";
-const RESET: &str = "\x1b[0m";
+use super::diagram;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -25,7 +20,7 @@ enum Mode {
     Live,
 }
 
-pub(crate) struct Screen {
+pub(super) struct Screen {
     out: AutoStream<io::Stdout>,
     mode: Mode,
     has_color: bool,
@@ -34,7 +29,7 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn new(as_json: bool, has_player: bool) -> Self {
+    pub(super) fn new(as_json: bool, has_player: bool) -> Self {
         let has_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let mode = match (as_json, has_player) {
             (true, _) => Mode::Json,
@@ -45,15 +40,15 @@ impl Screen {
         Self { out: anstream::stdout(), mode, has_color, lines_drawn: 0 }
     }
 
-    pub(crate) fn show_board(&mut self, game: &Game) -> io::Result<()> {
+    pub(super) fn show_board(&mut self, game: &Game) -> io::Result<()> {
         match self.mode {
             Mode::Json | Mode::Moves => Ok(()),
-            Mode::Boards | Mode::Live => self.draw(game, ""),
+            Mode::Boards | Mode::Live => self.draw(game, None, ""),
         }
     }
 
     /// Shows the move that `game` has just had. `decision` is the engine's, if it moved.
-    pub(crate) fn show_move(
+    pub(super) fn show_move(
         &mut self,
         game: &Game,
         color: Color,
@@ -77,13 +72,14 @@ impl Screen {
                 writeln!(self.out, "{report}")
             }
             Mode::Moves => writeln!(self.out, "{number:3} {text}"),
-            Mode::Boards | Mode::Live => self.draw(game, &format!("{number:3} {text}")),
+            Mode::Boards | Mode::Live => self.draw(game, None, &format!("{number:3} {text}")),
         }
     }
 
-    pub(crate) fn show_result(
+    pub(super) fn show_result(
         &mut self,
         game: &Game,
+        count: Option<(&Count, Komi)>,
         result: &str,
         reason: &str,
     ) -> io::Result<()> {
@@ -91,15 +87,19 @@ impl Screen {
         if self.mode == Mode::Json {
             return writeln!(self.out, "{}", json!({ "result": result, "moves": moves }));
         }
-        if self.mode == Mode::Moves {
-            self.draw(game, "")?;
+        if let Some((count, komi)) = count {
+            self.draw(game, Some(count), diagram::legend(self.has_color))?;
+            for color in Color::BOTH {
+                writeln!(self.out, "{}", sum(game, count, color, komi))?;
+            }
+        } else if self.mode == Mode::Moves {
+            self.draw(game, None, "")?;
         }
         writeln!(self.out, "{result}: {reason} after {moves} moves")
     }
 
-    fn draw(&mut self, game: &Game, caption: &str) -> io::Result<()> {
-        let diagram = format!("{:#}", game.board());
-        let board = if self.has_color { paint(game, &diagram) } else { diagram };
+    fn draw(&mut self, game: &Game, count: Option<&Count>, caption: &str) -> io::Result<()> {
+        let board = diagram::draw(game, count, self.has_color);
         let frame = format!("\n{}\n{caption}\n", board.trim_end());
         if self.mode == Mode::Live && self.lines_drawn > 0 {
             // Up to the top of the last frame, then clear from there down.
@@ -111,23 +111,20 @@ impl Screen {
     }
 }
 
-/// The board as stones on wood, between the lines of letters that its plain `diagram` has.
-fn paint(game: &Game, diagram: &str) -> String {
-    let letters = diagram.lines().next().unwrap_or_default();
-    let points: Vec<_> = game.size().points().collect();
-    let mut text = format!("{letters}\n");
-    for (row, points) in points.chunks(game.size().get()).enumerate().rev() {
-        text += &format!("{:2}{WOOD} ", row + 1);
-        for &point in points {
-            let is_last = game.position().last_move() == Some(Move::Play(point));
-            let symbol = match game.board().stone(point) {
-                Some(Color::Black) => BLACK_STONE,
-                Some(Color::White) => WHITE_STONE,
-                None => EMPTY_POINT,
-            };
-            text.extend([if is_last { LAST_MOVE } else { WOOD }, symbol, WOOD, " "]);
+/// How one side's points add up.
+fn sum(game: &Game, count: &Count, color: Color, komi: Komi) -> String {
+    let (territory, prisoners) = (count.territory(color).len(), count.prisoners(color));
+    let stones = game.board().stones(color) - count.status.dead;
+    let (points, name, aside) = match game.rules().scoring {
+        Scoring::Area => {
+            (stones.len(), "stones", format!("; prisoners, which do not count: {prisoners}"))
         }
-        text += &format!("{RESET}{}\n", row + 1);
-    }
-    text + letters
+        Scoring::Territory => (prisoners, "prisoners", String::new()),
+    };
+    let (bonus, komi) = match color {
+        Color::Black => (0.0, String::new()),
+        Color::White => (komi.get(), format!(" + komi {komi}")),
+    };
+    let total = (territory + points) as f64 + bonus;
+    format!("{color}: territory {territory} + {name} {points}{komi} = {total}{aside}")
 }

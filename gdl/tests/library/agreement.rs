@@ -51,7 +51,7 @@ pub(crate) fn follow<const N: usize>(
         let chosen: Option<Vec<_>> = moves.into_iter().map(|own| random.choice(own)).collect();
         let Some(chosen) = chosen.filter(|_| !is_terminal) else { return };
         state = play(&mut oracle, &state, &chosen);
-        let chosen = Vec::from_iter(chosen.chunks(1).flat_map(|one| translate(one)));
+        let chosen = Vec::from_iter(chosen.chunks(1).flat_map(&mut translate));
         twins.iter_mut().for_each(|(own, twin)| *own = play(twin, own, &chosen));
     }
 }

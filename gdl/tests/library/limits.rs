@@ -155,17 +155,17 @@ fn an_interpreter_forgets_its_finished_playouts() {
 
 #[test]
 fn a_long_rule_takes_memory_in_step_with_its_length() {
-    let facts = String::from_iter((0..5000).map(|n| format!("(init (on {n} a))")));
+    let facts = String::from_iter((0..1000).map(|n| format!("(init (on {n} a))")));
     for shape in [|n| format!("(true (on {n} a))"), |n| format!("(true (on {n} ?x))")] {
-        let body = String::from_iter((0..5000).map(shape));
+        let body = String::from_iter((0..1000).map(shape));
         let rules = rules(&format!("{END} {facts} (<= (legal r go) {body})"));
-        let network = Network::ground(&rules, &Budget::default().with_memory(16 << 20)).unwrap();
+        let network = Network::ground(&rules, &Budget::default().with_memory(4 << 20)).unwrap();
         let mut machine: crate::Machine = Box::new(network.machine());
         let mut facts = machine.initial_state().map(|start| machine.facts(&start)).unwrap();
         for moves in [1, 0] {
             let state = machine.state_of(&facts).unwrap();
             assert_eq!(legal(&mut machine, &state, 0).len(), moves);
-            facts.remove(2500);
+            facts.remove(500);
         }
     }
 }

@@ -39,9 +39,9 @@ fn unstratified_negation() {
     // The cycle needs a fact that only play can make true.
     assert_refused("(<= (p 1) (true over) (not (p 1)))", fault, 2, words);
     assert_refused("(e 1 2) (e 2 1)\n(<= (w ?x) (e ?x ?y) (not (w ?y)))", fault, 3, "`(not (w ");
-    let digits = String::from_iter((0..100).map(|digit| format!("(d {digit})")));
-    let vast = "(<= (p ?a ?b ?c ?d) (d ?a) (d ?b) (d ?c) (d ?d) (not (p ?b ?a ?c ?d)))";
-    assert_refused(&format!("{digits}\n{vast}"), fault, 3, "limit");
+    let endless = "(init (c 0)) (<= (next (c (s ?n))) (true (c ?n)))";
+    let rule = "(<= (p ?a) (true (c ?a)) (not (p (s ?a))))";
+    assert_refused(&format!("{endless}\n{rule}"), fault, 3, "limit");
 }
 
 #[test]

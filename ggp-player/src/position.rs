@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The rules go with every task, so a worker that joins late, or a server that has restarted, needs
-//! nothing from before.
+//! nothing from before. A game in Rust has no rule sheet, and its moves so far in place of facts.
 
 use ggp_merge::SearchError;
 

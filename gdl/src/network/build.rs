@@ -14,8 +14,10 @@ use crate::{Budget, Error, Rules};
 /// The bytes that a node takes, during compilation and as a gate.
 const NODE_BYTES: usize = 96;
 
-/// The steps that the plain rules may take once there is a network, which is a second or two.
+/// The steps and the memory that the plain rules may take once there is a network. That is up to about
+/// three seconds.
 const MAX_PLAIN_WORK: usize = 40_000_000;
+const MAX_PLAIN_BYTES: usize = 32 << 20;
 
 /// A game that needs more gates when it is rewritten is not tried plain.
 const MAX_PLAIN_GATES: usize = 100_000;
@@ -24,13 +26,14 @@ const MAX_PLAIN_GATES: usize = 100_000;
 /// which the circuit simplifies better. Steps and not seconds decide, so a sheet always gets the
 /// same network if the budget allows.
 pub(super) fn smallest(rules: &Rules, budget: &Budget) -> Result<Gates, Error> {
-    let plain = |max_work| gates(rules, Form::Plain, budget, max_work).ok();
     match gates(rules, Form::Rewritten, budget, usize::MAX) {
         Ok(rewritten) if rewritten.count() > MAX_PLAIN_GATES => Ok(rewritten),
-        Ok(rewritten) => Ok(plain(MAX_PLAIN_WORK)
-            .filter(|plain| plain.count() <= rewritten.count())
-            .unwrap_or(rewritten)),
-        Err(error) => plain(usize::MAX).ok_or(error),
+        Ok(rewritten) => {
+            let budget = budget.clone().with_memory(budget.memory().min(MAX_PLAIN_BYTES));
+            let plain = gates(rules, Form::Plain, &budget, MAX_PLAIN_WORK).ok();
+            Ok(plain.filter(|plain| plain.count() <= rewritten.count()).unwrap_or(rewritten))
+        }
+        Err(error) => gates(rules, Form::Plain, budget, usize::MAX).or(Err(error)),
     }
 }
 

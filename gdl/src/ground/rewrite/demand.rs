@@ -8,7 +8,7 @@
 //! (<= (near ?a ?b) ...)                     →    (<= (near ?a ?b) (asked ?a) ...)
 //! ```
 //!
-//! Values pass from left to right, as the sheet's author meant them to in a prover.
+//! Values pass from literal to literal in the [order](passing_order) that a prover would best take them.
 
 use crate::ground::program::Program;
 use crate::ground::store::Store;
@@ -32,12 +32,16 @@ pub(in crate::ground) fn apply(
     }));
     program.guards.extend(asked.iter().flatten().map(|&(_, values)| values));
     for relation in (0..given.len() as u32).map(RelationId) {
-        for Rule { head, body, variables: count, line } in program.take_rules(relation) {
+        for rule in program.take_rules(relation) {
+            let order = passing_order(&rule, &given[relation.index()]);
+            let Rule { head, variables: count, line, .. } = rule;
             let arguments = head.pattern.arguments(&store.terms);
             let guards = asked[relation.index()].iter().map(|&(position, values)| {
                 Literal::Holds(program.sentence(values, [arguments[position].clone()]))
             });
-            let body = Vec::from_iter(guards.chain(body));
+            let body = Vec::from_iter(
+                guards.chain(order.into_iter().map(|position| rule.body[position].clone())),
+            );
             let mut binders: Vec<Option<&Literal>> = vec![None; count as usize];
             for literal in &body {
                 if let Some(sentence) = literal.sentence()
@@ -89,13 +93,9 @@ fn given_arguments(
     while let Some(relation) = waiting.pop() {
         for rule in program.rules(relation) {
             budget.check(0)?;
-            let mut is_bound = vec![false; rule.variables as usize];
-            for (argument, &is_given) in
-                rule.head.pattern.open_arguments().iter().zip(&given[relation.index()])
-            {
-                argument.visit(&mut |variable| is_bound[variable as usize] |= is_given);
-            }
-            for literal in &rule.body {
+            let mut is_bound = bound_by_head(rule, &given[relation.index()]);
+            for position in passing_order(rule, &given[relation.index()]) {
+                let literal = &rule.body[position];
                 let Some(sentence) = literal.sentence() else { continue };
                 let (own, mut has_changed) = (&mut given[sentence.relation.index()], false);
                 for (argument, is_given) in sentence.pattern.open_arguments().iter().zip(own) {
@@ -114,4 +114,37 @@ fn given_arguments(
         }
     }
     Ok(given)
+}
+
+/// Whether each variable is in a given argument of the head.
+fn bound_by_head(rule: &Rule, given: &[bool]) -> Vec<bool> {
+    let mut is_bound = vec![false; rule.variables as usize];
+    for (argument, &is_given) in rule.head.pattern.open_arguments().iter().zip(given) {
+        argument.visit(&mut |variable| is_bound[variable as usize] |= is_given);
+    }
+    is_bound
+}
+
+/// The positions of a rule's literals: `true` and `does`, then always the positive literal with the
+/// smallest share of free variables, and last the tests. Ties keep the author's order.
+fn passing_order(rule: &Rule, given: &[bool]) -> Vec<usize> {
+    let (mut is_bound, mut order) = (bound_by_head(rule, given), Vec::new());
+    let literals = rule.body.iter().zip(0..);
+    let mut waiting = Vec::from_iter(literals.clone().filter_map(|(literal, position)| {
+        let is_input = matches!(literal.positive()?.relation, RelationId::TRUE | RelationId::DOES);
+        Some((position, is_input, literal.variables()))
+    }));
+    while let Some(next) = (0..waiting.len()).min_by_key(|&index| {
+        let (_, is_input, variables) = &waiting[index];
+        let free = variables.iter().filter(|&&one| !is_bound[one as usize]).count();
+        (!is_input, 1024 * free / variables.len().max(1))
+    }) {
+        let (position, _, variables) = waiting.remove(next);
+        variables.into_iter().for_each(|variable| is_bound[variable as usize] = true);
+        order.push(position);
+    }
+    order.extend(
+        literals.filter(|(literal, _)| literal.positive().is_none()).map(|(_, position)| position),
+    );
+    order
 }

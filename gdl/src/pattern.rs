@@ -41,6 +41,11 @@ impl Pattern {
         }
     }
 
+    /// What it is filed under: its term if it is ground, and otherwise [`Term::ANY`].
+    pub(crate) fn key(&self) -> Term {
+        if let Self::Ground(term) = self { *term } else { Term::ANY }
+    }
+
     /// The arguments of a compound pattern or a ground term.
     pub(crate) fn arguments(&self, terms: &Terms) -> Vec<Self> {
         match self {

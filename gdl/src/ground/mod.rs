@@ -15,7 +15,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::bytes_of;
 use crate::interpreter::Prover;
-use crate::pattern::Pattern;
 use crate::rules::{RelationId, Rule, Scope, Sheet};
 use crate::terms::{Term, Terms};
 use crate::{Budget, Error};
@@ -101,11 +100,10 @@ impl<'a> Grounding<'a> {
         budget: &'a Budget,
         max_work: usize,
     ) -> Result<Self, Error> {
-        program.keep_only(roots);
-        let is_needed = program.needed_by(roots.iter().copied());
+        let is_needed = program.keep_only(roots);
         for id in program.ids().filter(|&id| is_needed[id.index()] && program.rules(id).is_empty())
         {
-            sheet.relation(id).facts.iter().for_each(|&fact| store.add(id, fact));
+            sheet.facts(id).iter().for_each(|&fact| store.add(id, fact));
         }
         rewrite::chain::apply(&mut program, &mut store, budget)?;
         if form == Form::Rewritten {
@@ -125,11 +123,9 @@ impl<'a> Grounding<'a> {
         let (mut facts, mut rules) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
         for id in program.ids().filter(|id| program.is_wired[id.index()]) {
             wired[program.relations[id.index()].symbol.0 as usize] = Some(id);
-            facts.extend(sheet.relations.get(id.index()).into_iter().flat_map(|one| &one.facts));
+            facts.extend(sheet.facts(id));
             for (number, rule) in program.rules(id).iter().enumerate() {
-                let term =
-                    if let Pattern::Ground(term) = rule.head.pattern { term } else { Term::ANY };
-                rules.entry((id, term)).or_default().push((number, None));
+                rules.entry((id, rule.head.pattern.key())).or_default().push((number, None));
             }
         }
         Ok(Self { joiner, program, wired, facts, rules })

@@ -67,10 +67,11 @@ impl Program {
         is_needed
     }
 
-    /// Drops the rules that `roots` do not depend on.
-    pub(super) fn keep_only(&mut self, roots: &[RelationId]) {
+    /// Drops the rules that `roots` do not depend on, and returns which relations they do.
+    pub(super) fn keep_only(&mut self, roots: &[RelationId]) -> Vec<bool> {
         let is_needed = self.needed_by(roots.iter().copied());
         self.ids().filter(|id| !is_needed[id.index()]).for_each(|id| drop(self.take_rules(id)));
+        is_needed
     }
 
     pub(super) fn add_relation(&mut self, store: &mut Store, is_wired: bool) -> RelationId {

@@ -117,8 +117,7 @@ fn saturate(
 ) -> Result<(), Error> {
     let mut age = joiner.store.found.len();
     for &id in relations {
-        let facts = sheet.relations.get(id.index()).into_iter().flat_map(|one| &one.facts);
-        facts.for_each(|&fact| joiner.store.add(id, fact));
+        sheet.facts(id).iter().for_each(|&fact| joiner.store.add(id, fact));
     }
     // A ground literal is watched under its sentence, and any other under `Term::ANY`.
     let mut watches = FxHashMap::<_, Vec<_>>::default();
@@ -126,7 +125,7 @@ fn saturate(
         let mut is_watched = false;
         for (literal, sentence) in rule.body.iter().map(Literal::positive).enumerate() {
             let Some(sentence) = sentence.filter(|one| is_growing(one.relation)) else { continue };
-            let term = if let Pattern::Ground(term) = sentence.pattern { term } else { Term::ANY };
+            let term = sentence.pattern.key();
             let watch = Watch { rule, literal, steps: Vec::new(), work: 0, next_plan: 0 };
             watches.entry((sentence.relation, term)).or_default().push(watch);
             is_watched = true;

@@ -28,7 +28,6 @@ pub(crate) struct Prover {
     /// Finished frames, kept to reuse their allocations.
     spare: Vec<Frame>,
     step_counter: StepCounter,
-
     /// The bytes of the sheet's own terms, doubled to allow for their vectors growing. They do not
     /// count against the budget.
     sheet_bytes: usize,

@@ -113,6 +113,11 @@ impl Sheet {
         &self.relations[relation.index()]
     }
 
+    /// A relation's facts. One that rewriting has added has none.
+    pub(crate) fn facts(&self, relation: RelationId) -> &[Term] {
+        self.relations.get(relation.index()).map_or(&[], |relation| &relation.facts)
+    }
+
     /// Whether a sentence in the body of `rule` is of the head's own stratum.
     fn is_recursive(&self, rule: &Rule, sentence: &Sentence) -> bool {
         self.relation(sentence.relation).stratum == self.relation(rule.head.relation).stratum

@@ -33,7 +33,7 @@ impl<S: GameState> Searchable for Start<S> {
     }
 }
 
-fn moves_of<S: GameState>(state: &S, role: usize) -> Vec<S::Move> {
+pub(super) fn moves_of<S: GameState>(state: &S, role: usize) -> Vec<S::Move> {
     let mut moves = Vec::new();
     state.legal_moves(role, &mut moves);
     moves
@@ -70,8 +70,11 @@ impl<S: GameState> NativeMachine<S> {
     fn play_out(&mut self, state: &mut S) -> u32 {
         self.played.clear();
         for count in 0..MAX_MOVES {
+            if state.goal(0).is_some() {
+                return count;
+            }
             let first = self.played.len();
-            for role in 0..if state.goal(0).is_none() { state.roles() } else { 0 } {
+            for role in 0..state.roles() {
                 self.legal.clear();
                 state.legal_moves(role, &mut self.legal);
                 self.played.extend(self.random.choice(&self.legal));

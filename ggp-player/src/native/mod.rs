@@ -125,12 +125,12 @@ impl<S: GameState> NativePlayer<S> {
         role: usize,
         deadline: Option<Instant>,
     ) -> Result<(S::Move, Decision), PlayError> {
-        let (started, roles, mut moves) = (Instant::now(), self.state.roles(), Vec::new());
+        let (started, roles) = (Instant::now(), self.state.roles());
         if role >= roles {
             return Err(gdl::Error::Foreign(format!("role {role}")).into());
         }
         self.check_not_over()?;
-        self.state.legal_moves(role, &mut moves);
+        let moves = machine::moves_of(&self.state, role);
         let (spellings, mut seen) =
             (Vec::from_iter(moves.iter().map(S::Move::to_string)), HashSet::new());
         if let Some(twice) = spellings.iter().find(|&spelling| !seen.insert(spelling)) {

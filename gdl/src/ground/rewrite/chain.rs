@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use crate::ground::program::Program;
 use crate::ground::store::Store;
-
 use crate::rules::{Literal, Rule};
 use crate::{Budget, Error};
 

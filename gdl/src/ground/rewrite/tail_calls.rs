@@ -37,8 +37,7 @@ pub(in crate::ground) fn apply(program: &mut Program, store: &mut Store, sheet: 
     for members in strata.iter() {
         let &[member] = members else { continue };
         let (relation, own_calls) = (RelationId(member), callers.get(member));
-        let has_facts =
-            sheet.relations.get(relation.index()).is_some_and(|one| !one.facts.is_empty());
+        let has_facts = !sheet.facts(relation).is_empty();
         if relation.is_reserved() || has_facts || own_calls.len() > MAX_CALLS {
             continue;
         }

@@ -71,14 +71,11 @@ def train(options: argparse.Namespace) -> None:
 
     with tqdm(initial=run.step, total=options.steps, unit="step", disable=None, leave=False) as bar:
         while run.step < options.steps:
-            history: list[dict[str, float]] = []
-            while not history or (run.step % options.save_every and run.step < options.steps):
-                history.append(run.advance(shards, options.steps))
-                bar.update()
+            until = min((run.step // options.save_every + 1) * options.save_every, options.steps)
+            means = run.advance(shards, until, options.steps, bar.update)
             run.save(checkpoint)
             save_network(run, options.out)
-            means = {name: round(sum(one[name] for one in history) / len(history), 4) for name in history[0]}
-            bar.write(json.dumps({"step": run.step, **means}))
+            bar.write(json.dumps({"step": run.step} | {name: round(mean, 4) for name, mean in means.items()}))
             sys.stdout.flush()
             shards = Shards(options.data)
     if test:
@@ -93,8 +90,8 @@ def save_network(run: Run, folder: Path) -> None:
 def compare(run: Run, test: Shards) -> None:
     for size in test.sizes:
         sums: dict[str, float] = defaultdict(float)
-        for batch in test.each(size, run.recipe.batch_points):
-            batch = batch.to(run.device)
+        for draw in test.each(size, run.recipe.batch_points):
+            batch = draw.decode(run.device)
             with torch.no_grad():
                 for name, each in losses.agreement(run.network(batch.spatial, batch.globals), batch).items():
                     sums[name] += each.sum().item()

@@ -46,7 +46,7 @@ class Conv(nn.Module):
 def pool(x: Tensor, for_value: bool) -> Tensor:
     """Three numbers for each channel. Their factors tell the network the size of the board."""
     mean, offset = x.mean(dim=(2, 3)), x.shape[-1] - 14
-    third = mean * (offset**2 / 100 - 0.1) if for_value else functional.adaptive_max_pool2d(x, 1).flatten(1)
+    third = mean * (offset**2 / 100 - 0.1) if for_value else x.amax(dim=(2, 3))
     return torch.cat([mean, mean * offset / 10, third], dim=1)
 
 

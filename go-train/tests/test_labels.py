@@ -8,7 +8,7 @@ import pytest
 import torch
 from conftest import B6, label
 
-from go_train.shards import InputError, Shards, decode, read_records
+from go_train.shards import InputError, Shards
 
 
 def contents(folder):
@@ -30,7 +30,7 @@ def test_another_seed_gives_other_games(data, tmp_path):
 
 
 def test_labels_are_for_the_side_to_move_and_fit_the_inputs(data):
-    batch = next(Shards(data).each(9, 10**6))
+    batch = next(Shards(data).each(9, 10**6)).decode()
     own, theirs = (batch.spatial[:, feature].flatten(1) for feature in (1, 2))
     assert batch.spatial[:, 0].min() == 1
     assert (batch.policy[:, :-1] * (own + theirs)).max() == 0
@@ -41,7 +41,7 @@ def test_labels_are_for_the_side_to_move_and_fit_the_inputs(data):
 
 
 def test_the_first_label_is_the_teachers_answer(data, tmp_path):
-    batch = next(Shards(data).each(9, 81))
+    batch = next(Shards(data).each(9, 81)).decode()
     rules = "Japanese" if batch.globals[0, 9] else "Chinese"
     record = tmp_path / "empty.sgf"
     record.write_text(f"(;SZ[9]RU[{rules}]KM[{round(-20 * batch.globals[0, 5].item(), 1)}])")
@@ -53,10 +53,10 @@ def test_the_first_label_is_the_teachers_answer(data, tmp_path):
 
 
 def test_each_symmetry_turns_inputs_and_labels_together(data):
-    records = read_records(min(data.iterdir()), 7)
-    plain, boards = decode(records, 7), set()
+    draw = next(Shards(data).each(7, 10**6))
+    plain, boards = draw.decode(), set()
     for symmetry in range(8):
-        batch = decode(records, 7, symmetry)
+        batch = draw._replace(symmetry=symmetry).decode()
         boards.add(batch.spatial.numpy().tobytes())
         stones = [one.spatial[:, 1].flatten(1) for one in (plain, batch)]
         assert torch.allclose(

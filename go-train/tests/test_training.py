@@ -66,7 +66,7 @@ def test_a_network_that_is_read_and_grown_gives_the_same_answers(data, tmp_path,
         parameter.data += 0.05 * torch.randn_like(parameter)
     file.write_bytes(export.to_bytes(network, "test"))
     start.copy(start.read(file), grown)
-    batch = next(Shards(data).each(9, 2000))
+    batch = next(Shards(data).each(9, 2000)).decode()
     torch.testing.assert_close(
         *(one(batch.spatial, batch.globals) for one in (grown, network)), atol=1e-3, rtol=0
     )

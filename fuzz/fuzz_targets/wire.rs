@@ -1,8 +1,8 @@
-//! Whatever reads as a snapshot or a task is written back as the same bytes, and can be decided on.
+//! Whatever reads as a snapshot, a task or a share is written back as the same bytes, and can be merged.
 
 #![no_main]
 
-use ggp_merge::{Key, Level, Rule, Snapshot, Task};
+use ggp_merge::{Key, Level, Rule, Share, Snapshot, Task};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // The second has the right checksum, which a fuzzer would never find.
@@ -11,6 +11,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for bytes in [input, &sealed] {
         if let Ok(task) = Task::from_bytes(bytes) {
             assert_eq!(task.to_bytes(), bytes);
+        }
+        if let Ok(mut share) = Share::from_bytes(bytes) {
+            assert_eq!(share.to_bytes(), bytes);
+            share.top.add(&share.top.clone());
+            assert_eq!(Share::from_bytes(&share.to_bytes()), Ok(share));
         }
         if let Ok(snapshot) = Snapshot::from_bytes(bytes) {
             assert_eq!(snapshot.to_bytes(), bytes);

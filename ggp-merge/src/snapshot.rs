@@ -23,6 +23,12 @@ pub struct Stamp(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WorkerId(pub u64);
 
+impl WorkerId {
+    /// Lower ids are the coordinator's own threads. A cluster's workers have random ones from here up.
+    #[cfg(feature = "std")]
+    pub(crate) const FIRST_REMOTE: Self = Self(1 << 32);
+}
+
 impl fmt::Display for WorkerId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:016x}", self.0)
@@ -85,6 +91,20 @@ pub struct Child {
     pub reward: u64,
 }
 
+impl Child {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.visits = self.visits.saturating_add(other.visits);
+        self.reward = self.reward.saturating_add(other.reward);
+    }
+}
+
+/// Sorts `children` by key, and adds together those with the same one.
+pub(crate) fn sorted(mut children: Vec<Child>) -> Vec<Child> {
+    children.sort_unstable_by_key(|child| child.key);
+    children.dedup_by(|next, kept| (next.key == kept.key).then(|| kept.add(next)).is_some());
+    children
+}
+
 /// From a key, visits and a reward.
 impl From<(u64, u64, u64)> for Child {
     fn from((key, visits, reward): (u64, u64, u64)) -> Self {
@@ -123,16 +143,7 @@ impl Snapshot {
         sequence: u64,
         children: impl IntoIterator<Item = Child>,
     ) -> Self {
-        let mut children = Vec::from_iter(children);
-        children.sort_unstable_by_key(|child| child.key);
-        children.dedup_by(|next, kept| {
-            let is_same = next.key == kept.key;
-            if is_same {
-                kept.visits = kept.visits.saturating_add(next.visits);
-                kept.reward = kept.reward.saturating_add(next.reward);
-            }
-            is_same
-        });
+        let children = sorted(Vec::from_iter(children));
         Self {
             stamp,
             worker,

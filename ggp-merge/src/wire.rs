@@ -1,10 +1,15 @@
-//! Snapshots and tasks as bytes.
+//! Snapshots, tasks, shares and jobs as bytes.
 //!
 //! ```text
 //! message:  "GGPM", version (a byte), kind (a byte), body, FNV-1a of all that (8 bytes, low first)
 //! snapshot: kind 1; stamp, worker, sequence, final and failed (each 0 or 1), weight in thousandths,
 //!           and then key, visits and reward for each child, with the keys rising
 //! task:     kind 2; seed, microseconds, visits, and then the position's bytes
+//! share:    kind 3; stamp, worker, sequence, and the root's node
+//! node:     the count of its totals, each with its key, visits and reward; the count of the nodes below,
+//!           each after its key. Keys rise, and each is written as its distance from the lowest allowed
+//! job:      kind 4; its number, and then the game's bytes
+//! answer:   kind 5; worker, number, threads, microseconds held and worked, and then the game's bytes
 //! ```
 //!
 //! Numbers are LEB128 in its shortest form. A limit is 0 for none, or 1 and then the number.
@@ -12,7 +17,10 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::{Child, Key, Snapshot, Stamp, Task, Weight, WorkerId};
+#[cfg(feature = "cluster")]
+use crate::jobs::{Answer, Job};
+use crate::tree_top::MAX_DEPTH;
+use crate::{Child, Key, Share, Snapshot, Stamp, Task, TreeTop, Weight, WorkerId};
 
 /// The version of the format. A message of any other is refused.
 pub const WIRE_VERSION: u8 = 1;
@@ -20,6 +28,11 @@ pub const WIRE_VERSION: u8 = 1;
 const MAGIC: &[u8; 4] = b"GGPM";
 const SNAPSHOT: u8 = 1;
 const TASK: u8 = 2;
+const SHARE: u8 = 3;
+#[cfg(feature = "cluster")]
+const JOB: u8 = 4;
+#[cfg(feature = "cluster")]
+const ANSWER: u8 = 5;
 
 /// Why some bytes are not a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,7 +90,7 @@ impl Snapshot {
 impl Task {
     /// Encodes it in the wire format, which keeps a time to the microsecond.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let time = self.time.map(|time| time.as_micros().try_into().unwrap_or(u64::MAX));
+        let time = self.time.map(microseconds);
         let limits = [time, self.visits]
             .into_iter()
             .flat_map(|limit| [limit.is_some().into()].into_iter().chain(limit));
@@ -90,6 +103,80 @@ impl Task {
         let (seed, time, visits) = (body.number()?, body.limit()?, body.limit()?);
         Ok(Self { position: body.0.into(), time: time.map(Duration::from_micros), visits, seed })
     }
+}
+
+impl Share {
+    /// Encodes it in the wire format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut numbers = Vec::from([self.stamp.0, self.worker.0, self.sequence]);
+        write_node(&self.top, &mut numbers);
+        write(SHARE, numbers.into_iter(), &[])
+    }
+
+    /// Accepts only what [`Self::to_bytes`] could have written.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WireError> {
+        let mut body = Body::open(bytes, SHARE)?;
+        let share = Self::new(
+            Stamp(body.number()?),
+            WorkerId(body.number()?),
+            body.number()?,
+            body.node(0)?,
+        );
+        body.0.is_empty().then_some(share).ok_or(WireError::Corrupt)
+    }
+}
+
+fn write_node(TreeTop { totals, below }: &TreeTop, numbers: &mut Vec<u64>) {
+    let distance =
+        |lowest: &mut u64, key: Key| key.0 - core::mem::replace(lowest, key.0.wrapping_add(1));
+    let (mut lowest_total, mut lowest_below) = (0, 0);
+    numbers.push(totals.len() as u64);
+    for child in totals {
+        numbers.extend([distance(&mut lowest_total, child.key), child.visits, child.reward]);
+    }
+    numbers.push(below.len() as u64);
+    for (key, top) in below {
+        numbers.push(distance(&mut lowest_below, *key));
+        write_node(top, numbers);
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl Job {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        write(JOB, [self.number].into_iter(), &self.bytes)
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, WireError> {
+        let mut body = Body::open(bytes, JOB)?;
+        Ok(Self { number: body.number()?, bytes: body.0.into() })
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl Answer {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let head = [
+            self.worker.0,
+            self.number,
+            self.threads,
+            microseconds(self.held),
+            microseconds(self.work),
+        ];
+        write(ANSWER, head.into_iter(), &self.bytes)
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, WireError> {
+        let mut body = Body::open(bytes, ANSWER)?;
+        let (worker, number, threads) = (WorkerId(body.number()?), body.number()?, body.number()?);
+        let (held, work) =
+            (Duration::from_micros(body.number()?), Duration::from_micros(body.number()?));
+        Ok(Self { worker, number, threads, held, work, bytes: body.0.into() })
+    }
+}
+
+fn microseconds(time: Duration) -> u64 {
+    time.as_micros().try_into().unwrap_or(u64::MAX)
 }
 
 /// FNV-1a. Each step is a bijection, so any one changed byte changes it.
@@ -146,6 +233,34 @@ impl<'a> Body<'a> {
             }
         }
         Err(WireError::Corrupt)
+    }
+
+    fn node(&mut self, depth: usize) -> Result<TreeTop, WireError> {
+        let totals = self
+            .keyed(|body, key| Ok(Child { key, visits: body.number()?, reward: body.number()? }))?;
+        let below = self.keyed(|body, key| match depth < MAX_DEPTH {
+            true => Ok((key, body.node(depth + 1)?)),
+            false => Err(WireError::Corrupt),
+        })?;
+        Ok(TreeTop { totals, below })
+    }
+
+    /// A count, and so many keys, each with what `read` finds after it.
+    fn keyed<T>(
+        &mut self,
+        read: impl Fn(&mut Self, Key) -> Result<T, WireError>,
+    ) -> Result<Vec<T>, WireError> {
+        let (count, mut lowest) = (self.number()?, Some(0_u64));
+        // A count from outside may be any number.
+        let mut items = Vec::with_capacity(count.min(1024) as usize);
+        for _ in 0..count {
+            let distance = self.number()?;
+            let key =
+                lowest.and_then(|lowest| lowest.checked_add(distance)).ok_or(WireError::Corrupt)?;
+            lowest = key.checked_add(1);
+            items.push(read(self, Key(key))?);
+        }
+        Ok(items)
     }
 
     fn flag(&mut self) -> Result<bool, WireError> {

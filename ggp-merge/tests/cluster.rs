@@ -131,7 +131,7 @@ fn a_worker_joins_in_mid_search_gets_the_time_left_and_every_key_expires() {
 
         let mut connection = server.connect()?;
         let keys: Vec<String> = redis::cmd("KEYS").arg("*").query(&mut connection)?;
-        assert_eq!(keys.len(), 4);
+        assert_eq!(keys.len(), 5);
         for key in keys {
             assert!(
                 (1..=5000).contains(&redis::cmd("PTTL").arg(key).query::<i64>(&mut connection)?)
@@ -174,26 +174,29 @@ fn a_server_that_quotes_the_password_does_not_get_it_printed() {
 
 #[test]
 #[ignore = "needs Redis"]
-fn a_worker_that_reconnects_keeps_what_it_had_found() {
+fn a_worker_that_loses_its_connection_searches_on_and_keeps_what_it_had_found() {
     let (server, (sender, searches)) = (Server::start(&[]).unwrap(), mpsc::channel());
-    let mut visits = [1, 50].to_vec();
+    let (was_cut, cut) = mpsc::channel();
     let search = move |_: &Task, progress: &Progress| {
-        let children: Vec<_> = vec![(1, visits.pop().unwrap_or(0), 0).into()];
         sender.send(())?;
-        while !visits.is_empty() && progress.go_on(|| children.clone()) {}
-        Ok(children)
+        while cut.try_recv().is_err() {
+            assert!(progress.go_on(|| vec![(1, 1, 0).into()]));
+        }
+        Ok(vec![(1, 50, 0).into()])
     };
     let _worker = Running::new(Worker::new(cluster(&server)), search);
     let mut team = Team::new().with_cluster(cluster(&server));
     let mut own = |_: &Task, _: &Progress| {
         searches.recv()?;
         redis::cmd("CLIENT").arg(&["KILL", "TYPE", "normal"]).exec(&mut server.connect()?)?;
-        searches.recv()?;
+        thread::sleep(Duration::from_millis(200));
+        was_cut.send(())?;
         // The coordinator lost its connection too.
         thread::sleep(Duration::from_secs(1));
         Ok(vec![])
     };
     assert_eq!(team.search(&mut own, &Task::new([]), KEYS).unwrap().visits(), 50);
+    assert!(searches.try_recv().is_err());
 }
 
 #[test]

@@ -1,5 +1,8 @@
-//! A Redis server of a test's or a benchmark's own, on loopback, and other processes to kill or freeze.
+//! A Redis server of a test's or a benchmark's own, other processes to kill or freeze, and a network of
+//! hosts to put them on.
 
+#[cfg(target_os = "linux")]
+mod network;
 mod process;
 
 use std::io::{self, BufRead, BufReader};
@@ -8,6 +11,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+#[cfg(target_os = "linux")]
+pub use network::{Conditions, Network};
 pub use process::Process;
 pub use redis;
 
@@ -18,7 +23,9 @@ pub struct Server {
     pub process: Process,
     /// Where it listens.
     pub port: u16,
-    arguments: Vec<String>,
+    host: String,
+    /// The program, and its arguments.
+    command: Vec<String>,
 }
 
 impl Server {
@@ -31,23 +38,35 @@ impl Server {
             let filled = |argument: &&str| {
                 if *argument == "PORT" { port.to_string() } else { (*argument).into() }
             };
-            let arguments: Vec<_> = usual.iter().chain(arguments).map(filled).collect();
-            Ok(Self { process: launch(&arguments)?, port, arguments })
+            let command = Vec::from_iter(
+                [program()].into_iter().chain(usual.iter().chain(arguments).map(filled)),
+            );
+            Ok(Self { process: launch(&command)?, port, host: "127.0.0.1".into(), command })
         };
         // Something else may take the port first.
         attempt().or_else(|_: io::Error| attempt())
     }
 
+    /// Starts a server on a `host` of the `network`. Only that network's hosts can reach it.
+    #[cfg(target_os = "linux")]
+    pub fn start_on(network: &Network, host: usize) -> io::Result<Self> {
+        let (mut command, host) = (network.on(host), Network::address(host));
+        command.extend(
+            [&program(), "--bind", &host, "--protected-mode", "no", "--save", ""].map(Into::into),
+        );
+        Ok(Self { process: launch(&command)?, port: 6379, host, command })
+    }
+
     /// Kills it if need be, and starts it again on the same port, empty.
     pub fn restart(&mut self) -> io::Result<()> {
         self.process.kill();
-        self.process = launch(&self.arguments)?;
+        self.process = launch(&self.command)?;
         Ok(())
     }
 
     /// Its URL, without a password.
     pub fn url(&self) -> String {
-        format!("redis://127.0.0.1:{}", self.port)
+        format!("redis://{}:{}", self.host, self.port)
     }
 
     /// A plain connection.
@@ -99,10 +118,14 @@ pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn program() -> String {
+    env::var("REDIS_SERVER").unwrap_or("redis-server".into())
+}
+
 /// Starts a server, and returns when its own log says that it is listening.
-fn launch(arguments: &[String]) -> io::Result<Process> {
-    let program = env::var("REDIS_SERVER").unwrap_or("redis-server".into());
-    let child = Command::new(&program).args(arguments).stdout(Stdio::piped()).spawn();
+fn launch(command: &[String]) -> io::Result<Process> {
+    let program = &command[0];
+    let child = Command::new(program).args(&command[1..]).stdout(Stdio::piped()).spawn();
     let mut process =
         Process(child.map_err(|error| io::Error::other(format!("cannot run {program}: {error}")))?);
     let mut log = BufReader::new(process.0.stdout.take().expect("it is piped")).lines();

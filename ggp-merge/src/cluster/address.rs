@@ -1,19 +1,21 @@
-//! Where a cluster is, and how to connect without ever showing its password.
+//! Where a cluster is, and how to speak of it without ever showing its password.
 
+use std::collections::BTreeMap;
 use std::string::{String, ToString};
-use std::time::Duration;
-use std::{fmt, format};
+use std::sync::Arc;
+use std::{fmt, format, fs, io};
 
 use redis::io::tcp::TcpSettings;
 use redis::{
-    Client, Connection, ConnectionInfo, IntoConnectionInfo, ProtocolVersion, RedisError,
-    RedisResult,
+    Client, ClientTlsConfig, ConnectionAddr, ConnectionInfo, ErrorKind, IntoConnectionInfo,
+    ProtocolVersion, RedisError, TlsCertificates,
 };
 
-use crate::Warning;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
 
-/// A server that takes longer than this to connect, read or write counts as down.
-const TIMEOUT: Duration = Duration::from_secs(1);
+use super::connection::KnownNodes;
+use crate::Warning;
 
 /// A server's address, and the namespace of the coordinators and workers that use it together. It
 /// prints without the password.
@@ -25,9 +27,10 @@ const TIMEOUT: Duration = Duration::from_secs(1);
 /// ```
 #[derive(Clone)]
 pub struct Cluster {
-    info: ConnectionInfo,
-    /// What all its keys begin with.
-    pub(super) prefix: String,
+    pub(super) info: ConnectionInfo,
+    /// `GAME:GROUP`, which all its keys have.
+    pub(super) namespace: String,
+    pub(super) nodes: Arc<KnownNodes>,
 }
 
 /// What is wrong with a cluster's URL. It never quotes the URL, which may hold a password.
@@ -43,8 +46,19 @@ pub enum ClusterError {
     #[error("in a cluster's URL, write a password's /, ? and # as %2F, %3F and %23")]
     Unescaped,
     /// It has an option that means nothing here.
-    #[error("the only option in a cluster's URL is ?group=NAME")]
+    #[error("the options in a cluster's URL are group=NAME, cert=FILE, key=FILE and ca=FILE")]
     Option,
+    /// It has a certificate without TLS, or a key without a certificate.
+    #[error("in a cluster's URL, cert= and ca= need rediss://, and key= needs cert=")]
+    Tls,
+    /// The file of this option cannot be read.
+    #[error("cannot read the file of {0}= in a cluster's URL: {1}")]
+    File(&'static str, io::ErrorKind),
+    /// A file has no certificate, or no key.
+    #[error(
+        "the files in a cluster's URL must be PEM: certificates in cert= and ca=, and an unencrypted key in key="
+    )]
+    Pem,
 }
 
 impl Cluster {
@@ -53,17 +67,18 @@ impl Cluster {
 
     /// Reads the URL, and does not connect. `game` names the form of positions and keys, so that
     /// programs which differ in those never meet. A `group` in the URL divides a game's users further.
+    ///
+    /// With `rediss://`, the options `cert` and `key` name the PEM files of a client's certificate, and `ca` that
+    /// of the authority to trust. They are read here.
     pub fn new(url: &str, game: &str) -> Result<Self, ClusterError> {
         let (_, rest) = url.split_once("://").ok_or(ClusterError::Url)?;
         if rest.find(['/', '?', '#']).is_some_and(|end| end > 0 && rest[end..].contains('@')) {
             return Err(ClusterError::Unescaped);
         }
         let url = redis::parse_redis_url(url).ok_or(ClusterError::Url)?;
-        let mut group = String::new();
-        for (name, value) in url.query_pairs() {
-            group = if name == "group" { value.into() } else { return Err(ClusterError::Option) };
-        }
-        if url.fragment().is_some() {
+        let options = BTreeMap::<String, String>::from_iter(url.query_pairs().into_owned());
+        let is_known = |name: &String| ["group", "cert", "key", "ca"].contains(&name.as_str());
+        if url.fragment().is_some() || !options.keys().all(is_known) {
             return Err(ClusterError::Option);
         }
         let info = url.into_connection_info().map_err(|_| ClusterError::Url)?;
@@ -75,7 +90,8 @@ impl Cluster {
         let info = info
             .set_redis_settings(settings)
             .set_tcp_settings(TcpSettings::default().set_nodelay(true));
-        Ok(Self { info, prefix: format!("ggp-merge:{game}:{group}") })
+        let namespace = format!("{game}:{}", options.get("group").map_or("", String::as_str));
+        Ok(Self { info: with_certificates(info, &options)?, namespace, nodes: Arc::default() })
     }
 
     /// Sets the password, in place of any in the URL.
@@ -97,32 +113,60 @@ impl Cluster {
         }
     }
 
-    fn password(&self) -> Option<&str> {
+    pub(super) fn password(&self) -> Option<&str> {
         self.info.redis_settings().password().filter(|password| !password.is_empty())
-    }
-
-    pub(super) fn connect(&self) -> RedisResult<Connection> {
-        // rustls panics if a program links two providers and has chosen neither.
-        #[allow(deprecated, reason = "the provider with post-quantum keys is far slower to build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let connection = Client::open(self.info.clone())?.get_connection_with_timeout(TIMEOUT)?;
-        connection.set_read_timeout(Some(TIMEOUT))?;
-        connection.set_write_timeout(Some(TIMEOUT))?;
-        Ok(connection)
     }
 
     /// The warning for `error`, or with `None` for a server that did not answer.
     pub(super) fn warning(&self, error: Option<&RedisError>) -> Warning {
         let cause = match error.filter(|error| !error.is_timeout()) {
             None => "it did not answer in time".into(),
-            // A server may quote all or part of the command that it refuses.
-            Some(error) if self.password().is_some() && !error.is_io_error() => {
-                format!("it answered {}", error.code().unwrap_or(error.category()))
+            Some(error) if error.kind() == ErrorKind::AuthenticationFailed => {
+                format!("it answered {}", error.detail().unwrap_or(error.category()))
             }
-            Some(error) => error.to_string(),
+            // A refused transaction has an error for each command, and one for itself. The first is the cause.
+            Some(error) => match error.clone().into_server_errors().as_deref() {
+                Some([(_, first), ..]) => {
+                    format!("it answered {} {}", first.code(), first.details().unwrap_or(""))
+                }
+                _ => error.to_string(),
+            },
         };
         Warning::Server { address: self.to_string(), cause: cause.replace(char::is_control, " ") }
     }
+}
+
+/// Without `key`, the key is in the certificate's file.
+fn with_certificates(
+    info: ConnectionInfo,
+    options: &BTreeMap<String, String>,
+) -> Result<ConnectionInfo, ClusterError> {
+    let [cert, key, ca] = ["cert", "key", "ca"].map(|name| {
+        options
+            .get(name)
+            .map(|path| fs::read(path).map_err(|error| ClusterError::File(name, error.kind())))
+    });
+    match (info.addr(), &cert, &key, &ca) {
+        (_, None, None, None) => return Ok(info),
+        (ConnectionAddr::TcpTls { .. }, Some(_), ..)
+        | (ConnectionAddr::TcpTls { .. }, _, None, _) => {}
+        _ => return Err(ClusterError::Tls),
+    }
+    let (cert, key, root_cert) = (cert.transpose()?, key.transpose()?, ca.transpose()?);
+    // The library takes a file without certificates for an empty list.
+    if [&cert, &root_cert]
+        .into_iter()
+        .flatten()
+        .any(|pem| CertificateDer::from_pem_slice(pem).is_err())
+    {
+        return Err(ClusterError::Pem);
+    }
+    let client_tls = cert.map(|cert| ClientTlsConfig {
+        client_key: key.unwrap_or_else(|| cert.clone()),
+        client_cert: cert,
+    });
+    let client = Client::build_with_tls(info, TlsCertificates { client_tls, root_cert });
+    Ok(client.map_err(|_| ClusterError::Pem)?.get_connection_info().clone())
 }
 
 impl fmt::Display for Cluster {
@@ -133,6 +177,6 @@ impl fmt::Display for Cluster {
 
 impl fmt::Debug for Cluster {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Cluster({self}, {:?})", self.prefix)
+        write!(formatter, "Cluster({self}, {:?})", self.namespace)
     }
 }

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use super::Cluster;
 use super::poller::{OpenTask, PollResult, Poller, Shared, State};
+use crate::exchange::Wake;
+use crate::search::MAX_MARGIN;
 use crate::warning::Warner;
-use crate::{Key, Level, Stamp, Task, Warning, WorkerId};
+use crate::{Level, Mailbox, Task, Warning, WorkerId};
 
 /// Searches end `min(time / MARGIN_DIVISOR, MAX_MARGIN)` early, so that the last snapshots can
 /// arrive.
 const MARGIN_DIVISOR: u32 = 10;
-const MAX_MARGIN: Duration = Duration::from_millis(200);
 
 /// On a slow link the margin is at least `min(ROUND_TRIPS * round trip, time / 2)`.
 const ROUND_TRIPS: u32 = 3;
@@ -55,24 +56,19 @@ impl Coordinator {
         Self { cluster, shared, warner, participants: BTreeSet::new(), checked: Instant::now() }
     }
 
-    pub(crate) fn post(
-        &mut self,
-        stamp: Stamp,
-        task: &Task,
-        legal: &BTreeSet<Key>,
-        started: Instant,
-    ) -> PostedTask<'_> {
-        let deadline = task.time.and_then(|time| started.checked_add(time));
+    /// What tells the poller that the open task has something to send.
+    pub(crate) fn wake(&self) -> Wake {
+        let shared = self.shared.clone();
+        Arc::new(move || shared.change(|state| state.has_news = true))
+    }
+
+    pub(crate) fn post(&mut self, mut open_task: OpenTask) -> PostedTask<'_> {
+        let deadline = open_task.task.time.and_then(|time| open_task.started.checked_add(time));
         let transit = ROUND_TRIPS * self.shared.state().round_trip;
         let margin =
             |time: Duration| (time / MARGIN_DIVISOR).min(MAX_MARGIN).max(transit.min(time / 2));
-        let time = task.time.map(|time| time - margin(time));
-        let open_task = Arc::new(OpenTask {
-            stamp,
-            task: Task { time, ..task.clone() },
-            legal: legal.clone(),
-            started,
-        });
+        open_task.task.time = open_task.task.time.map(|time| time - margin(time));
+        let open_task = Arc::new(open_task);
         self.shared.change(|state| state.open_task = Some(open_task.clone()));
         PostedTask { coordinator: self, open_task, deadline }
     }
@@ -83,6 +79,7 @@ impl Coordinator {
         &mut self,
         PollResult { membership, level, refused, .. }: &PollResult,
         failed: Option<Instant>,
+        mailbox: &Mailbox,
     ) {
         self.warner.mark_recovered(None);
         // Workers need a moment to come back after the server.
@@ -90,7 +87,9 @@ impl Coordinator {
             self.participants.clear();
         }
         let finished = level.snapshots().filter(|snapshot| snapshot.is_final);
-        let finished = BTreeSet::from_iter(finished.map(|snapshot| snapshot.worker));
+        let mut finished = BTreeSet::from_iter(finished.map(|snapshot| snapshot.worker));
+        // Workers that do jobs go on until the task is closed.
+        finished.append(&mut mailbox.mail().present);
         finished.difference(refused).for_each(|&worker| self.warner.mark_recovered(Some(worker)));
         self.participants.extend(level.snapshots().map(|snapshot| snapshot.worker));
         let was_one_killed = membership.listeners < membership.alive.len();
@@ -121,9 +120,12 @@ impl PostedTask<'_> {
         let deadline = self.deadline.unwrap_or(now + 2 * (now - started) + EXTRA_WAIT);
         let shared = &self.coordinator.shared;
         shared.change(|state| state.waiting_since = Some(now));
+        // The answers to jobs are in already, so any poll will do.
+        let has_jobs = self.open_task.mailbox.mail().is_used;
+        let is_fresh = |poll: &PollResult| has_jobs || poll.asked >= now;
         let is_ready = |state: &State| {
-            let is_fresh = |poll: &PollResult| poll.asked >= now && self.is_complete(poll);
-            state.is_down || state.poll.as_ref().is_some_and(is_fresh)
+            let is_last = |poll: &PollResult| has_jobs || is_fresh(poll) && self.is_complete(poll);
+            state.is_down || state.poll.as_ref().is_some_and(is_last)
         };
         let wait = deadline.saturating_duration_since(now);
         let mut state = shared.wait(wait, is_ready);
@@ -134,9 +136,13 @@ impl PostedTask<'_> {
         let coordinator = &mut *self.coordinator;
         match &poll {
             _ if is_down || failed > Some(started) => {}
-            Some(poll) if poll.asked >= now => coordinator.check_workers(poll, failed),
-            _ if wait < MIN_FAIR_WAIT => {}
-            _ => {
+            Some(poll) if is_fresh(poll) => {
+                coordinator.check_workers(poll, failed, &self.open_task.mailbox)
+            }
+            // One late answer is no fault. If the server has stopped, the next move finds that out.
+            Some(_) => {}
+            None if started.elapsed() < MIN_FAIR_WAIT => {}
+            None => {
                 coordinator.warner.warn(coordinator.cluster.warning(None));
                 coordinator.participants.clear();
             }

@@ -9,11 +9,14 @@ use std::vec::Vec;
 
 use redis::{RedisError, RedisResult};
 
-use super::Cluster;
+use super::gossip::Gossip;
 use super::store::{Membership, Store};
+use super::{Cluster, JOB_INTERVAL};
+use crate::exchange::Exchange;
+use crate::jobs::Answer;
 use crate::team::check_moves;
 use crate::warning::Warner;
-use crate::{Key, Level, SearchError, Snapshot, Stamp, Task, Warning, WorkerId};
+use crate::{Key, Level, Mailbox, SearchError, Snapshot, Stamp, Task, Warning, WorkerId};
 
 /// How often it renews the task and reads the level during a search, and otherwise pings.
 const RENEWAL_INTERVAL: Duration = Duration::from_millis(250);
@@ -40,15 +43,20 @@ pub(super) struct State {
     pub(super) is_down: bool,
     /// How long the first poll for the latest task took.
     pub(super) round_trip: Duration,
+    /// Whether the open task has a share or jobs to send.
+    pub(super) has_news: bool,
     pub(super) has_quit: bool,
 }
 
 /// A task that workers are searching.
-pub(super) struct OpenTask {
-    pub(super) stamp: Stamp,
-    pub(super) task: Task,
-    pub(super) legal: BTreeSet<Key>,
-    pub(super) started: Instant,
+pub(crate) struct OpenTask {
+    pub(crate) stamp: Stamp,
+    pub(crate) task: Task,
+    pub(crate) legal: BTreeSet<Key>,
+    pub(crate) started: Instant,
+    /// `None` if only roots are merged.
+    pub(crate) exchange: Option<Arc<Exchange>>,
+    pub(crate) mailbox: Arc<Mailbox>,
 }
 
 /// All that has been read from the server for the open task.
@@ -90,20 +98,23 @@ pub(super) struct Poller {
     store: Option<Store>,
     /// The task that is on the server, when it was last posted, and the workers at that time.
     posted: Option<(Stamp, Instant, Membership)>,
+    /// It outlasts a broken connection, so that its shares keep their order.
+    gossip: Option<(Stamp, Gossip)>,
 }
 
 impl Poller {
     pub(super) fn new(cluster: Cluster, shared: Arc<Shared>, warner: Warner) -> Self {
-        Self { cluster, shared, warner, store: None, posted: None }
+        Self { cluster, shared, warner, store: None, posted: None, gossip: None }
     }
 
     pub(super) fn run(mut self) {
         loop {
             let (open_task, waiting_since, has_quit) = {
-                let state = self.shared.state();
+                let mut state = self.shared.state();
+                state.has_news = false;
                 (state.open_task.clone(), state.waiting_since, state.has_quit)
             };
-            let outcome = self.synchronise(open_task.as_deref());
+            let outcome = self.synchronise(open_task.as_deref(), waiting_since.is_some());
             match &outcome {
                 Ok(()) => self.shared.change(|state| state.is_down = false),
                 Err(error) => self.fail(error),
@@ -111,16 +122,18 @@ impl Poller {
             if has_quit {
                 return;
             }
-            let pause = if waiting_since.is_some() && outcome.is_ok() {
-                POLL_INTERVAL
-            } else {
-                RENEWAL_INTERVAL
+            let has_jobs = open_task.as_ref().is_some_and(|task| task.mailbox.mail().is_used);
+            let pause = match outcome {
+                Ok(()) if waiting_since.is_some() => POLL_INTERVAL,
+                Ok(()) if has_jobs => JOB_INTERVAL,
+                _ => RENEWAL_INTERVAL,
             };
             let stamp = |open_task: &Option<Arc<OpenTask>>| {
                 open_task.as_ref().map(|open_task| open_task.stamp)
             };
             drop(self.shared.wait(pause, |state| {
                 state.has_quit
+                    || state.has_news && outcome.is_ok()
                     || state.waiting_since != waiting_since
                     || stamp(&state.open_task) != stamp(&open_task)
             }));
@@ -135,8 +148,9 @@ impl Poller {
 
     /// Closes any earlier task, posts this one, and reads its snapshots. It keeps the connection
     /// only if all of that succeeds.
-    fn synchronise(&mut self, open_task: Option<&OpenTask>) -> RedisResult<()> {
-        let mut store = self.store.take().map_or_else(|| Store::open(&self.cluster), Ok)?;
+    fn synchronise(&mut self, open_task: Option<&OpenTask>, is_waiting: bool) -> RedisResult<()> {
+        let mut store =
+            self.store.take().map_or_else(|| Store::open(&self.cluster)?.with_bell(), Ok)?;
         let is_over = |posted: &mut (Stamp, _, _)| {
             open_task.is_none_or(|open_task| open_task.stamp != posted.0)
         };
@@ -144,28 +158,55 @@ impl Poller {
             store.close(stamp)?;
         }
         match open_task {
-            Some(open_task) => self.exchange(&mut store, open_task)?,
+            Some(open_task) => {
+                self.poll(&mut store, open_task, is_waiting)?;
+                if self.shared.state().waiting_since.is_none() {
+                    self.carry_shares(&mut store, open_task)?;
+                    carry_jobs(&mut store, open_task)?;
+                }
+            }
             None => store.ping()?,
         }
         self.store = Some(store);
         Ok(())
     }
 
-    fn exchange(&mut self, store: &mut Store, open_task: &OpenTask) -> RedisResult<()> {
-        let membership = match &self.posted {
-            Some((_, time, membership)) if time.elapsed() < RENEWAL_INTERVAL => membership.clone(),
+    fn carry_shares(
+        &mut self,
+        store: &mut Store,
+        OpenTask { stamp, exchange, .. }: &OpenTask,
+    ) -> RedisResult<()> {
+        let Some(exchange) = exchange else { return Ok(()) };
+        self.gossip.take_if(|(other, _)| other != stamp);
+        let new = || (*stamp, Gossip::new(exchange.clone(), *stamp, WorkerId(0)));
+        for (worker, cause) in self.gossip.get_or_insert_with(new).1.carry(store)? {
+            self.warner.warn(Warning::Snapshot { worker, cause: cause.to_string() });
+        }
+        Ok(())
+    }
+
+    /// Renews the task if that is due, and then, or while the coordinator `is_waiting`, reads the level.
+    fn poll(
+        &mut self,
+        store: &mut Store,
+        open_task: &OpenTask,
+        is_waiting: bool,
+    ) -> RedisResult<()> {
+        let (OpenTask { stamp, task, started, exchange, .. }, asked) = (open_task, Instant::now());
+        let (membership, level) = match &self.posted {
+            Some((_, time, _)) if time.elapsed() < RENEWAL_INTERVAL && !is_waiting => return Ok(()),
+            Some((_, time, membership)) if time.elapsed() < RENEWAL_INTERVAL => {
+                (membership.clone(), store.level(*stamp)?)
+            }
             _ => {
-                let time = open_task
-                    .task
-                    .time
-                    .map(|time| time.saturating_sub(open_task.started.elapsed()));
-                let membership =
-                    store.post(open_task.stamp, &Task { time, ..open_task.task.clone() })?;
-                self.posted.insert((open_task.stamp, Instant::now(), membership)).2.clone()
+                let time = task.time.map(|time| time.saturating_sub(started.elapsed()));
+                let read =
+                    store.post(*stamp, &Task { time, ..task.clone() }, exchange.is_some())?;
+                self.posted = Some((*stamp, Instant::now(), read.0.clone()));
+                read
             }
         };
-        let asked = Instant::now();
-        self.record(open_task, asked, membership, store.level(open_task.stamp)?);
+        self.record(open_task, asked, membership, level);
         Ok(())
     }
 
@@ -203,6 +244,26 @@ impl Poller {
     }
 }
 
+/// Sends the jobs of the cluster's workers, and fetches their answers.
+fn carry_jobs(store: &mut Store, OpenTask { stamp, mailbox, .. }: &OpenTask) -> RedisResult<()> {
+    let mut mail = mailbox.mail();
+    if !mail.is_used {
+        return Ok(());
+    }
+    let queues = mail.jobs.split_off(&WorkerId::FIRST_REMOTE);
+    drop(mail);
+    let bytes = queues
+        .into_iter()
+        .map(|(worker, jobs)| (worker, jobs.iter().map(|(job, _)| job.to_bytes()).collect()));
+    // An answer that cannot be read is lost, and its job is taken back.
+    let answers =
+        store.swap_jobs(*stamp, bytes)?.into_iter().flat_map(|bytes| Answer::from_bytes(&bytes));
+    answers
+        .filter(|answer| answer.worker >= WorkerId::FIRST_REMOTE)
+        .for_each(|answer| mailbox.put_answer(answer));
+    Ok(())
+}
+
 fn admit(
     level: &mut Level,
     legal: &BTreeSet<Key>,
@@ -213,8 +274,7 @@ fn admit(
     if snapshot.stamp != level.stamp() {
         return Err("it is stale, from another position".into());
     }
-    // The low ids are the coordinator's own threads.
-    if snapshot.worker != worker || worker < super::worker::MIN_ID {
+    if snapshot.worker != worker || worker < WorkerId::FIRST_REMOTE {
         return Err("it has another worker's id".into());
     }
     if snapshot.has_failed {

@@ -2,25 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::string::ToString;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::vec::Vec;
-use std::{fmt, thread};
+use std::{fmt, panic, thread};
 
 use redis::RedisResult;
 
-use super::Cluster;
-use super::store::Store;
+use super::gossip::Gossip;
+use super::link::{Link, Outbox};
+use super::store::{PostedTask, Store};
+use super::{Cluster, RETRY_INTERVAL};
+use crate::exchange::{Exchange, Wake};
 use crate::warning::Warner;
 use crate::{
-    Child, Progress, Search, SearchError, Snapshot, Stamp, Task, Warning, Weight, WorkerId,
+    Child, Mailbox, Progress, Search, SearchError, Snapshot, Stamp, Task, Warning, Weight, WorkerId,
 };
 
-/// Workers' ids are random, and at least this.
-pub(super) const MIN_ID: WorkerId = WorkerId(1 << 32);
-
-/// How often an idle worker looks for tasks without being woken, or tries a dead server again.
-const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+/// How often an idle worker looks for tasks, if no bell tells it of them.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Searches for any [`Team`](crate::Team) that uses the same [`Cluster`], one task at a time.
 pub struct Worker {
@@ -28,28 +29,23 @@ pub struct Worker {
     id: WorkerId,
     weight: Weight,
     warner: Warner,
-    /// The number of its last snapshot. It only rises, so a restarted search replaces the one that
-    /// was cut off.
-    sequence: u64,
     /// The open tasks that it has done since it connected.
     done: BTreeSet<Stamp>,
-    /// For each open task, its snapshot with the most visits, which must survive a broken
-    /// connection.
-    best: BTreeMap<Stamp, Snapshot>,
+    /// Its last snapshot for each open task, which must survive a broken connection.
+    finished: BTreeMap<Stamp, Snapshot>,
 }
 
 impl Worker {
     /// A worker with a new id and a weight of 1.
     pub fn new(cluster: Cluster) -> Self {
-        let id = WorkerId(crate::team::random() | MIN_ID.0);
+        let id = WorkerId(crate::team::random() | WorkerId::FIRST_REMOTE.0);
         Self {
             cluster,
             id,
             weight: Weight::default(),
             warner: Warner::default(),
-            sequence: 0,
             done: BTreeSet::new(),
-            best: BTreeMap::new(),
+            finished: BTreeMap::new(),
         }
     }
 
@@ -88,57 +84,80 @@ impl Worker {
         }
     }
 
+    /// Serves until `stop` is set or the server fails.
     fn connect_and_serve(
         &mut self,
         search: &mut (impl Search + ?Sized),
         stop: &AtomicBool,
     ) -> RedisResult<()> {
-        let (mut store, mut listener) = (Store::open(&self.cluster)?, self.cluster.connect()?);
+        let mut store = Store::open(&self.cluster)?;
+        let mut listener = self.cluster.connect(store.node())?;
         let mut subscription = listener.as_pubsub();
-        subscription.subscribe(store.wake_channel())?;
-        subscription.set_read_timeout(Some(RETRY_INTERVAL))?;
+        // A user without channels can still poll.
+        store.is_polling = match subscription.subscribe(store.bell()) {
+            Err(error) if error.code().is_none() => return Err(error),
+            outcome => outcome.is_err(),
+        };
         // The server may have lost what it was sent.
         self.done.clear();
+        let (mut hears_bell, mut was_rung) = (!store.is_polling, false);
         while !stop.load(Relaxed) {
             let open = store.open_stamps(self.id)?;
             self.done.retain(|stamp| open.contains(stamp));
-            self.best.retain(|stamp, _| open.contains(stamp));
+            self.finished.retain(|stamp, _| open.contains(stamp));
             // Workers order the tasks differently, and so spread over the coordinators.
             let waiting = open.into_iter().filter(|stamp| !self.done.contains(stamp));
-            match waiting.min_by_key(|stamp| stamp.0 ^ self.id.0) {
-                Some(stamp) => self.run_task(stamp, &mut store, search, stop)?,
-                None => match subscription.get_message() {
-                    Err(error) if !error.is_timeout() => return Err(error),
-                    _ => {}
-                },
+            if let Some(stamp) = waiting.min_by_key(|stamp| stamp.0 ^ self.id.0) {
+                let Some(kept) = self.run_task(stamp, store, search, stop)? else { return Ok(()) };
+                // A task that came without a ring may be from a user who has no channels.
+                (store, hears_bell) = (kept, was_rung);
+            } else {
+                subscription.set_read_timeout(Some(if hears_bell {
+                    RETRY_INTERVAL
+                } else {
+                    POLL_INTERVAL
+                }))?;
+                match subscription.get_message() {
+                    Ok(_) => (hears_bell, was_rung) = (true, true),
+                    Err(error) if error.is_timeout() => was_rung = false,
+                    Err(error) => return Err(error),
+                }
             }
             self.warner.mark_recovered(None);
         }
         Ok(())
     }
 
+    /// Gives `store` back, unless the server failed in mid-search.
     fn run_task(
         &mut self,
         stamp: Stamp,
-        store: &mut Store,
+        mut store: Store,
         search: &mut (impl Search + ?Sized),
         stop: &AtomicBool,
-    ) -> RedisResult<()> {
+    ) -> RedisResult<Option<Store>> {
         self.done.insert(stamp);
-        if let Some(finished) = self.best.get(&stamp).filter(|best| best.is_final) {
-            return store.publish(finished).map(drop);
+        if let Some(finished) = self.finished.get(&stamp) {
+            return store.publish(finished).map(|_| Some(store));
         }
         let asked = Instant::now();
-        let Some((bytes, age)) = store.task(stamp)? else { return Ok(()) };
-        let found = match Task::from_bytes(&bytes) {
+        let Some(PostedTask { bytes, age, is_shared }) = store.task(stamp)? else {
+            return Ok(Some(store));
+        };
+        let (found, mut store) = match Task::from_bytes(&bytes) {
             Ok(task) => {
-                // An empty snapshot tells the coordinator that this worker has begun, and is worth
-                // waiting for.
-                store.publish(self.snapshot(stamp, Vec::new()))?;
                 let time = task.time.map(|time| time.saturating_sub(age + asked.elapsed()));
-                self.search(stamp, store, search, &Task { time, ..task.for_worker(self.id) }, stop)?
+                self.search(
+                    stamp,
+                    store,
+                    search,
+                    (&Task { time, ..task.for_worker(self.id) }, is_shared),
+                    stop,
+                )
             }
-            Err(error) => Err(std::format!("the task cannot be read: {error}").into()),
+            Err(error) => {
+                (Err(std::format!("the task cannot be read: {error}").into()), Some(store))
+            }
         };
         match &found {
             Ok(_) => self.warner.mark_recovered(Some(self.id)),
@@ -148,44 +167,73 @@ impl Worker {
         }
         // A coordinator with another version of the format cannot read this snapshot, and its
         // warning then names the cause.
-        let has_failed = found.is_err();
-        let last = self.snapshot(stamp, found.unwrap_or_default());
-        (last.is_final, last.has_failed) = (true, has_failed);
-        store.publish(last).map(drop)
+        let (has_failed, last) =
+            (found.is_err(), self.snapshot(stamp, u64::MAX, found.unwrap_or_default()));
+        let last =
+            self.finished.entry(stamp).or_insert(Snapshot { is_final: true, has_failed, ..last });
+        store.as_mut().map(|store| store.publish(last)).transpose()?;
+        Ok(store)
     }
 
     fn search(
-        &mut self,
+        &self,
         stamp: Stamp,
-        store: &mut Store,
+        store: Store,
         search: &mut (impl Search + ?Sized),
-        task: &Task,
+        (task, is_shared): (&Task, bool),
         stop: &AtomicBool,
-    ) -> RedisResult<Result<Vec<Child>, SearchError>> {
-        let mut link = Ok(true);
+    ) -> (Result<Vec<Child>, SearchError>, Option<Store>) {
+        let (Self { cluster, warner, id: worker, .. }, outbox) =
+            (self, Arc::new(Outbox::default()));
+        let to_wake = outbox.clone();
+        let wake: Wake = Arc::new(move || to_wake.change(|_| ()));
+        let (exchange, mailbox) =
+            (Exchange::new(stamp, Some(wake.clone())), &Mailbox::new(Some(wake), warner.clone()));
+        let (seat, mut sequence) = (exchange.seats(is_shared.into(), None).pop(), 0);
         let mut publish = |children| {
-            link = store.publish(self.snapshot(stamp, children));
-            matches!(link, Ok(true)) && !stop.load(Relaxed)
+            sequence += 1;
+            let snapshot = self.snapshot(stamp, sequence, children);
+            outbox.change(|state| (state.snapshot = Some(snapshot), state.round_trip).1)
         };
+        // An empty snapshot tells the coordinator that this worker has begun, and is worth waiting for.
+        publish(Vec::new());
         let deadline = task.time.and_then(|time| Instant::now().checked_add(time));
-        let found = search.search(task, &Progress::new(deadline, Some(&mut publish)));
-        if let (Err(_), Ok(children)) = (&link, &found) {
-            self.snapshot(stamp, children.clone());
-        }
-        link.map(|_| found)
+        let progress = Progress::new(*worker, deadline, seat, mailbox.clone())
+            .reporting(&mut publish, outbox.is_cancelled.clone());
+        let gossip = Gossip::new(exchange, stamp, *worker);
+        let link = Link {
+            cluster,
+            warner,
+            stamp,
+            worker: *worker,
+            outbox: &outbox,
+            gossip,
+            mailbox,
+            stop,
+        };
+        thread::scope(|scope| {
+            let link = match thread::Builder::new().spawn_scoped(scope, || link.run(store)) {
+                Ok(link) => link,
+                Err(error) => return (Err(error.into()), None),
+            };
+            let ending = EndOnDrop(&outbox);
+            let found = search.search(task, &progress);
+            drop(ending);
+            (found, link.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+        })
     }
 
-    /// The next snapshot: of `children`, unless an earlier search of this task had got further.
-    fn snapshot(&mut self, stamp: Stamp, children: Vec<Child>) -> &mut Snapshot {
-        self.sequence += 1;
-        let new = Snapshot::new(stamp, self.id, 0, children);
-        let best =
-            self.best.remove(&stamp).filter(|best| best.visits() > new.visits()).unwrap_or(new);
-        self.best.entry(stamp).or_insert(Snapshot {
-            sequence: self.sequence,
-            weight: self.weight,
-            ..best
-        })
+    fn snapshot(&self, stamp: Stamp, sequence: u64, children: Vec<Child>) -> Snapshot {
+        Snapshot { weight: self.weight, ..Snapshot::new(stamp, self.id, sequence, children) }
+    }
+}
+
+/// Ends the link, even if the search panics.
+struct EndOnDrop<'a>(&'a Outbox);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.change(|state| state.is_over = true);
     }
 }
 

@@ -12,7 +12,7 @@ use crate::position::Position;
 use crate::puzzle::Solution;
 use crate::root_stats;
 use crate::signals::Signals;
-use crate::tree::{PlayoutQueue, Tree};
+use crate::tree::{PlayoutQueue, Sharing, Tree};
 
 pub(crate) struct Searcher<G: Searchable> {
     game: G,
@@ -60,10 +60,11 @@ impl<G: Searchable> Searcher<G> {
         self.machine = Some(machine).filter(|_| !matches!(outcome, Err(Error::Memory(_))));
     }
 
-    /// Searches the task's position. `go_on` works like [`Progress::go_on`].
+    /// Searches the task's position, and shares its tree through `progress`. `go_on` works like [`Progress::go_on`].
     pub(crate) fn run(
         &mut self,
         task: &Task,
+        progress: &Progress<'_>,
         go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
     ) -> Result<Vec<Child>, SearchError> {
         let position = Position::read(&task.position)?;
@@ -72,7 +73,7 @@ impl<G: Searchable> Searcher<G> {
             self.game.machine_budget().with_deadline(deadline).with_stop(self.signals.stop.clone());
         loop {
             let mut machine = self.take_machine(budget.clone());
-            let outcome = self.grow(&mut machine, &position, task, &budget, &go_on);
+            let outcome = self.grow(&mut machine, &position, task, &budget, (progress, &go_on));
             let (children, has_better_machine) =
                 (self.children(&machine, &position.facts), self.game.has_better_than(&machine));
             self.put_back(machine, &outcome);
@@ -92,7 +93,7 @@ impl<G: Searchable> Searcher<G> {
         position @ Position { role, facts, .. }: &Position<'_>,
         task: &Task,
         budget: &Budget,
-        go_on: impl Fn(&dyn Fn() -> Vec<Child>) -> bool,
+        (progress, go_on): (&Progress<'_>, impl Fn(&dyn Fn() -> Vec<Child>) -> bool),
     ) -> Result<(), Error> {
         let (old, roles) = (self.tree.take(), machine.roles());
         let root = state(machine, position)?;
@@ -117,6 +118,10 @@ impl<G: Searchable> Searcher<G> {
                 break;
             }
             outcome = playout_queue.run_round(tree, machine, budget);
+            // A puzzle needs one good line, and searches that go their own ways try more of them.
+            if roles > 1 {
+                progress.share(playout_queue.started, &mut Sharing { tree, machine });
+            }
             if let Some((goal, moves)) = playout_queue.line.take() {
                 let moves = moves.into_iter().map(|played| machine.spell(played)).collect();
                 self.solution = Some(Solution { goal, facts: facts.clone(), moves });
@@ -165,6 +170,6 @@ fn state<M: Machine>(machine: &mut M, position: &Position<'_>) -> Result<M::Stat
 
 impl<G: Searchable> Search for Searcher<G> {
     fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
-        self.run(task, |children| progress.go_on(children))
+        self.run(task, progress, |children| progress.go_on(children))
     }
 }

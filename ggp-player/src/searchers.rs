@@ -43,10 +43,11 @@ impl<G: Searchable> Searchers<G> {
     pub(crate) fn new(game: &G, settings: &Settings, team: Team) -> Self {
         let signals = Arc::default();
         let searcher = || Searcher::new(game, &signals, settings.tree_bytes());
-        let team = (1..settings.threads.get())
-            .fold(team.with_weight(settings.weight), |team, _| {
-                team.with_helper(searcher(), settings.weight)
-            });
+        let team = (1..settings.threads.get()).fold(
+            if settings.shares_trees { team } else { team.with_sharing(false) }
+                .with_weight(settings.weight),
+            |team, _| team.with_helper(searcher(), settings.weight),
+        );
         let (own, seeds) = (searcher(), fastrand::Rng::with_seed(settings.seed));
         Self { settings: settings.clone(), own, team, signals, seeds }
     }
@@ -105,14 +106,14 @@ impl<G: Searchable> Searchers<G> {
         own_task.time = time.map(|time| time.saturating_sub(started.elapsed()));
         // Interim snapshots hold only the first thread's tree. The final one merges all the
         // threads.
-        let mut lead = |task: &Task, _: &Progress<'_>| {
-            own.run(task, |children| {
+        let mut lead = |task: &Task, inner: &Progress<'_>| {
+            own.run(task, inner, |children| {
                 let is_wanted = progress.go_on(children);
                 signals.is_done.fetch_or(!is_wanted, Relaxed);
                 is_wanted
             })
         };
-        let level = team.search(&mut lead, &own_task, root_stats::keys(&legal));
+        let level = team.search_within(progress, &mut lead, &own_task, root_stats::keys(&legal));
         signals.reset();
         Ok(root_stats::combine(&level?))
     }

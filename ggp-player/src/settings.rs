@@ -48,6 +48,9 @@ pub struct Settings {
     pub grounding_time: Duration,
     /// It answers `min(lag, clock / 2)` before a game manager's clock ends. The default is 0.5 s.
     pub lag: Duration,
+    /// Whether threads and workers share the tops of their trees as they search, as they do by default. If not,
+    /// only their roots are merged.
+    pub shares_trees: bool,
     /// How the merged searches choose a move.
     pub rule: Rule,
     /// How much each of its threads counts beside a cluster's workers.
@@ -65,6 +68,7 @@ impl Default for Settings {
             memory: 768 << 20,
             grounding_time: Duration::from_secs(20),
             lag: Duration::from_millis(500),
+            shares_trees: true,
             rule: Rule::default(),
             weight: Weight::default(),
         }

@@ -1,9 +1,15 @@
 //! The options that put the player in a cluster, and the `worker` command.
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use ggp_merge::{Rule, Team, Weight};
 use ggp_player::Settings;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Share {
+    Top,
+    Root,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
@@ -17,6 +23,10 @@ pub(crate) struct ClusterOptions {
     #[arg(long, global = true, value_name = "RULE")]
     #[arg(value_parser = PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name())).try_map(|name| name.parse::<Rule>()))]
     pub(crate) merge: Option<Rule>,
+    /// What the searches share as they go: the tops of their trees, or nothing until their roots are merged
+    /// [default: top]
+    #[arg(long, global = true, value_enum, value_name = "PART")]
+    pub(crate) share: Option<Share>,
     /// How much this process's playouts and votes count in the merge [default: 1]
     #[arg(long, global = true, value_name = "W")]
     pub(crate) weight: Option<Weight>,
@@ -24,7 +34,10 @@ pub(crate) struct ClusterOptions {
 
 impl ClusterOptions {
     pub(crate) fn is_set(&self) -> bool {
-        self.cluster.is_some() || self.merge.is_some() || self.weight.is_some()
+        self.cluster.is_some()
+            || self.merge.is_some()
+            || self.share.is_some()
+            || self.weight.is_some()
     }
 }
 

@@ -73,9 +73,9 @@ fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
     let searches = matches!(command, Command::Serve(_) | Command::Worker | Command::Match(_));
     let outcome = match command {
-        _ if !searches && options.cluster.is_set() => {
-            Err(anyhow::anyhow!("--cluster, --merge and --weight go with serve, worker and match"))
-        }
+        _ if !searches && options.cluster.is_set() => Err(anyhow::anyhow!(
+            "--cluster, --merge, --share and --weight go with serve, worker and match"
+        )),
         Command::Serve(serve) => serve.run(&options),
         Command::Worker => options.cluster.work(&options.settings()),
         Command::Check(check) => check.run(&options),

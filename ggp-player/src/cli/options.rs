@@ -67,6 +67,7 @@ impl Options {
         settings.grounding_time = self.grounding_seconds.unwrap_or(settings.grounding_time);
         // 32 bits are easy to type again, and exact in any reader of JSON.
         settings.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+        settings.shares_trees = self.cluster.share != Some(crate::cluster::Share::Root);
         settings.rule = self.cluster.merge.unwrap_or_default();
         settings.weight = self.cluster.weight.unwrap_or_default();
         settings

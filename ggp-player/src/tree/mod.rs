@@ -6,6 +6,7 @@ mod node;
 mod playout_queue;
 mod proof;
 mod repeats;
+mod sharing;
 mod tuning;
 
 use fastrand::Rng;
@@ -16,6 +17,7 @@ pub(crate) use arm::Arm;
 use node::{Choosers, NONE, Node};
 pub(crate) use playout_queue::PlayoutQueue;
 use repeats::Repeats;
+pub(crate) use sharing::Sharing;
 
 pub(crate) struct Tree<M: Machine> {
     /// The root is at index 0.

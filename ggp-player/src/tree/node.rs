@@ -32,7 +32,7 @@ pub(super) struct Node<M: Machine> {
     pub(super) choosers: Choosers,
     /// Every role's goal, once that is proven.
     pub(super) goals: Option<Box<[u8]>>,
-    selections: u32,
+    pub(super) selections: u32,
 }
 
 impl<M: Machine> Node<M> {

@@ -19,7 +19,7 @@ pub(crate) struct PlayoutQueue<M: Machine> {
     outcomes: Vec<Outcome<M::Move>>,
     limit: u64,
     /// How many visits have begun, and how many of them are still in lanes.
-    started: u64,
+    pub(crate) started: u64,
     in_flight: u64,
     /// The totals of the playouts that have ended. A descent that ends at a proven node is a visit,
     /// but not a playout.

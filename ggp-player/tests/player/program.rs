@@ -91,7 +91,7 @@ fn bad_input_gets_its_cause() {
         (
             "perft - --depth 1 --cluster redis://localhost",
             &hex,
-            "--cluster, --merge and --weight go with",
+            "--cluster, --merge, --share and --weight go with",
         ),
         ("serve --allow-origin *", "", "an origin is"),
         ("worker", "", "cluster"),

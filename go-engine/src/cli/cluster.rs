@@ -1,9 +1,15 @@
 //! The options that put the engine in a cluster, and the `worker` command.
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use ggp_merge::{Rule, Weight};
 use go_engine::Engine;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Share {
+    Top,
+    Root,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
@@ -13,9 +19,13 @@ pub(crate) struct ClusterOptions {
     // A plain string, since clap quotes a value that it refuses, and this one may hold a password.
     #[arg(long, global = true, value_name = "URL")]
     cluster: Option<String>,
-    /// How the merged searches choose a move [default: mean]
+    /// How the merged searches choose a move [default: visits where trees are shared, else mean]
     #[arg(long, global = true, value_name = "RULE", value_parser = rule())]
     merge: Option<Rule>,
+    /// What the searches share as they go: the tops of their trees, or nothing until their roots are merged
+    /// [default: top]
+    #[arg(long, global = true, value_enum, value_name = "PART")]
+    share: Option<Share>,
     /// How much this engine's playouts and vote count in the merge [default: 1]
     #[arg(long, global = true, value_name = "W")]
     weight: Option<Weight>,
@@ -28,7 +38,18 @@ fn rule() -> impl TypedValueParser<Value = Rule> {
 
 impl ClusterOptions {
     pub(crate) fn is_set(&self) -> bool {
-        self.cluster.is_some() || self.merge.is_some() || self.weight.is_some()
+        self.cluster.is_some()
+            || self.merge.is_some()
+            || self.share.is_some()
+            || self.weight.is_some()
+    }
+
+    /// An option that is given, and only makes sense for merged playouts.
+    pub(crate) fn playout_option(&self) -> Option<&'static str> {
+        self.merge
+            .map(|_| "--merge")
+            .or(self.share.map(|_| "--share"))
+            .or(self.weight.map(|_| "--weight"))
     }
 
     /// The engine, leading the cluster if there is one.
@@ -40,10 +61,16 @@ impl ClusterOptions {
 #[cfg(feature = "cluster")]
 impl ClusterOptions {
     fn join(&self, engine: Engine) -> anyhow::Result<Engine> {
-        let team =
-            ggp_merge::Team::new().with_weight(self.weight.unwrap_or_default()).with_warnings(warn);
-        let cluster = self.cluster("--merge and --weight go with --cluster URL")?;
-        Ok(engine.with_team(team.with_cluster(cluster), self.merge.unwrap_or_default()))
+        let is_sharing = self.share != Some(Share::Root);
+        // Trees that are shared are nearly one tree, and choose as one does.
+        let is_one_tree = is_sharing && engine.settings().search == go_engine::Search::Mcts;
+        let rule = self.merge.unwrap_or(if is_one_tree { Rule::Visits } else { Rule::Mean });
+        let team = ggp_merge::Team::new()
+            .with_weight(self.weight.unwrap_or_default())
+            .with_warnings(warn)
+            .with_sharing(is_sharing);
+        let cluster = self.cluster("--merge, --share and --weight go with --cluster URL")?;
+        Ok(engine.with_team(team.with_cluster(cluster), rule))
     }
 
     /// Serves until the program is ended.

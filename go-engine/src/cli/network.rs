@@ -45,22 +45,17 @@ enum EvaluatorName {
 }
 
 impl NetworkOptions {
-    /// What to search with, or `None` for playouts. The command line's `playout_option` asks for playouts, and
-    /// only playouts run `in_cluster`.
+    /// What to search with, or `None` for playouts. The command line's `playout_option` asks for playouts.
     pub(crate) fn evaluator(
         &self,
         playout_option: Option<&str>,
-        in_cluster: bool,
     ) -> anyhow::Result<Option<NetworkEvaluator>> {
         let asks_for_playouts = match self.evaluator {
             EvaluatorName::Network => None,
             EvaluatorName::Playouts => Some("--evaluator playouts"),
-            EvaluatorName::Auto => {
-                playout_option.or((in_cluster && self.network.is_none()).then_some("--cluster"))
-            }
+            EvaluatorName::Auto => playout_option,
         };
         let Some(option) = asks_for_playouts else {
-            ensure!(!in_cluster, "a network runs on one machine, and not with --cluster");
             let is_named = self.network.is_some() || self.evaluator == EvaluatorName::Network;
             return Ok(Some(if is_named || self.is_tuned() {
                 NetworkEvaluator::new(self.open()?)

@@ -95,7 +95,7 @@ impl Options {
     /// One of `engines` that share the machine, which leads no cluster.
     pub(crate) fn lone_engine(&self, engines: NonZeroUsize) -> anyhow::Result<Engine> {
         let builder = self.backend.builder(self.search(), engines)?;
-        let evaluator = self.network.evaluator(self.playout_option(), self.cluster.is_set())?;
+        let evaluator = self.network.evaluator(self.playout_option())?;
         let mut engine = builder.build()?;
         if let Some(evaluator) = evaluator {
             engine = engine.with_evaluator(builder.place(evaluator)?);
@@ -139,6 +139,7 @@ impl Options {
             self.policy.map(|_| "--policy"),
             self.search.map(|_| "--search"),
             self.backend.playout_option(),
+            self.cluster.playout_option(),
         ];
         given.into_iter().flatten().next()
     }

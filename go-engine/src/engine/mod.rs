@@ -58,8 +58,8 @@ impl Engine {
         Self { searcher: Searcher::new(Failover::new(backend, None)), settings, team: None }
     }
 
-    /// Searches with `evaluator`'s priors and values, in place of playouts, on the backend's threads. Such
-    /// an engine searches alone: it can neither lead a team nor work in one.
+    /// Searches with `evaluator`'s priors and values, in place of playouts, on the backend's threads. A
+    /// [team](Self::with_team) then evaluates leaves for this engine's tree.
     #[must_use]
     pub fn with_evaluator(mut self, evaluator: impl Evaluator + 'static) -> Self {
         self.set_evaluator(Some(Box::new(evaluator)));
@@ -218,12 +218,10 @@ impl Engine {
         request: &Request<'_>,
     ) -> Result<(SearchResult, Option<TeamResult>), EngineError> {
         let Self { searcher, settings, team } = self;
-        if team.is_some() && searcher.puct.is_some() {
-            return Err(EngineError::EvaluatorInTeam);
-        }
-        let mut own = |request: &Request<'_>| searcher.search(settings, request);
-        let Some((team, rule)) = team else { return Ok((own(request)?, None)) };
-        let (result, merged) = merging::lead(team, *rule, settings, request, own)?;
+        let Some((team, rule)) = team else {
+            return Ok((searcher.search(settings, request)?, None));
+        };
+        let (result, merged) = merging::lead(team, *rule, searcher, settings, request)?;
         Ok((result, Some(merged)))
     }
 
@@ -341,16 +339,11 @@ impl Engine {
 }
 
 /// As another engine's worker, an engine keeps its own search, policy and backend. Its limit on playouts,
-/// if it has one, replaces the task's. Its time is the shorter of its own and the task's.
+/// if it has one, replaces the task's. Its time is the shorter of its own and the task's. For an engine that
+/// searches with an evaluator it only evaluates, and must have the same one.
 impl ggp_merge::Search for Engine {
     fn search(&mut self, task: &Task, progress: &Progress<'_>) -> Result<Vec<Child>, SearchError> {
-        let Self { searcher, settings, .. } = self;
-        if searcher.puct.is_some() {
-            return Err(EngineError::EvaluatorInTeam.into());
-        }
-        merging::follow(task, progress, settings, |settings, request| {
-            searcher.search(settings, request)
-        })
+        merging::follow(task, progress, &mut self.searcher, &self.settings)
     }
 }
 
@@ -380,8 +373,8 @@ pub enum EngineError {
     /// A number in [`Settings::puct`] is out of its range.
     #[error(transparent)]
     Puct(#[from] PuctError),
-    /// A team merges playouts, and an evaluator's visits would be lost among them.
-    #[error("an engine with an evaluator cannot search in a team")]
+    /// Without [a fingerprint](Evaluator::fingerprint), a team cannot know that its workers have the same evaluator.
+    #[error("an evaluator without a fingerprint cannot search in a team")]
     EvaluatorInTeam,
     /// Weak levels choose by an evaluator's priors.
     #[error("a level below 10 needs a network")]

@@ -33,6 +33,12 @@ pub trait Evaluator: Send + Sync {
         "evaluator"
     }
 
+    /// A number that only evaluators with the same answers share. A team's workers evaluate for an engine only if
+    /// theirs is equal, so an evaluator without one searches alone.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
     /// Whether it plays better than playouts on a board of `size`. Where it does not, the engine takes those.
     fn suits(&self, _size: Size) -> bool {
         true

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fmt, mem};
 
-use go_core::Size;
+use go_core::{Game, Komi, Size};
 use go_net::{Device, Isa, MissingIsa, Network, Prediction, Query, RunError, Session};
 
+use super::cache::mix;
 use crate::{Evaluation, Evaluator, EvaluatorError, Leaf};
 
 /// Without a limit, a move gets `DEFAULT_WORK / (weights * area)` visits: a second or two on one core.
@@ -43,6 +44,7 @@ pub struct NetworkEvaluator {
     /// One is made for each thread that evaluates at the same time as the others.
     idle: Sessions,
     device: Option<OnDevice>,
+    fingerprint: OnceLock<Option<u64>>,
 }
 
 #[derive(Debug, Default)]
@@ -83,7 +85,8 @@ impl Sessions {
 impl NetworkEvaluator {
     /// Runs `network` on the widest instruction set that this CPU has.
     pub fn new(network: Network) -> Self {
-        Self { network, isa: Isa::widest(), min_size: 0, idle: Sessions::default(), device: None }
+        let (min_size, idle, device, fingerprint) = Default::default();
+        Self { network, isa: Isa::widest(), min_size, idle, device, fingerprint }
     }
 
     /// Runs [the built-in network](built_in_network), and leaves boards smaller than 7x7 to playouts.
@@ -108,7 +111,7 @@ impl NetworkEvaluator {
     ) -> Self {
         let (network, (idle, has_failed)) = (device.network().clone(), Default::default());
         let device = Some(OnDevice { device, idle, has_failed, warn: Box::new(warn) });
-        Self { network, device, idle: Sessions::default(), ..self }
+        Self { network, device, idle: Sessions::default(), fingerprint: OnceLock::new(), ..self }
     }
 
     /// The network.
@@ -198,6 +201,22 @@ impl Evaluator for NetworkEvaluator {
 
     fn name(&self) -> &str {
         self.network.name()
+    }
+
+    /// A hash of its answer for a small position. A network has the same bits everywhere, and no other has them.
+    fn fingerprint(&self) -> Option<u64> {
+        *self.fingerprint.get_or_init(|| {
+            let game = Game::new(Size::new(5).ok()?);
+            let answer = self
+                .on_cpu(|session, _| session.predict(Query::new(&game, Komi::default())))
+                .ok()?;
+            let numbers = answer
+                .policy
+                .iter()
+                .chain(&answer.ownership)
+                .chain([&answer.win_rate, &answer.lead]);
+            Some(numbers.map(|number| number.to_bits().into()).fold(0, mix))
+        })
     }
 
     fn suits(&self, size: Size) -> bool {

@@ -44,6 +44,7 @@ pub(crate) fn search(
     };
     let should_continue = |totals: &[Totals]| {
         request.should_continue(&RootView {
+            sharing: None,
             candidates: &|| candidates(totals),
             analysis: &|| Analysis::so_far(request, candidates(totals), &|_| Vec::new()),
         })

@@ -48,15 +48,32 @@ impl Searcher {
         settings: &Settings,
         request: &Request<'_>,
     ) -> Result<SearchResult, EngineError> {
-        let size = request.game.size();
-        let is_wanted = self.evaluator_on(size, settings).is_some();
-        if let Some(puct) = &mut self.puct {
-            // A move from playouts is better than a loss on time.
-            if is_wanted && !request.time.is_some_and(|time| puct.is_too_slow(size, time)) {
-                return puct.search(self.backend.cores(), settings, request);
-            }
-            puct.forget();
+        let is_wanted = self.evaluator_for(settings, request).is_some();
+        match &mut self.puct {
+            Some(puct) if is_wanted => return puct.search(self.backend.cores(), settings, request),
+            Some(puct) => puct.forget(),
+            None => {}
         }
+        self.play_out(settings, request)
+    }
+
+    /// The evaluator, if `request` is to be searched with it. A move from playouts is better than a loss on time.
+    pub(crate) fn evaluator_for(
+        &self,
+        settings: &Settings,
+        request: &Request<'_>,
+    ) -> Option<&dyn Evaluator> {
+        let (size, puct) = (request.game.size(), self.puct.as_ref()?);
+        self.evaluator_on(size, settings)
+            .filter(|_| !request.time.is_some_and(|time| puct.is_too_slow(size, time)))
+    }
+
+    /// Searches with playouts, even if there is an evaluator.
+    pub(crate) fn play_out(
+        &mut self,
+        settings: &Settings,
+        request: &Request<'_>,
+    ) -> Result<SearchResult, EngineError> {
         match settings.search {
             Search::Flat => flat::search(&mut self.backend, settings, request),
             Search::Mcts => self.tree.search(&mut self.backend, settings, request),

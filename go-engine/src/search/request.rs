@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use ggp_merge::Mailbox;
 use go_core::{Color, Game, KoRule, Komi, Move, PointSet, Scoring};
 
 use crate::endgame::passing;
 use crate::evaluate::sign;
 use crate::search::Restrictions;
+use crate::search::uct::Sharing;
 use crate::{Analysis, Candidate, Settings};
 
 #[derive(Clone, Copy)]
@@ -20,6 +22,8 @@ pub(crate) struct Request<'a> {
     pub(crate) may_pass: bool,
     pub(crate) purpose: Purpose,
     pub(crate) monitor: Option<Monitor<'a>>,
+    /// Where a search with an evaluator sends leaves to its team's workers.
+    pub(crate) jobs: Option<&'a Mailbox>,
     pub(crate) restrictions: &'a Restrictions,
     /// Whether each variation of an analysis gets an ownership of its own.
     pub(crate) wants_moves_ownership: bool,
@@ -47,6 +51,8 @@ pub(crate) struct RootView<'a> {
     /// In no order.
     pub(crate) candidates: &'a dyn Fn() -> Vec<Candidate>,
     pub(crate) analysis: &'a dyn Fn() -> Analysis,
+    /// The playout search's tree, for a team to share.
+    pub(crate) sharing: Option<Sharing<'a>>,
 }
 
 impl<'a> Request<'a> {
@@ -61,6 +67,7 @@ impl<'a> Request<'a> {
             may_pass,
             purpose,
             monitor: None,
+            jobs: None,
             restrictions,
             wants_moves_ownership,
         }
@@ -152,11 +159,13 @@ pub(crate) struct SearchResult {
     pub(crate) is_evaluated: bool,
     /// An evaluator's, by [`Point::index`](go_core::Point::index).
     pub(crate) ownership: Option<Vec<f32>>,
+    /// The workers that evaluated leaves for it.
+    pub(crate) workers: usize,
 }
 
 impl SearchResult {
     pub(crate) fn of_playouts(mut candidates: Vec<Candidate>, color: Color, reused: u64) -> Self {
         Candidate::rank(&mut candidates, color);
-        Self { candidates, reused, is_evaluated: false, ownership: None }
+        Self { candidates, reused, is_evaluated: false, ownership: None, workers: 0 }
     }
 }

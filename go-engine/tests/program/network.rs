@@ -119,7 +119,6 @@ fn a_refusal_names_its_cause() {
         ("gtp --visits 5 --playouts 9", "need a network, and --playouts asks for playouts"),
         ("gtp --level 3 --search flat", "--level needs a network, and --search asks"),
         ("gtp --level 11", "from 1 to 10"),
-        ("gtp --evaluator network --cluster redis://localhost:1", "not with --cluster"),
         #[cfg(not(feature = "cuda"))]
         ("evaluate game.sgf --backend cuda", "--features cuda"),
         ("gtp --network net.bin --puct exploration=-1", "exploration is from 0 to 100"),

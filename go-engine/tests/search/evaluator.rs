@@ -108,7 +108,7 @@ fn dead_stones_are_those_that_the_evaluator_gives_to_the_other_side() {
 }
 
 #[test]
-fn an_engine_with_an_evaluator_joins_no_team() {
+fn an_evaluator_without_a_fingerprint_joins_no_team() {
     let mut engine = evaluating(5, |_, _| ()).with_team(Team::new(), Rule::default());
     let error = engine.choose(&Game::new(Size::NINE), Color::Black, Komi::default()).unwrap_err();
     assert!(error.to_string().contains("team"), "{error}");

@@ -2,14 +2,25 @@
 //!
 //! The text has eight lines: the size, the komi, and the side to search for; then the start, as the
 //! side to move, the ko point, Black's stones and White's; and then the moves, each with its colour. Rules
-//! other than the default follow on a ninth line, so a worker that knows no rules refuses just those games.
+//! other than the default follow on a ninth line, so a worker that knows no rules refuses just those games. A
+//! search with an evaluator always has its rules, and names the evaluator on a tenth line.
 
 use ggp_merge::SearchError;
 use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Ruleset, Size};
 
 use crate::search::Request;
 
-pub(super) fn write(&Request { game, color, komi, .. }: &Request<'_>) -> String {
+pub(super) struct Read<'a> {
+    pub(super) game: Game,
+    pub(super) color: Color,
+    pub(super) komi: Komi,
+    pub(super) evaluator: Option<&'a str>,
+}
+
+pub(super) fn write(
+    &Request { game, color, komi, .. }: &Request<'_>,
+    evaluator: Option<&str>,
+) -> String {
     let start = game.start();
     let stones = |color| {
         String::from_iter(start.board().stones(color).iter().map(|point| format!("{point} ")))
@@ -18,16 +29,17 @@ pub(super) fn write(&Request { game, color, komi, .. }: &Request<'_>) -> String 
     let moves = String::from_iter(game.moves().map(|(color, play)| format!("{color} {play} ")));
     let (size, first, [black, white]) =
         (game.size().get(), start.to_move(), Color::BOTH.map(stones));
-    let rules = if game.rules() == Ruleset::default() {
-        String::new()
-    } else {
-        format!("\n{}", game.rules())
+    let rules = match evaluator {
+        Some(evaluator) => format!("\n{}\n{evaluator}", game.rules()),
+        None if game.rules() == Ruleset::default() => String::new(),
+        None => format!("\n{}", game.rules()),
     };
     format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}{rules}")
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<(Game, Color, Komi), SearchError> {
+pub(super) fn read(bytes: &[u8]) -> Result<Read<'_>, SearchError> {
     let mut lines: Vec<_> = str::from_utf8(bytes)?.split('\n').collect();
+    let evaluator = (lines.len() == 10).then(|| lines.remove(9));
     let rules = if lines.len() == 9 { lines.remove(8).parse()? } else { Ruleset::default() };
     let [size, komi, color, first, ko, black, white, moves] = lines[..] else {
         return Err("the position is not a game of Go".into());
@@ -49,7 +61,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Game, Color, Komi), SearchError> {
     while let Some(color) = words.next() {
         game.play_allowing_repetition(color.parse()?, words.next().unwrap_or("").parse::<Move>()?)?;
     }
-    Ok((game.with_rules(rules), color.parse()?, komi.parse()?))
+    Ok(Read { game: game.with_rules(rules), color: color.parse()?, komi: komi.parse()?, evaluator })
 }
 
 #[cfg(test)]
@@ -78,8 +90,11 @@ mod tests {
                 }
                 let (color, komi) = (Color::White, Komi::new(f64::from(komi) / 8.0).unwrap());
                 let request = Request::new(&game, color, komi, crate::search::Purpose::Move);
-                let mut bytes = write(&request).into_bytes();
-                let (copy, copied_color, copied_komi) = read(&bytes).unwrap();
+                let named = (byte % 2 == 0).then_some("1f (b6)");
+                let mut bytes = write(&request, named).into_bytes();
+                let Read { game: copy, color: copied_color, komi: copied_komi, evaluator } =
+                    read(&bytes).unwrap();
+                assert_eq!(evaluator, named);
                 assert!(copy.moves().eq(game.moves()) && copy.board() == game.board());
                 assert_eq!((copy.rules(), copy.stone_surplus()), (rules, game.stone_surplus()));
                 assert_eq!(

@@ -1,5 +1,7 @@
 //! The way up the tree: each node's means are worked out again from its children's.
 
+use std::cmp::Reverse;
+
 use go_core::Color;
 
 use super::select::Path;
@@ -10,13 +12,32 @@ use crate::evaluate::sign;
 /// the moves with higher priors.
 const PRUNING_SCALE: f32 = 0.15;
 
+/// The memory that backing up works in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    nodes: Vec<(NodeId, Color)>,
+    weights: Vec<f32>,
+}
+
 impl Tree {
-    /// Adds a visit along a path whose leaf has its expansion, in place of the virtual loss.
-    pub(super) fn back_up(&mut self, path: &Path, weights: &mut Vec<f32>) {
-        for (depth, &id) in path.nodes.iter().enumerate().rev() {
+    /// Adds a visit along each path, whose leaf has its expansion, in place of the virtual loss. A node that
+    /// several of them share is worked out once, which saves most of the work near the root.
+    pub(super) fn back_up<'a>(
+        &mut self,
+        paths: impl Iterator<Item = &'a Path>,
+        scratch: &mut Scratch,
+    ) {
+        let colors = [self.color, !self.color].into_iter().cycle();
+        scratch.nodes.extend(paths.flat_map(|path| path.nodes.iter().copied().zip(colors.clone())));
+        for &(id, _) in &scratch.nodes {
             self[id].in_flight -= 1;
             self[id].visits += 1;
-            self.update(id, if depth % 2 == 0 { self.color } else { !self.color }, weights);
+        }
+        // Children have greater ids than their parents, and so come first.
+        scratch.nodes.sort_unstable_by_key(|&(id, _)| Reverse(id));
+        scratch.nodes.dedup();
+        for (id, color) in scratch.nodes.drain(..) {
+            self.update(id, color, &mut scratch.weights);
         }
     }
 

@@ -5,9 +5,12 @@
 
 mod back_up;
 mod bias;
+mod dispatch;
+pub(crate) mod jobs;
 mod parameters;
 mod report;
 mod root;
+mod round;
 mod schedule;
 mod select;
 mod threads;
@@ -23,7 +26,7 @@ use fastrand::Rng;
 use go_core::{Game, Komi, Move, Size};
 
 use crate::evaluate::cache::{Cache, mix};
-use crate::search::{Purpose, Request, Restrictions, SearchResult, on_threads, threads_for_device};
+use crate::search::{Purpose, Request, Restrictions, SearchResult, threads_for_device};
 use crate::{Analysis, EngineError, Evaluation, Evaluator, Leaf, Level, Settings};
 pub use parameters::{Puct, PuctError};
 use schedule::{Pace, Schedule};
@@ -104,7 +107,7 @@ impl PuctSearch {
         let threads = threads_on(&*self.evaluator, cores);
         let first = schedule(&*self.evaluator, threads, settings, request, started, reused);
         let pace = &mut self.paces[size.get()];
-        let state = State { tree, cache, pace, in_flight: 0, is_over: false, was_declined: false };
+        let state = State { tree, pace, in_flight: 0, is_over: false, was_declined: false };
         let mut shared = Shared {
             evaluator: &*self.evaluator,
             request,
@@ -112,6 +115,7 @@ impl PuctSearch {
             seed: settings.seed,
             schedule: first,
             state: Mutex::new(state),
+            cache: Mutex::new(cache),
             has_backed_up: Condvar::new(),
         };
         shared.expand_root()?;
@@ -130,7 +134,7 @@ impl PuctSearch {
                 tree.merge_symmetric_moves(game);
             }
         }
-        on_threads(threads, || !shared.lock().is_over, || shared.work())?;
+        let mut workers = shared.run(threads)?;
         while mem::take(&mut shared.lock().was_declined) {
             let threads = threads_on(shared.evaluator, cores);
             shared.schedule =
@@ -138,7 +142,7 @@ impl PuctSearch {
             let mut state = shared.lock();
             (*state.pace, state.is_over) = (Pace::default(), false);
             drop(state);
-            on_threads(threads, || !shared.lock().is_over, || shared.work())?;
+            workers = workers.max(shared.run(threads)?);
         }
 
         let mut candidates = search.tree.candidates(request);
@@ -155,6 +159,7 @@ impl PuctSearch {
             reused: reused.saturating_sub(1),
             is_evaluated: true,
             ownership,
+            workers,
         })
     }
 
@@ -207,7 +212,7 @@ impl LastSearch {
     }
 }
 
-fn threads_on(evaluator: &dyn Evaluator, cores: NonZeroUsize) -> NonZeroUsize {
+pub(crate) fn threads_on(evaluator: &dyn Evaluator, cores: NonZeroUsize) -> NonZeroUsize {
     if evaluator.is_on_device() { threads_for_device(cores) } else { cores }
 }
 

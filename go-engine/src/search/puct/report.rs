@@ -100,6 +100,7 @@ impl Tree {
             variations: self.ranking().into_iter().map(variation).collect(),
             ownership: self.ownership(ROOT),
             root: self.statistics(ROOT),
+            result: None,
         }
     }
 

@@ -31,6 +31,10 @@ impl Pace {
         self.batches = self.batches.saturating_add(1);
     }
 
+    pub(super) fn leaves_in(&self, time: Duration) -> usize {
+        time.div_duration_f64(self.per_leaf) as usize
+    }
+
     pub(super) fn is_known(&self) -> bool {
         self.batches >= 2
     }
@@ -54,13 +58,18 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    /// The most leaves for a batch that starts now. It is 0 when the search is over.
-    pub(super) fn batch(&self, tree: &Tree, pace: &Pace) -> usize {
-        let (visits, puct) = (tree[ROOT].visits, &tree.utility.puct);
+    /// The most leaves that all threads and workers should have in flight.
+    pub(super) fn most_in_flight(&self, tree: &Tree) -> u64 {
+        let puct = &tree.utility.puct;
         let share =
             if self.time.is_some() { puct.timed_in_flight_share } else { puct.in_flight_share };
-        let in_flight = (visits as f32 * share) as u64;
-        let batch = (in_flight / self.threads).clamp(1, self.batch as u64) as usize;
+        (tree[ROOT].visits as f32 * share) as u64
+    }
+
+    /// The most leaves for a batch that starts now. It is 0 when the search is over.
+    pub(super) fn batch(&self, tree: &Tree, pace: &Pace) -> usize {
+        let visits = tree[ROOT].visits;
+        let batch = (self.most_in_flight(tree) / self.threads).clamp(1, self.batch as u64) as usize;
         let Some(time) = self.time else { return batch };
         let elapsed = self.started.elapsed();
         let left = time.saturating_sub(elapsed);

@@ -10,6 +10,7 @@ mod pool;
 mod rewards;
 mod round;
 mod schedule;
+mod sharing;
 mod threads;
 mod tuning;
 
@@ -23,6 +24,7 @@ use crate::{Candidate, EngineError, Settings};
 use node::{Link, edge_of};
 use pool::{NodeId, Pool};
 use schedule::Schedule;
+pub(crate) use sharing::Sharing;
 
 /// The tree of the last search, kept for the next.
 pub(crate) struct Tree {

@@ -5,6 +5,7 @@ use wide::f32x8;
 
 use super::amaf::Amaf;
 use super::pool::NodeId;
+use super::sharing::TeamBlock;
 use super::tuning::{EXPLORATION, RAVE_EQUIVALENCE, RAVE_PRIOR_SHARE, VIRTUAL_LOSS};
 use crate::evaluate::priors;
 
@@ -32,10 +33,10 @@ pub(super) fn blocks_for(size: Size) -> usize {
 /// The statistics of [`WIDTH`] moves. Rewards run from 0 to 1, for the side to move. They are kept as
 /// means and not as sums, because a mean stays right after an `f32` count stops growing at 2^24.
 #[derive(Clone, Copy, Default)]
-struct Block {
-    mean: f32x8,
+pub(super) struct Block {
+    pub(super) mean: f32x8,
     /// The number of playouts behind the mean, the prior's included.
-    weight: f32x8,
+    pub(super) weight: f32x8,
     /// The mean and the number of playouts in which the side made the move at any later time.
     rave_mean: f32x8,
     rave_weight: f32x8,
@@ -70,14 +71,16 @@ pub(super) struct Node {
     /// The playouts that have passed through.
     pub(super) totals: Totals,
     pub(super) links: Box<[Link]>,
-    blocks: Box<[Block]>,
+    pub(super) blocks: Box<[Block]>,
+    /// Only the nodes that a team shares have it.
+    pub(super) team: Option<Box<[TeamBlock]>>,
 }
 
 impl Node {
     /// A node that has no moves, and so no memory of its own.
     pub(super) fn unused() -> Self {
         let (position, totals) = (Position::new(Size::MIN), Totals::default());
-        Self { position, totals, links: Box::default(), blocks: Box::default() }
+        Self { position, totals, links: Box::default(), blocks: Box::default(), team: None }
     }
 
     /// The memory behind a node's two boxes, with the allocator's own.
@@ -95,7 +98,7 @@ impl Node {
         let (mean, weight) = (f32x8::splat(ILLEGAL), f32x8::ONE);
         self.blocks.fill(Block { mean, weight, rave_weight: weight, ..Block::default() });
         self.links.fill(Link::default());
-        (self.position, self.totals) = (position, Totals::default());
+        (self.position, self.totals, self.team) = (position, Totals::default(), None);
     }
 
     /// Gives the node its moves, each with its prior.
@@ -135,15 +138,28 @@ impl Node {
         // c * sqrt(log2(playouts)), with an integer logarithm: a float's last digits differ between systems.
         let exploration = EXPLORATION * ((self.totals.playouts + 2).ilog2() as f32).sqrt();
         values.clear();
-        values.extend(self.blocks.iter().map(|block| block.values(exploration)));
+        match &self.team {
+            None => values.extend(self.blocks.iter().map(|block| block.values(exploration))),
+            Some(_) => {
+                values.extend((0..self.blocks.len()).map(|block| self.values(block, exploration)))
+            }
+        }
         for remaining in (0..leaves).rev() {
             let edge = argmax(values);
             take(edge);
             self.add_virtual_loss(edge, playouts);
             if remaining > 0 {
-                values[edge / WIDTH] = self.blocks[edge / WIDTH].values(exploration);
+                values[edge / WIDTH] = self.values(edge / WIDTH, exploration);
             }
         }
+    }
+
+    #[inline]
+    fn values(&self, block: usize, exploration: f32) -> f32x8 {
+        let own = &self.blocks[block];
+        let Some(team) = &self.team else { return own.values(exploration) };
+        let (mean, weight, bonus) = team[block].join(own);
+        Block { mean, weight, ..*own }.values(exploration) + bonus
     }
 
     pub(super) fn add_virtual_loss(&mut self, edge: usize, playouts: u32) {

@@ -10,6 +10,7 @@ use super::load::Load;
 use super::pool::{NodeId, Pool};
 use super::round::Round;
 use super::schedule::Schedule;
+use super::sharing::Sharing;
 use super::tuning::{BATCH, LARGE_BATCH};
 use crate::evaluate::Failover;
 use crate::evaluate::playouts::{self, BatchStatus, Executor};
@@ -118,6 +119,7 @@ impl<'a> Shared<'a> {
     ) -> Result<bool, EngineError> {
         let Self { settings, request, root, .. } = *self;
         let Some(plan) = self.schedule().plan_round(load, threads) else { return Ok(false) };
+        let playouts = plan.first + u64::from(plan.leaves * plan.playouts_per_leaf);
 
         round.select(root, &plan);
         let batch = playouts::batch(&round.jobs, request, settings, plan.first)?.with_first_plays();
@@ -140,6 +142,9 @@ impl<'a> Shared<'a> {
         let candidates = &|| super::candidates(request, &self.schedule().by_edge);
         let follow_up = &|first| super::follow_up(self.pool, root, first);
         let analysis = &|| Analysis::so_far(request, candidates(), follow_up);
-        Ok(request.should_continue(&RootView { candidates, analysis }))
+        // Other workers know nothing of restrictions.
+        let sharing = Some(Sharing { pool: self.pool, root, playouts })
+            .filter(|_| request.restrictions.is_empty());
+        Ok(request.should_continue(&RootView { candidates, analysis, sharing }))
     }
 }

@@ -23,3 +23,12 @@ pub(super) const LARGE_BATCH: u32 = 8192;
 
 /// A prior of `n` playouts starts RAVE with `RAVE_PRIOR_SHARE * n` of them.
 pub(super) const RAVE_PRIOR_SHARE: f32 = 0.4;
+
+/// A worker publishes this many nodes, and at each the moves that have more than `1 / SHARED_DIVISOR` of its playouts.
+pub(super) const SHARED_NODES: usize = 64;
+pub(super) const SHARED_DIVISOR: u64 = 512;
+
+/// How much a worker favours the moves that it has searched more than the others have, and the playouts below which
+/// that fades.
+pub(super) const AFFINITY: f32 = 0.04;
+pub(super) const AFFINITY_PLAYOUTS: f32 = 100.0;

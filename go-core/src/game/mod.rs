@@ -150,6 +150,26 @@ impl Game {
         self.history.iter().map(|turn| (turn.color, turn.played))
     }
 
+    /// A copy that remembers only the last so many `moves`, and so costs the same however long the game. It keeps
+    /// all the prisoners. Superko no longer forbids the positions that it has forgotten.
+    ///
+    /// ```
+    /// use go_core::{Color, Game, Move, Size};
+    ///
+    /// let mut game = Game::new(Size::NINE);
+    /// for (color, vertex) in [(Color::Black, "A2"), (Color::White, "A1"), (Color::Black, "B1"), (Color::White, "E5")] {
+    ///     game.play(color, vertex.parse::<Move>()?)?;
+    /// }
+    /// let recent = game.recent(1);
+    /// assert_eq!((recent.move_count(), recent.captures(Color::Black)), (1, 1));
+    /// assert_eq!(recent.legal_points(Color::Black), game.legal_points(Color::Black));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn recent(&self, moves: usize) -> Self {
+        Self { history: self.history[self.history.len().saturating_sub(moves)..].to_vec(), ..*self }
+    }
+
     /// The number of moves so far, passes included.
     pub fn move_count(&self) -> usize {
         self.history.len()

@@ -68,9 +68,10 @@ enum Command {
     #[command(after_help = "Example:
   go-engine match --opponent 'gnugo --mode gtp --chinese-rules' --games 20 --size 9")]
     Match(matches::Match),
-    /// Review a game, or one of its positions
+    /// Review games, or one position of each
     #[command(after_help = "Examples:
-  go-engine analyze game.sgf --svg game.svg --annotate reviewed.sgf
+  go-engine analyze game.sgf --html review.html
+  go-engine analyze *.sgf --player black --annotate reviewed/
   go-engine analyze game.sgf --move 30 --svg board.svg --seconds 5")]
     Analyze(analyze::Analyze),
     /// Print a network's own answer for a position, without a search

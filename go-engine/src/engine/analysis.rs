@@ -19,6 +19,8 @@ pub struct Analysis {
     /// Who will own each point, if the search had an [`Evaluator`](crate::Evaluator) that says.
     pub ownership: Option<PredictedOwnership>,
     pub(crate) root: Statistics,
+    /// Black's lead by the count, if a review has found the game finished.
+    pub(crate) result: Option<f64>,
 }
 
 /// A move, and how the search expects play to go on after it.
@@ -106,6 +108,7 @@ impl Analysis {
             komi,
             variations: searched.map(variation).collect(),
             ownership: None,
+            result: None,
             root: Statistics::of(&Candidate::played_out(Move::Pass, all, request.area_komi())),
         }
     }
@@ -122,12 +125,16 @@ impl Analysis {
 
     /// `color`'s chance to win after the best move.
     pub fn win_rate(&self, color: Color) -> f64 {
-        self.variations.first().map_or(0.5, |best| best.win_rate(color))
+        match self.result.map(|lead| lead * f64::from(crate::evaluate::sign(color))) {
+            Some(0.0) => 0.5,
+            Some(lead) => f64::from(lead > 0.0),
+            None => self.variations.first().map_or(0.5, |best| best.win_rate(color)),
+        }
     }
 
     /// Black's mean lead in points after the best move, komi included.
     pub fn score(&self) -> f64 {
-        self.variations.first().map_or(0.0, |best| best.score)
+        self.result.unwrap_or_else(|| self.variations.first().map_or(0.0, |best| best.score))
     }
 }
 

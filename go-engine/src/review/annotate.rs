@@ -3,7 +3,7 @@
 use go_core::{Color, Size};
 use go_sgf::{Collection, Node, NodeId, Replay};
 
-use super::findings::{self, VARIATIONS};
+use super::own_lines::{self, VARIATIONS};
 use super::{Mistake, Played, Reviewed, words};
 use crate::{Analysis, Variation};
 
@@ -57,7 +57,7 @@ fn add_findings(
     analysis: &Analysis,
     more: impl Iterator<Item = String>,
 ) {
-    let kept = findings::remove(&copy.node(node).text("C").unwrap_or_default());
+    let kept = own_lines::remove(&copy.node(node).text("C").unwrap_or_default());
     copy.set(node, "C", [kept]);
     let lines = [format!("Playout: {}", words::standing(analysis))].into_iter().chain(more);
     copy.add_comment(node, &Vec::from_iter(lines).join("\n"));

@@ -1,106 +1,98 @@
-//! Tells an earlier review's lines in a comment from what a person has written beside them.
+//! What a player should take from a review: its mistakes in order, with each repeated miss as one.
 
-use go_core::Move;
+use go_core::{Color, Move, Point};
 
-/// How many of a single position's candidates get a line, and a variation.
-pub(super) const VARIATIONS: usize = 3;
+use super::{Mistake, Played, Reviewed};
 
-/// `comment` without the lines that a review wrote. A line that a person has changed stays whole.
-pub(super) fn remove(comment: &str) -> String {
-    let kept = comment.split("\n\n").filter_map(|paragraph| {
-        let (mut is_in_review, mut candidates_left) = (false, 0);
-        let lines = Vec::from_iter(paragraph.split('\n').filter(|line| {
-            let words = Vec::from_iter(line.split(' '));
-            if line.starts_with("Playout: Black wins ") {
-                (is_in_review, candidates_left) = (true, VARIATIONS);
-                return !is_standing(&words);
+/// Two points belong to one fight if neither their columns nor their rows are further apart than this.
+const REACH: usize = 2;
+
+/// What makes one mistake worse than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ranking {
+    /// The points that it loses, which still count once the game is decided.
+    #[default]
+    Points,
+    /// The chance of winning that it loses.
+    WinRate,
+}
+
+/// A mistake, or the worst of several that missed the same point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding<'a> {
+    /// The number of its move.
+    pub number: usize,
+    /// That move.
+    pub played: &'a Played,
+    /// What it cost.
+    pub mistake: &'a Mistake,
+    /// The numbers of all the moves that missed the point, in order and with this one.
+    pub misses: Vec<usize>,
+}
+
+/// A point that a finding says to play, and that no one has played since.
+struct Missed {
+    point: Point,
+    /// The finding's, among all.
+    place: usize,
+    /// Whether someone has played near it.
+    has_changed: bool,
+}
+
+impl Missed {
+    /// Whether a later `better` move is this point again. While the fight there stands still, any move in it is.
+    fn is_again(&self, better: Move) -> bool {
+        better == Move::Play(self.point) || !self.has_changed && is_near(self.point, better)
+    }
+}
+
+/// The findings of a reviewed `game`, the worst first. With a `player`, only that side's moves count.
+pub fn findings(game: &[Reviewed], ranking: Ranking, player: Option<Color>) -> Vec<Finding<'_>> {
+    let cost = |finding: &Finding<'_>| match ranking {
+        Ranking::Points => finding.mistake.points,
+        Ranking::WinRate => finding.mistake.loss,
+    };
+    let (mut all, mut open) = (Vec::<Finding<'_>>::new(), Vec::<Missed>::new());
+    for &Reviewed { number, ref played, .. } in game {
+        let Some(played) = played else { continue };
+        if let Some(mistake) =
+            played.mistake.as_ref().filter(|_| player.is_none_or(|player| player == played.color))
+        {
+            let (mut new, better) =
+                (Finding { number, played, mistake, misses: vec![number] }, mistake.better.play);
+            match open.iter().rfind(|missed| missed.is_again(better)) {
+                Some(&Missed { place, .. }) => {
+                    let old = &mut all[place];
+                    old.misses.push(number);
+                    if cost(&new) > cost(old) {
+                        new.misses = std::mem::take(&mut old.misses);
+                        *old = new;
+                    }
+                }
+                None => {
+                    open.extend(better.point().map(|point| Missed {
+                        point,
+                        place: all.len(),
+                        has_changed: false,
+                    }));
+                    all.push(new);
+                }
             }
-            let is_candidate = candidates_left > 0 && is_candidate(line);
-            candidates_left = if is_candidate { candidates_left - 1 } else { 0 };
-            !(is_candidate || is_in_review && is_remark(&words))
-        }));
-        (!lines.is_empty()).then(|| lines.join("\n"))
-    });
-    Vec::from_iter(kept).join("\n\n")
-}
-
-/// `Playout: Black wins 90.0%, score B+9.0`
-fn is_standing(words: &[&str]) -> bool {
-    matches!(words, [_, _, _, rate, "score", score] if is_number(rate, "%,")
-        && score.strip_prefix(['B', 'W']).and_then(|rest| rest.strip_prefix('+')).is_some_and(|lead| is_number(lead, "")))
-}
-
-/// `This move loses 12.0% and 3.5 points. Better: D4 E5`, where the points may be missing.
-fn is_remark(words: &[&str]) -> bool {
-    match words {
-        ["This", "move", "loses", rate, "Better:", moves @ ..] => {
-            is_number(rate, "%.") && are_moves(moves)
         }
-        ["This", "move", "loses", rate, "and", points, "points.", "Better:", moves @ ..] => {
-            is_number(rate, "%") && is_number(points, "") && are_moves(moves)
-        }
-        _ => false,
+        open.retain_mut(|missed| {
+            missed.has_changed |= is_near(missed.point, played.play);
+            played.play != Move::Play(missed.point)
+        });
     }
+    all.retain(|finding| cost(finding) > 0.0);
+    all.sort_by(|one, other| cost(other).total_cmp(&cost(one)));
+    all
 }
 
-/// `D4 E5: 52.3%`
-fn is_candidate(line: &str) -> bool {
-    line.split_once(": ").is_some_and(|(moves, rate)| {
-        is_number(rate, "%") && are_moves(&Vec::from_iter(moves.split(' ')))
+fn is_near(point: Point, play: Move) -> bool {
+    play.point().is_some_and(|other| {
+        point.column().abs_diff(other.column()).max(point.row().abs_diff(other.row())) <= REACH
     })
-}
-
-/// A number with one decimal, and then `end`.
-fn is_number(word: &str, end: &str) -> bool {
-    word.strip_suffix(end)
-        .is_some_and(|text| text.parse().is_ok_and(|number: f64| format!("{number:.1}") == text))
-}
-
-fn are_moves(words: &[&str]) -> bool {
-    !words.is_empty()
-        && words.iter().all(|word| word.parse().is_ok_and(|play: Move| play.to_string() == *word))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::remove;
-
-    const STANDING: &str = "Playout: Black wins 90.0%, score B+9.0";
-    const REMARK: &str = "This move loses 12.0% and 3.5 points. Better: D4 pass E5";
-
-    #[test]
-    fn every_line_that_a_review_writes_goes() {
-        for more in [
-            "",
-            &format!("\n{REMARK}"),
-            "\nThis move loses 5.1%. Better: A1",
-            "\nD4 E5: 52.3%\nC3: 0.0%\npass: 100.0%",
-        ] {
-            assert_eq!(remove(&format!("{STANDING}{more}")), "");
-            assert_eq!(
-                remove(&format!("one\n\n\ntwo\n\n{STANDING}{more}\n\nthree")),
-                "one\n\n\ntwo\n\nthree"
-            );
-        }
-    }
-
-    #[test]
-    fn whatever_a_person_wrote_stays() {
-        for (comment, kept) in [
-            (
-                format!("{STANDING}\nTeacher: always start here."),
-                "Teacher: always start here.".to_owned(),
-            ),
-            (
-                format!("Above\n{STANDING}\nBetween\n{REMARK}\nBelow"),
-                "Above\nBetween\nBelow".to_owned(),
-            ),
-            (format!("{STANDING} Really?\n{REMARK}"), format!("{STANDING} Really?")),
-            (format!("{STANDING}\n{REMARK} is the key"), format!("{REMARK} is the key")),
-            (format!("{STANDING}\nMy guesses\nD4: 50.0%"), "My guesses\nD4: 50.0%".to_owned()),
-            (format!("D4: 50.0%\n{REMARK}\n"), format!("D4: 50.0%\n{REMARK}\n")),
-        ] {
-            assert_eq!(remove(&comment), kept);
-        }
-    }
 }

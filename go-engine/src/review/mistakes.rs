@@ -2,11 +2,17 @@
 
 use go_core::{Color, Game};
 
-use super::{Played, ReviewError, Reviewed, search};
+use go_sgf::Replay;
+
+use super::{HISTORY, Played, ReviewError, Reviewed, search};
 use crate::{Analysis, Engine, Variation};
 
 /// A mistake loses at least this much win rate. Less is within a search's noise.
 const MIN_LOSS: f64 = 0.05;
+
+/// A move that loses `max(POINTS_FOR_EACH_LINE * the board's side, MIN_POINTS)` is a mistake too: 3 on 19x19.
+const POINTS_FOR_EACH_LINE: f64 = 3.0 / 19.0;
+const MIN_POINTS: f64 = 2.0;
 
 /// How many mistakes count as the biggest.
 const BIGGEST: usize = 5;
@@ -23,9 +29,64 @@ pub struct Mistake {
     pub points: f64,
 }
 
+impl Played {
+    /// Sets what it lost, from the analyses of the positions around it.
+    pub(super) fn measure(&mut self, before: &Analysis, after: &Analysis) {
+        let sign = f64::from(crate::evaluate::sign(self.color));
+        let is_best = before.variations.first().is_some_and(|best| best.play == self.play);
+        // A side that moves again, as with a free handicap, gains a move that no search foresaw.
+        let is_excused = is_best || after.color == self.color;
+        let lost = |drop: f64| if is_excused || drop <= 0.0 { 0.0 } else { drop };
+        self.points_lost = lost(sign * (before.score() - after.score()));
+        self.win_rate_lost = lost(before.win_rate(self.color) - after.win_rate(self.color));
+    }
+}
+
+/// Calls `work` with each move of `game`, the analysis before it and the one after it.
+fn each_move(game: &mut [Reviewed], work: impl Fn(&mut Played, &Reviewed, &Analysis)) {
+    for place in 1..game.len() {
+        if let [before, Reviewed { played: Some(played), analysis, .. }] =
+            &mut game[place - 1..=place]
+        {
+            work(played, before, analysis);
+        }
+    }
+}
+
+pub(super) fn measure(game: &mut [Reviewed]) {
+    each_move(game, |played, before, after| {
+        played.measure(&before.analysis, after);
+    });
+}
+
+/// Marks the measured moves that lose too much. That is for an evaluator's values, which are steady from move to move.
+pub(super) fn judge(game: &mut [Reviewed]) {
+    each_move(game, |played, before, _| {
+        let least = (POINTS_FOR_EACH_LINE * before.board.size().get() as f64).max(MIN_POINTS);
+        let (loss, points) = (played.win_rate_lost, played.points_lost);
+        let better =
+            before.analysis.variations.first().filter(|_| loss >= MIN_LOSS || points >= least);
+        played.mistake = better.map(|better| Mistake { better: better.clone(), loss, points });
+    });
+}
+
+/// Marks the move that led to `game[place]`, which `replay` has come to, if [`find`] finds it a mistake.
+pub(super) fn confirm(
+    engine: &mut Engine,
+    replay: &Replay<'_>,
+    game: &mut [Reviewed],
+    place: usize,
+) -> Result<(), ReviewError> {
+    if let [before, Reviewed { played: Some(played), analysis, .. }] = &mut game[place - 1..=place]
+    {
+        played.mistake = find(engine, replay.game(), &before.analysis, analysis)?;
+    }
+    Ok(())
+}
+
 /// The mistake that the last move of `game` was, if any.
 ///
-/// A search favours the side to move, so a drop from one position to the next may be no one's fault. It
+/// A playout search favours the side to move, so a drop from one position to the next may be no one's fault. It
 /// is a mistake only if the position after the better move, searched in the same way, is clearly better.
 pub(super) fn find(
     engine: &mut Engine,
@@ -41,7 +102,7 @@ pub(super) fn find(
     if better.play == play || before.win_rate(color) - after.win_rate(color) < MIN_LOSS {
         return Ok(None);
     }
-    let mut other = game.clone();
+    let mut other = game.recent(HISTORY + 1);
     other.undo();
     other.play(color, better.play)?;
     other.set_to_move(after.color);

@@ -1,8 +1,9 @@
-//! Reviews a game record: the value of each position, the mistakes, an annotated copy and pictures.
+//! Reviews a game record: the value of each position, the mistakes, an annotated copy, pictures and a page.
 //!
 //! ```
 //! use go_core::{Komi, Scalar};
-//! use go_engine::{Engine, Settings, review};
+//! use go_engine::review::{self, Effort, Page, Ranking};
+//! use go_engine::{Engine, Settings};
 //! use go_sgf::{Collection, Replay};
 //!
 //! let record = Collection::read_from(&b"(;SZ[5];B[aa];W[cc])"[..])?;
@@ -10,27 +11,39 @@
 //! engine.settings_mut().playouts = Some(500);
 //!
 //! let replay = Replay::new(record.first())?;
-//! let game = review::game(&mut engine, replay, Komi::default()).collect::<Result<Vec<_>, _>>()?;
+//! let game = review::whole_game(&mut engine, &replay, Komi::default(), Effort::Even, || ())?;
 //! assert_eq!(game.len(), 3);
-//! for (number, played, mistake) in review::biggest_mistakes(&game) {
-//!     println!("move {number}, {}: {} is better", played.play, mistake.better.play);
+//! for finding in review::findings(&game, Ranking::Points, None) {
+//!     println!("{}", review::words::finding(&finding));
 //! }
-//! let svg = review::picture::graph("A short game", &game);
-//! assert!(svg.contains("A short game"));
+//! let mut page = Page::default();
+//! page.add("A short game", &record, &game);
+//! assert!(page.to_html().contains("A short game"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod annotate;
 mod findings;
 mod mistakes;
+mod own_lines;
+mod page;
+mod passes;
 pub mod picture;
+mod summary;
 pub mod words;
 
-use go_core::{Color, Game, IllegalMove, Komi, Move};
+use go_core::{Board, Color, Game, IllegalMove, Komi, Move};
 use go_sgf::{GameError, NodeId, Replay};
 
-use crate::{Analysis, Engine, EngineError};
+use crate::{Analysis, Count, Engine, EngineError};
+pub use findings::{Finding, Ranking, findings};
 pub use mistakes::{Mistake, biggest_mistakes};
+pub use page::Page;
+pub use passes::{Effort, whole_game};
+pub use summary::{Course, Phase, Summary};
+
+/// A search is shown at most this many of the last moves, so that its cost does not grow with the record's length.
+const HISTORY: usize = 400;
 
 /// The most candidates that are kept for a position.
 const CANDIDATES: usize = 8;
@@ -48,6 +61,11 @@ pub struct Reviewed {
     pub analysis: Analysis,
     /// The move that led here, if the whole game is under review.
     pub played: Option<Played>,
+    /// The stones.
+    pub board: Board,
+    /// The count, if [`whole_game`] found the game finished here. The analysis then has its score, its winner and its
+    /// ownership.
+    pub count: Option<Box<Count>>,
 }
 
 /// A move of the record.
@@ -60,6 +78,10 @@ pub struct Played {
     pub color: Color,
     /// The move.
     pub play: Move,
+    /// How far its player's lead fell. It is 0 if that rose, or if the move was the engine's own choice.
+    pub points_lost: f64,
+    /// How far its player's win rate fell, or 0 in those cases.
+    pub win_rate_lost: f64,
     /// What it cost, if another move was clearly better.
     pub mistake: Option<Mistake>,
 }
@@ -74,11 +96,18 @@ pub fn position(
     analysis.variations.truncate(CANDIDATES);
     analysis.variations.shrink_to_fit();
     analysis.variations.iter_mut().for_each(|variation| variation.follow_up.truncate(DEPTH - 1));
-    Ok(Reviewed { number: replay.moves_played(), analysis, played: None })
+    Ok(Reviewed {
+        number: replay.moves_played(),
+        analysis,
+        played: None,
+        board: *replay.game().board(),
+        count: None,
+    })
 }
 
 /// Reviews the position that `replay` has come to, and then the one after each move that is left.
-/// Each is searched when the iterator comes to it. `komi` includes any points for a handicap.
+/// Each is searched once, when the iterator comes to it, and its mistakes are those of win rate.
+/// `komi` includes any points for a handicap.
 pub fn game(
     engine: &mut Engine,
     mut replay: Replay<'_>,
@@ -103,16 +132,27 @@ fn next_move(
     replay: &mut Replay<'_>,
     before: &Analysis,
 ) -> Result<Option<Reviewed>, ReviewError> {
-    let Some((node, (color, play))) = replay.next_node().zip(replay.advance()?) else {
-        return Ok(None);
-    };
+    let Some(mut played) = advance(replay)? else { return Ok(None) };
     let after = position(engine, replay, before.komi)?;
-    let mistake = mistakes::find(engine, replay.game(), before, &after.analysis)?;
-    Ok(Some(Reviewed { played: Some(Played { node: node.id(), color, play, mistake }), ..after }))
+    played.measure(before, &after.analysis);
+    played.mistake = mistakes::find(engine, replay.game(), before, &after.analysis)?;
+    Ok(Some(Reviewed { played: Some(played), ..after }))
+}
+
+/// Plays the record's next move, which has not been judged yet.
+fn advance(replay: &mut Replay<'_>) -> Result<Option<Played>, GameError> {
+    Ok(replay.next_node().zip(replay.advance()?).map(|(node, (color, play))| Played {
+        node: node.id(),
+        color,
+        play,
+        points_lost: 0.0,
+        win_rate_lost: 0.0,
+        mistake: None,
+    }))
 }
 
 fn search(engine: &mut Engine, game: &Game, komi: Komi) -> Result<Analysis, EngineError> {
-    engine.analyze(game, game.position().to_move(), komi)
+    engine.analyze(&game.recent(HISTORY), game.position().to_move(), komi)
 }
 
 /// Why a review stopped.

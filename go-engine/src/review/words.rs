@@ -3,7 +3,7 @@
 use go_core::{Color, Komi};
 use go_sgf::{Node, Replay};
 
-use super::Mistake;
+use super::{Course, Finding, Mistake, Reviewed};
 use crate::{Analysis, Variation};
 
 /// The most characters of a player's name.
@@ -73,4 +73,54 @@ pub fn cost(mistake: &Mistake) -> String {
         String::new()
     };
     format!("loses {}{points}", percent(mistake.loss))
+}
+
+/// A finding in a line, such as `Move 31, Black D4, loses 12.0% and 3.5 points. Better: E5`.
+pub fn finding(finding @ Finding { number, played, mistake, .. }: &Finding<'_>) -> String {
+    let (side, cost, better) = (side(played.color), cost(mistake), mistake.better.play);
+    let repeats = repeats(finding).map_or(String::new(), |repeats| format!(". {repeats}"));
+    format!("Move {number}, {side} {}, {cost}. Better: {better}{repeats}", played.play)
+}
+
+/// How often a finding's point was missed, if that was more than once.
+pub fn repeats(Finding { misses, .. }: &Finding<'_>) -> Option<String> {
+    let [first, .., last] = misses[..] else { return None };
+    Some(format!("Missed {} times, from move {first} to {last}", misses.len()))
+}
+
+/// Some sentences on where a reviewed `game` turned, and how it ended. `root` is its first node.
+pub fn story(root: Node<'_>, game: &[Reviewed]) -> Vec<String> {
+    let [first, .., last] = game else { return Vec::new() };
+    let course = match Course::of(game) {
+        Course::Close => "The game was still close at its last move.".into(),
+        Course::LedThroughout(winner) => format!("{} led from the start.", side(winner)),
+        Course::Turned { winner, number } => {
+            let (before, after) =
+                (&game[number - first.number - 1].analysis, &game[number - first.number]);
+            let play =
+                after.played.as_ref().map_or(String::new(), |played| played.play.to_string());
+            let (from, to) = (score(before.score()), score(after.analysis.score()));
+            format!(
+                "The game turned for {} at move {number}, {} {play}: from {from} to {to}.",
+                side(winner),
+                side(!winner)
+            )
+        }
+    };
+    let end = match &last.count {
+        Some(count) => format!("The count is {}.", count.score),
+        None => format!(
+            "It stood at about {} after move {}.",
+            score(last.analysis.score()),
+            last.number
+        ),
+    };
+    let result = root
+        .text("RE")
+        .map(|result| one_line(&result))
+        .filter(|result| !["", "?"].contains(&result.as_str()));
+    [course, end]
+        .into_iter()
+        .chain(result.map(|result| format!("The record says {result}.")))
+        .collect()
 }

@@ -197,3 +197,66 @@ fn a_record_on_stdin_is_not_overwritten_either() {
     command.current_dir(folder).stdin(fs::File::open(folder.path().join("game.sgf")).unwrap());
     assert!(finish(command.spawn().unwrap()).stderr.contains("it is the record itself"));
 }
+
+#[test]
+fn a_bad_record_among_several_is_reported_and_the_rest_are_done() {
+    let folder = &folder_with(RACE);
+    for (name, record) in [
+        ("cut.sgf", "(;B[aa];W[a"),
+        ("illegal.sgf", "(;B[aa];W[aa])"),
+        ("last.sgf", "(;SZ[5]PB[Last];B[cc])"),
+    ] {
+        fs::write(folder.path().join(name), record).unwrap();
+    }
+    fs::create_dir(folder.path().join("out")).unwrap();
+    let words = format!(
+        "{ANALYZE} cut.sgf missing.sgf illegal.sgf last.sgf --html page.html --annotate out --svg out --json"
+    );
+    let run = run_in(folder, &words, &[]);
+    let causes = ["\"cut.sgf\"", "\"missing.sgf\"", "move 2, white A19", "3 of 5 records"];
+    assert!(
+        run.code == Some(1) && causes.iter().all(|cause| run.stderr.contains(cause)),
+        "{run:?}"
+    );
+    let named = Vec::from_iter(
+        crate::Run { code: Some(0), ..run }.json().iter().map(|row| row["file"].clone()),
+    );
+    assert_eq!(named, ["game.sgf", "game.sgf", "game.sgf", "game.sgf", "last.sgf"]);
+    assert_eq!(files(folder.path().join("out")), ["game.sgf", "game.svg", "last.sgf", "last.svg"]);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert!(page.contains("Last") && !page.contains("</text>") && !page.contains("<b>A"));
+
+    for (more, cause) in [
+        ("last.sgf --annotate .", "one of the records"),
+        ("out/game.sgf --svg out", "the same file"),
+        ("last.sgf --svg one.svg", "names a folder"),
+    ] {
+        let run = run_in(folder, &format!("{ANALYZE} {more}"), &[]);
+        assert!(
+            run.code == Some(1) && run.stdout.is_empty() && run.stderr.contains(cause),
+            "{run:?}"
+        );
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("game.sgf")).unwrap(), RACE);
+}
+
+#[test]
+fn a_finished_game_ends_on_its_count_and_says_where_it_turned() {
+    let folder = &folder_with(RACE);
+    let rows = run_in(folder, &format!("{ANALYZE} --json"), &[]).json();
+    let column = |name: &str| Vec::from_iter(rows.iter().map(|row| row[name].clone()));
+    assert_eq!(column("counted"), [false, false, false, true]);
+    assert_eq!(column("turning_point"), [true, false, false, false]);
+    assert_eq!(
+        (&rows[3]["score"], &rows[3]["winrate"], &rows[0]["finding"]),
+        (&json!(-20.5), &json!(0.0), &json!(1))
+    );
+    assert!(rows[0]["points_lost"].as_f64() > Some(20.0) && rows[1]["points_lost"] == 0.0);
+    let told = run_in(folder, &format!("{ANALYZE} --player white"), &[]).stdout;
+    assert!(
+        ["turned for White at move 1", "The count is W+20.5", "No clear mistake"]
+            .iter()
+            .all(|part| told.contains(part)),
+        "{told}"
+    );
+}

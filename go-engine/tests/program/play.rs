@@ -89,6 +89,27 @@ fn a_handicap_game_survives_a_kill_and_goes_on_with_its_sides_and_level() {
 }
 
 #[test]
+#[cfg(unix)]
+fn ctrl_c_while_the_engine_thinks_keeps_the_persons_last_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, options) =
+        (folder.path().join("g.sgf"), "play --human black --threads 1 --seconds 600 --sgf");
+    let mut child = command(options, &[file.to_str().unwrap()]).spawn().unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "E5").unwrap();
+    let mut shown = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+    assert!(shown.any(|line| line.starts_with("  1 black")));
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -s INT {}", child.id())])
+        .status()
+        .unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(
+        (moves_in(&file), crate::files(&folder)),
+        (vec!["black E5".into()], vec!["g.sgf".into()])
+    );
+}
+
+#[test]
 fn a_resumed_record_keeps_its_notes_and_ends_on_a_count_that_adds_up() {
     let folder = tempfile::tempdir().unwrap();
     let record = "(;SZ[5]KM[0.5]RU[Japanese]C[mine]AB[ca:ce]AW[da:de]PL[W](;W[ac];B[]C[done])(;W[aa]C[other]))";

@@ -9,6 +9,7 @@ mod flat;
 mod levels;
 mod puct;
 mod repeats;
+mod review;
 mod signature;
 mod tactics;
 mod team;

@@ -3,13 +3,14 @@
 use go_core::Color;
 
 use super::svg::{Anchor, FAINT, INK, Picture, Place, RED, size_to_fit};
-use crate::review::{Reviewed, biggest_mistakes, words};
+use crate::review::{Finding, Reviewed, biggest_mistakes, words};
 
 const WIDTH: f64 = 820.0;
 const LEFT: f64 = 64.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const LIST_TOP: f64 = 462.0;
 const LIST_STEP: f64 = 22.0;
+const MARKED: usize = 5;
 
 /// A panel's values run from `-reach` at its bottom to `reach` at its top, where Black leads.
 struct Panel {
@@ -43,7 +44,14 @@ impl Panel {
 
 /// Draws the win rate and the score after each move of a reviewed `game`, and its biggest mistakes.
 pub fn graph(title: &str, game: &[Reviewed]) -> String {
-    let (moves, mistakes) = (game.len().max(2) - 1, biggest_mistakes(game));
+    let finding =
+        |(number, played, mistake)| Finding { number, played, mistake, misses: vec![number] };
+    graph_with(title, game, &Vec::from_iter(biggest_mistakes(game).into_iter().map(finding)))
+}
+
+/// Draws the win rate and the score after each move of a reviewed `game`, and the first five `findings`.
+pub fn graph_with(title: &str, game: &[Reviewed], findings: &[Finding<'_>]) -> String {
+    let (moves, mistakes) = (game.len().max(2) - 1, &findings[..findings.len().min(MARKED)]);
     let mut picture = Picture::new(WIDTH, LIST_TOP + LIST_STEP * mistakes.len() as f64);
     picture.text((LEFT, 24.0), Anchor::Start, size_to_fit(title, RIGHT - LEFT, 17.0), INK, title);
 
@@ -71,20 +79,15 @@ pub fn graph(title: &str, game: &[Reviewed]) -> String {
     picture.text((LEFT - 8.0, lower.top + lower.height + 14.0), Anchor::End, 12.0, FAINT, "move");
 
     // The worst is drawn last, and so on top.
-    for (rank, (number, played, mistake)) in mistakes.into_iter().enumerate().rev() {
+    for (rank, finding) in mistakes.iter().enumerate().rev() {
         let row = LIST_TOP - 8.0 + LIST_STEP * rank as f64;
-        let on_curve = game.iter().position(|one| one.number == number);
+        let on_curve = game.iter().position(|one| one.number == finding.number);
         let on_curve = on_curve.map(|index| upper.place(index, rates[index]));
         for place in on_curve.into_iter().chain([(LEFT + 8.0, row)]) {
             picture.circle(place, 8.0, RED, "#fff");
             picture.text(place, Anchor::Middle, 11.0, "#fff", &(rank + 1).to_string());
         }
-        let (side, cost) = (words::side(played.color), words::cost(mistake));
-        let text = format!(
-            "Move {number}, {side} {}, {cost}. Better: {}",
-            played.play, mistake.better.play
-        );
-        picture.text((LEFT + 24.0, row), Anchor::Start, 13.0, INK, &text);
+        picture.text((LEFT + 24.0, row), Anchor::Start, 13.0, INK, &words::finding(finding));
     }
     picture.finish()
 }

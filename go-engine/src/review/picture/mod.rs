@@ -5,4 +5,4 @@ mod graph;
 mod svg;
 
 pub use board::board;
-pub use graph::graph;
+pub use graph::{graph, graph_with};

@@ -1,0 +1,107 @@
+//! A game's review, with an evaluator whose values are given.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use go_core::{Color, Komi, Move, Scalar};
+use go_engine::review::{self, Course, Effort, Phase, Ranking, Reviewed, Summary};
+use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Settings};
+use go_sgf::{Collection, Replay};
+
+/// Each stone on the first line costs its side as many points as its column's number. It always wants J9, or else A9.
+struct Edges(Arc<AtomicUsize>);
+
+impl Evaluator for Edges {
+    fn evaluate(
+        &self,
+        leaves: &[Leaf<'_>],
+        evaluations: &mut [Evaluation],
+    ) -> Result<(), EvaluatorError> {
+        for (Leaf { game, .. }, one) in leaves.iter().zip(evaluations) {
+            self.0.fetch_add(1 + game.move_count(), Relaxed);
+            let cost = |color| {
+                game.board()
+                    .stones(color)
+                    .iter()
+                    .filter(|point| point.row() == 0)
+                    .map(|point| point.column() as f32 + 1.0)
+                    .sum::<f32>()
+            };
+            one.score = cost(Color::White) - cost(Color::Black);
+            one.win_rate = 1.0 / (1.0 + (-one.score / 2.0).exp());
+            one.priors.fill(0.0);
+            (one.priors[8], one.priors[0]) = (1.0, 1e-3);
+        }
+        Ok(())
+    }
+
+    fn default_visits(&self, _: go_core::Size) -> u64 {
+        1
+    }
+}
+
+/// The review, and the moves that the evaluator was shown in all.
+fn reviewed(moves: &str, effort: Effort) -> (Vec<Reviewed>, usize) {
+    let (record, shown) =
+        (Collection::read(format!("(;SZ[9]{moves})").as_bytes()).unwrap(), Arc::default());
+    let mut engine =
+        Engine::new(Scalar, Settings::default()).with_evaluator(Edges(Arc::clone(&shown)));
+    engine.settings_mut().visits = Some(3);
+    let (replay, mut searches) = (Replay::new(record.first()).unwrap(), 0);
+    let game = review::whole_game(&mut engine, &replay, Komi::default(), effort, || searches += 1)
+        .unwrap();
+    assert_eq!((searches, engine.settings().visits), (effort.searches(game.len() - 1), Some(3)));
+    (game, shown.load(Relaxed))
+}
+
+#[test]
+fn mistakes_are_ranked_by_points_or_by_win_rate_and_a_point_that_all_miss_is_one_finding() {
+    // Black loses 4 points and the game, and White 3. Someone plays beside J9, and then on it. Black loses 9 more.
+    let (game, _) = reviewed(";B[di];W[ee];B[hb];W[ci];B[ei];W[ia];B[ii];W[dd]", Effort::Even);
+    let lost = Vec::from_iter(
+        game.iter().filter_map(|one| Some(one.played.as_ref()?.points_lost.round())),
+    );
+    assert_eq!(lost, [4.0, 0.0, 0.0, 3.0, 5.0, 0.0, 9.0, 0.0]);
+    let found = |ranking, player| {
+        Vec::from_iter(
+            review::findings(&game, ranking, player)
+                .into_iter()
+                .map(|one| (one.number, one.misses)),
+        )
+    };
+    assert_eq!(found(Ranking::Points, None), [(7, vec![7]), (5, vec![1, 4, 5])]);
+    assert_eq!(found(Ranking::WinRate, None), [(1, vec![1, 4, 5]), (7, vec![7])]);
+    assert_eq!(found(Ranking::Points, Some(Color::White)), [(4, vec![4])]);
+    assert_eq!(
+        review::findings(&game, Ranking::Points, None)[0].mistake.better.play,
+        "A9".parse::<Move>().unwrap()
+    );
+
+    assert_eq!(Course::of(&game), Course::Turned { winner: Color::White, number: 1 });
+    assert_eq!(Course::of(&game[..5]), Course::Close);
+    assert_eq!(Course::of(&game[5..]), Course::LedThroughout(Color::White));
+    let Summary { moves, mistakes, points_lost, .. } =
+        Summary::of(&game, Color::Black, Phase::Opening);
+    assert_eq!((moves, mistakes, points_lost.round()), (4, 3, 18.0));
+    assert_eq!(Summary::of(&game, Color::Black, Phase::Endgame), Summary::default());
+}
+
+#[test]
+fn the_hard_look_goes_to_the_positions_around_the_worst_move() {
+    let (game, _) = reviewed(";B[ee];W[dd];B[ce];W[gi];B[cc];W[ff];B[ec]", Effort::QuickThenHard);
+    let visits = |one: &Reviewed| {
+        one.analysis.variations.iter().map(|move_| move_.totals.playouts).sum::<u64>()
+    };
+    assert_eq!(
+        Vec::from_iter(game.iter().filter(|one| visits(one) > 200).map(|one| one.number)),
+        [3, 4]
+    );
+}
+
+#[test]
+fn the_work_for_a_move_does_not_grow_with_the_record() {
+    let shown = |moves: usize| {
+        reviewed(&";B[];W[]".repeat(moves / 2).replacen("B[]", "B[ee]", 1), Effort::Even).1
+    };
+    assert!(shown(3000) < 4 * shown(1000));
+}

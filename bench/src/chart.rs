@@ -9,7 +9,7 @@ const COLORS: [RGBColor; 4] =
 const GREY: RGBColor = RGBColor(170, 170, 170);
 
 pub(crate) struct Series {
-    pub(crate) name: &'static str,
+    pub(crate) name: String,
     pub(crate) points: Vec<Point>,
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn speed_ups(
     for (Series { name, points }, color) in series.iter().zip(COLORS) {
         let line = points.iter().map(|point| (point.x.log2(), point.y.log2()));
         let line = LineSeries::new(line, color.stroke_width(2).filled()).point_size(3);
-        chart.draw_series(line)?.label(*name).legend(key(color));
+        chart.draw_series(line)?.label(name).legend(key(color));
         let bar = |point: &Point| {
             Some(PathElement::new(point.interval?.map(|y| (point.x.log2(), y.log2())), color))
         };

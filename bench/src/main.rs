@@ -16,6 +16,7 @@ mod playouts;
 mod queue;
 mod race;
 mod report;
+mod review;
 mod rust_peer;
 mod search;
 mod sgf;
@@ -50,6 +51,9 @@ enum Command {
     /// A network's evaluations per CPU-second beside KataGo's, its loading time and its memory
     #[command(after_help = "Example:\n  bench network --peer katago=DIR")]
     Network(network::Networks),
+    /// How many of the largest mistakes that KataGo finds in some games a review finds too
+    #[command(after_help = "Example:\n  bench review games/*.sgf --peer katago=DIR")]
+    Review(review::Review),
     /// Reading SGF beside sgf-parse, and how the time grows with the file
     #[command(after_help = "Example:\n  bench sgf --megabytes 5")]
     Sgf(sgf::Sgf),
@@ -94,6 +98,7 @@ fn main() -> ExitCode {
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
         Command::Network(networks) => networks.run(),
+        Command::Review(review) => review.run(),
         Command::Sgf(sgf) => sgf.run(),
         Command::Interruption(interruption) => interruption.run(),
         Command::Expectimax(command) => command.run(),

@@ -37,6 +37,9 @@ pub(crate) struct All {
     /// What `game2048 train` made, for the experiment `2048-trained`
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// Keep the games of `merge-strength` in this file, so that a run which was stopped can go on
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
     /// Put the results, tables and plots in these docs
     #[arg(long, value_name = "DIR")]
     docs: Option<PathBuf>,
@@ -57,6 +60,7 @@ impl All {
             peers: &self.peer,
             shared: &self.shared,
             weights: self.weights.as_deref(),
+            journal: self.journal.as_deref(),
             images,
         };
         let (stamp, mut out, mut failures) =

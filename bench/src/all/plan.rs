@@ -7,7 +7,8 @@
 //! | `peer:NAME` | A `--peer` option for each path that was given, or nothing |
 //! | `path:NAME` | That peer's path, without which the command is skipped |
 //! | `engine:NAME+WORD+…` | A GTP engine's command line |
-//! | `b6:` | The file of KataGo's smallest network |
+//! | `b6:`, `b10:` | The file of KataGo's smallest network, or of the next |
+//! | `journal:` | The `--journal` option that was given, or nothing |
 //! | `katago:KEY=VALUE` | KataGo's command line, with that network and that limit |
 //! | `shared:PATH` | A file of the public data, or all those in a folder |
 //! | `trained:` | The `--weights` option that was given |
@@ -128,6 +129,18 @@ macro_rules! japanese_match {
     };
 }
 
+/// Ten games of amateurs, on 19x19.
+macro_rules! review {
+    ($options:literal) => {
+        concat!(
+            "full-only: program:bench review peer:katago ", $options,
+            " shared:sgf/fox-game.sgf shared:sgf/kgs-clock-and-chat.sgf shared:sgf/kgs-free-handicap.sgf shared:sgf/ogs-nested.sgf",
+            " shared:go/finished/game-01.sgf shared:go/finished/game-18.sgf shared:go/finished/game-20.sgf",
+            " shared:go/finished/game-22.sgf shared:go/finished/game-23.sgf shared:go/finished/game-26.sgf"
+        )
+    };
+}
+
 const fn commands(
     name: &'static str,
     commands: &'static [(&str, &str)],
@@ -201,15 +214,24 @@ pub(super) const PLAN: &[Experiment] = &[
         ("b6, 100 visits a move", japanese_match!("--games 100|2 --network b6: --visits 100")),
     ], &[tables::JAPANESE]),
     commands("sgf", &[("", "program:bench sgf --rounds 7|1 --megabytes 5|1")], &[tables::SGF]),
+    commands("review", &[
+        ("Built in", review!("")),
+        ("b10", review!("--seeds 1 --network b10:")),
+    ], &[tables::REVIEW]),
     commands("interruption", &[("", "program:bench interruption --rounds 50|5")], &[tables::INTERRUPTION]),
     commands("merge-throughput", &[
         ("9x9 Go", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400"),
         ("Connect Four", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400 --gdl shared:gdl/games/connectFour.kif"),
+        ("9x9 Go, with the network", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400 --network"),
     ], &[tables::MERGE_THROUGHPUT]),
     commands("merge-cost", &[("", "redis: program:bench merge cost --rounds 15|1")], &[tables::MERGE_COST]),
     commands("merge-strength", &[
-        ("9x9 Go", "program:bench merge strength --minutes 34|0 --playouts 1000|50 svg:merge-strength.svg"),
-        ("Connect Four", "program:bench merge strength --minutes 10|0 --gdl shared:gdl/games/connectFour.kif"),
+        ("9x9 Go", "program:bench merge strength --minutes 600 --games 120|6 --playouts 5000|50 journal: svg:merge-strength.svg"),
+        ("Connect Four", concat!(
+            "program:bench merge strength --minutes 600 --games 300|6 --playouts 5000|50 journal: ",
+            "--team root:8 --team top:8:mean --gdl shared:gdl/games/connectFour.kif",
+        )),
+        ("9x9 Go, with the network", "program:bench merge strength --minutes 600 --games 120|6 --playouts 50|4 journal: --team leaves:8"),
     ], &[tables::MERGE_STRENGTH]),
     commands("2048-speed", &[
         ("A game's first 300", "program:bench 2048 speed shared:2048/early.tsv --rounds 3|1 peer:nneonneo"),

@@ -53,6 +53,7 @@ pub(super) struct Setting<'a> {
     pub(super) peers: &'a [Peer],
     pub(super) shared: &'a Path,
     pub(super) weights: Option<&'a Path>,
+    pub(super) journal: Option<&'a Path>,
     pub(super) images: Option<PathBuf>,
 }
 
@@ -136,7 +137,11 @@ impl Setting<'_> {
                 };
                 vec![format!("{} {}", quoted(path)?, options.replace('+', " ")).into()]
             }
+            "journal" => {
+                self.journal.iter().flat_map(|file| ["--journal".into(), file.into()]).collect()
+            }
             "b6" => vec![self.b6()?.into()],
+            "b10" => vec![crate::network::networks(self.peer("katago")?).swap_remove(1).into()],
             "katago" => {
                 let (program, b6) =
                     (quoted(self.peer("katago")?.join("bin/katago"))?, quoted(self.b6()?)?);

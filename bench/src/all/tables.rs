@@ -193,19 +193,38 @@ pub(super) const INTERRUPTION: Table = measured("interruption", |rows| {
     })
 });
 
+pub(super) const REVIEW: Table = measured("review", |rows| {
+    let header = "Network | Reviews | Among its ten costliest moves | In its first ten findings | Of five, two seeds share | Seconds for 250 moves";
+    lines(header, rows, |row| {
+        let found = |field: &str| format!("{} of {}", row[field], row["wanted"]);
+        let shared =
+            Vec::from_iter(row["shared_by_seeds"].as_array().into_iter().flatten().map(text));
+        let reviews = format!("{} × {}", row["games"], row["seeds"]);
+        vec![
+            text(&row["run"]),
+            reviews,
+            found("in_moves"),
+            found("in_findings"),
+            shared.join(", "),
+            rough(&row["seconds_for_250_moves"]),
+        ]
+    })
+});
+
 pub(super) const MERGE_THROUGHPUT: Table = Table {
     name: "merge-throughput",
     basis: "Measured, but for the projection",
     cells: |rows| {
-        let header = "Game | Workers | Playouts a second | Times one, by the wall clock | Times one, **projected** | % of time spent merging";
+        let header = "Game | Workers | Playouts a second | Times one, by the wall clock | Times one, **projected** | % of time spent merging | Exchanges a second";
         lines(header, rows, |row| {
             let workers = if row["workers"].is_null() {
                 format!("{} that share nothing", row["separate_engines"])
             } else {
                 text(&row["workers"])
             };
-            let figures = ["rate", "ratio", "projected_ratio", "percent_merging"]
-                .map(|field| rough(&row[field]));
+            let figures =
+                ["rate", "ratio", "projected_ratio", "percent_merging", "exchanges_per_second"]
+                    .map(|field| rough(&row[field]));
             [text(&row["run"]), workers].into_iter().chain(figures).collect()
         })
     },
@@ -224,20 +243,23 @@ pub(super) const MERGE_COST: Table = measured("merge-cost", |rows| {
 
 pub(super) const MERGE_STRENGTH: Table = measured("merge-strength", |rows| {
     lines(
-        "Game | Workers | Rule | Speed-up | 95% interval | Games each | Wins, against so many times the playouts",
+        "Game | Sharing | Workers | Rule | Speed-up | 95% interval | Games each | Wins, against so many times the budget | CPU seconds a move: team | Opponents",
         rows,
         |row| {
             let matches = row["matches"].as_array().into_iter().flatten();
             let wins = matches.map(|one| {
                 format!("{} against {}", one["wins"].as_f64().unwrap_or(0.0), one["factor"])
             });
-            let mut cells = Vec::from(["run", "workers", "rule"].map(|field| text(&row[field])));
+            let mut cells =
+                Vec::from(["run", "sharing", "workers", "rule"].map(|field| text(&row[field])));
             cells.extend([
                 rough(&row["speed_up"]),
                 range(&row["interval"], rough),
                 text(&row["matches"][0]["games"]),
             ]);
             cells.push(Vec::from_iter(wins).join(", "));
+            cells
+                .extend(["ours", "opponent"].map(|side| rough(&row["cpu_seconds_per_move"][side])));
             cells
         },
     )

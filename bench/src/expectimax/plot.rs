@@ -31,7 +31,7 @@ pub(super) fn speed_ups(
                 .fold(1, usize::max);
             let point = |&(cores, y): &(usize, f64)| Point { x: cores as f64, y, interval: None };
             let series = |curve: &Curve| Series {
-                name: curve.strategy.name(),
+                name: curve.strategy.name().into(),
                 points: curve.points.iter().map(point).collect(),
             };
             let series: Vec<_> = curves.iter().rev().map(series).collect();

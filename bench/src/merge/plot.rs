@@ -1,8 +1,8 @@
 //! Draws strength speed-ups, with their intervals, as an SVG.
 
-use ggp_merge::Rule;
 use plotters::prelude::*;
 
+use super::lineup::Lineup;
 use super::strength::Standing;
 use crate::chart;
 
@@ -11,21 +11,27 @@ pub(super) fn speed_ups(
     playouts: u64,
     standings: &[Standing],
 ) -> anyhow::Result<String> {
-    let most = standings.iter().map(|standing| standing.workers).fold(2, u64::max) as usize;
+    let most = standings.iter().map(|standing| standing.team.workers).fold(2, u64::max) as usize;
+    let name =
+        |team @ Lineup { sharing, workers, rule }| match team == Lineup::new(sharing, workers) {
+            true => sharing.name(),
+            false => format!("{}, {rule}", sharing.name()),
+        };
+    let names = std::collections::BTreeSet::from_iter(standings.iter().map(|one| name(one.team)));
     let mut series = Vec::new();
-    for (place, &rule) in Rule::ALL.iter().enumerate() {
-        let own = standings.iter().filter(|standing| standing.rule == rule);
+    for (place, own_name) in (0..).zip(&names) {
+        let own = standings.iter().filter(|standing| name(standing.team) == *own_name);
         // Side by side, so that the intervals do not cover each other.
-        let beside = [1.06, 1.0, 0.94].get(place).unwrap_or(&1.0);
+        let beside = 0.94 + 0.06 * f64::from(place % 3);
         let points = own.filter_map(|standing| {
             let found = standing.speed_up()?;
             Some(chart::Point {
-                x: standing.workers as f64 * beside,
+                x: standing.team.workers as f64 * beside,
                 y: found.factor,
                 interval: Some(found.interval),
             })
         });
-        series.push(chart::Series { name: rule.name(), points: points.collect() });
+        series.push(chart::Series { name: own_name.clone(), points: points.collect() });
     }
     let title = format!("{game}, {playouts} playouts for each worker");
     let mut svg = String::new();

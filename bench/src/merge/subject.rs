@@ -13,7 +13,7 @@ use go_engine::Engine;
 /// One worker, on one thread.
 pub(super) type Searcher = Box<dyn Search + Send>;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Subject {
     /// Play this rule sheet, such as Connect Four's, instead of 9x9 Go
     #[arg(long, value_name = "GAME.kif")]

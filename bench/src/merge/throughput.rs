@@ -21,6 +21,9 @@ pub(crate) struct Throughput {
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 1000)]
     milliseconds: u64,
+    /// Measure the visits of one tree, whose leaves the workers evaluate with the built-in network
+    #[arg(long, conflicts_with = "gdl")]
+    network: bool,
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -33,15 +36,25 @@ struct Sample {
     by_wall: f64,
     by_own_cpu: f64,
     merging: f64,
+    /// In a second of a worker's CPU time.
+    exchanges: f64,
 }
 
 impl Throughput {
     pub(super) fn run(&self) -> anyhow::Result<()> {
+        if self.network {
+            return super::leaves::throughput(
+                &WORKERS,
+                Duration::from_millis(self.milliseconds),
+                &self.subject,
+                &self.report,
+            );
+        }
         let (server, openings) = (Server::start(&[])?, self.subject.openings()?);
         let cores = std::thread::available_parallelism()?.get();
         let mut pools = Vec::new();
         for count in WORKERS {
-            let pool = WorkerPool::start(&server, count, &self.subject)?;
+            let pool = WorkerPool::start(&server, count, &self.subject, false)?;
             pools.push((count, Team::new().with_cluster(pool.cluster.clone()), pool, Vec::new()));
         }
         let (mut separate_engines, mut apart) =
@@ -75,7 +88,7 @@ impl Throughput {
             )?;
             writeln!(
                 out,
-                "workers  playouts/s  by the wall clock     projected from own CPU  % merging"
+                "workers  playouts/s  by the wall clock     projected from own CPU  % merging, exchanges a second"
             )?;
         }
         for (count, .., samples) in &pools {
@@ -85,18 +98,20 @@ impl Throughput {
             let (wall, projected) =
                 (ratio(|sample| sample.by_wall), ratio(|sample| sample.by_own_cpu));
             let rate = Spread::of(samples.iter().map(|sample| sample.by_wall)).median;
-            // With too few cores, publishing mostly waits for one.
-            let merging = (*count <= cores)
-                .then(|| Spread::of(samples.iter().map(|sample| 100.0 * sample.merging)));
+            // With too few cores it is too high, since it includes waiting for one.
+            let merging = Spread::of(samples.iter().map(|sample| 100.0 * sample.merging));
+            let exchanges = Spread::of(samples.iter().map(|sample| sample.exchanges)).median;
             if self.report.json {
                 let row = json!({
                     "workers": count, "rate": rate, "ratio": wall.median, "projected_ratio": projected.median,
-                    "percent_merging": merging.map(|merging| merging.median),
+                    "percent_merging": merging.median, "exchanges_per_second": exchanges,
                 });
                 writeln!(out, "{row}")?;
             } else {
-                let merging = merging.map_or(String::new(), |merging| merging.to_string());
-                writeln!(out, "{count:7}{rate:12.0}  {wall}  {projected}    {merging}")?;
+                writeln!(
+                    out,
+                    "{count:7}{rate:12.0}  {wall}  {projected}    {merging}, {exchanges:.0}"
+                )?;
             }
         }
         let apart = Spread::of(apart.into_iter());
@@ -152,5 +167,6 @@ fn sample(
         by_wall: playouts / seconds,
         by_own_cpu: playouts / (cpu / after.len() as f64),
         merging: spent(|times| times.merging) / cpu,
+        exchanges: spent(|times| times.exchanges) / cpu,
     })
 }

@@ -1,6 +1,6 @@
 //! The much-visited part of a search tree, as workers share it.
 
-use alloc::collections::BinaryHeap;
+use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -8,6 +8,9 @@ use crate::{Child, Key};
 
 /// The most moves from the root to a shared node. It bounds the recursion.
 pub(crate) const MAX_DEPTH: usize = 64;
+
+/// A tree is given at most this many times the nodes that it publishes, so that no share can hold up its search.
+const MAX_APPLIED: usize = 64;
 
 /// A search tree that can share its top. It keeps the totals of its own playouts apart from those of the other
 /// workers, and selects moves by their sum. So it never passes on what it was told, and no playout counts twice.
@@ -87,11 +90,14 @@ impl TreeTop {
 
     /// Gives `tree` these totals as the other workers'.
     pub fn apply_to<T: SharedTree>(&self, tree: &mut T) {
-        let mut left = vec![(self, tree.root())];
-        while let Some((top, node)) = left.pop() {
+        let (mut left, mut room) =
+            (VecDeque::from([(self, tree.root())]), T::SHARED_NODES.saturating_mul(MAX_APPLIED));
+        while let Some((top, node)) = left.pop_front() {
+            let below = &top.below[..top.below.len().min(room)];
+            room -= below.len();
             tree.set_others(node, &top.totals);
             let mut branches = None;
-            for &(key, ref below) in &top.below {
+            for &(key, ref below) in below {
                 let next = tree.follow(node, key).or_else(|| {
                     let branches = branches.get_or_insert_with(|| tree.branches(node));
                     branches.iter().find(|branch| branch.key == key).map(|branch| branch.node)

@@ -1,7 +1,7 @@
 //! Connects to the server that has a cluster's keys, which on Redis Cluster is one of several.
 
 use std::format;
-use std::string::String;
+use std::string::{String, ToString};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::vec::Vec;
@@ -94,7 +94,10 @@ impl Cluster {
 
     /// A server may quote all or part of a command that it refuses, and only the first has the password.
     fn hide_password(&self, error: RedisError) -> RedisError {
-        if self.password().is_none() || error.is_io_error() {
+        // The refusal of a database has no kind of its own.
+        let is_about_database =
+            error.to_string().starts_with("Redis server refused to switch database");
+        if self.password().is_none() || error.is_io_error() || is_about_database {
             return error;
         }
         (ErrorKind::AuthenticationFailed, "", error.code().unwrap_or(error.category()).into())

@@ -11,6 +11,9 @@ use super::store::Store;
 use crate::exchange::Exchange;
 use crate::{SearchError, Share, Shares, Stamp, WorkerId};
 
+/// A larger share is left out unread. A usual one has a few thousand bytes.
+const MAX_SHARE_BYTES: usize = 1 << 20;
+
 /// What one process has told the others about one task, and heard from them.
 pub(super) struct Gossip {
     exchange: Arc<Exchange>,
@@ -51,6 +54,9 @@ impl Gossip {
     }
 
     fn admit(&mut self, worker: WorkerId, bytes: &[u8]) -> Result<(), SearchError> {
+        if bytes.len() > MAX_SHARE_BYTES {
+            return Err("its share has more than 1 MiB".into());
+        }
         let share = Share::from_bytes(bytes)?;
         if share.worker != worker {
             return Err("it has another worker's id".into());

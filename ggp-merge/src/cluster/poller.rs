@@ -97,7 +97,7 @@ pub(super) struct Poller {
     warner: Warner,
     store: Option<Store>,
     /// The task that is on the server, when it was last posted, and the workers at that time.
-    posted: Option<(Stamp, Instant, Membership)>,
+    posted: Option<(Arc<OpenTask>, Instant, Membership)>,
     /// It outlasts a broken connection, so that its shares keep their order.
     gossip: Option<(Stamp, Gossip)>,
 }
@@ -114,7 +114,7 @@ impl Poller {
                 state.has_news = false;
                 (state.open_task.clone(), state.waiting_since, state.has_quit)
             };
-            let outcome = self.synchronise(open_task.as_deref(), waiting_since.is_some());
+            let outcome = self.synchronise(open_task.as_ref(), waiting_since.is_some());
             match &outcome {
                 Ok(()) => self.shared.change(|state| state.is_down = false),
                 Err(error) => self.fail(error),
@@ -148,14 +148,22 @@ impl Poller {
 
     /// Closes any earlier task, posts this one, and reads its snapshots. It keeps the connection
     /// only if all of that succeeds.
-    fn synchronise(&mut self, open_task: Option<&OpenTask>, is_waiting: bool) -> RedisResult<()> {
+    fn synchronise(
+        &mut self,
+        open_task: Option<&Arc<OpenTask>>,
+        is_waiting: bool,
+    ) -> RedisResult<()> {
         let mut store =
             self.store.take().map_or_else(|| Store::open(&self.cluster)?.with_bell(), Ok)?;
-        let is_over = |posted: &mut (Stamp, _, _)| {
-            open_task.is_none_or(|open_task| open_task.stamp != posted.0)
+        let is_over = |posted: &mut (Arc<OpenTask>, _, _)| {
+            open_task.is_none_or(|open_task| open_task.stamp != posted.0.stamp)
         };
-        if let Some((stamp, ..)) = self.posted.take_if(is_over) {
-            store.close(stamp)?;
+        if let Some((over, asked, membership)) = self.posted.take_if(is_over) {
+            // No one waits for a last poll after jobs, but it may show a worker that could not do them.
+            if over.mailbox.mail().is_used {
+                self.record(&over, asked, membership, store.level(over.stamp)?);
+            }
+            store.close(over.stamp)?;
         }
         match open_task {
             Some(open_task) => {
@@ -189,10 +197,11 @@ impl Poller {
     fn poll(
         &mut self,
         store: &mut Store,
-        open_task: &OpenTask,
+        open_task: &Arc<OpenTask>,
         is_waiting: bool,
     ) -> RedisResult<()> {
-        let (OpenTask { stamp, task, started, exchange, .. }, asked) = (open_task, Instant::now());
+        let (OpenTask { stamp, task, started, exchange, .. }, asked) =
+            (&**open_task, Instant::now());
         let (membership, level) = match &self.posted {
             Some((_, time, _)) if time.elapsed() < RENEWAL_INTERVAL && !is_waiting => return Ok(()),
             Some((_, time, membership)) if time.elapsed() < RENEWAL_INTERVAL => {
@@ -202,7 +211,7 @@ impl Poller {
                 let time = task.time.map(|time| time.saturating_sub(started.elapsed()));
                 let read =
                     store.post(*stamp, &Task { time, ..task.clone() }, exchange.is_some())?;
-                self.posted = Some((*stamp, Instant::now(), read.0.clone()));
+                self.posted = Some((open_task.clone(), Instant::now(), read.0.clone()));
                 read
             }
         };

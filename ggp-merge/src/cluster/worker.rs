@@ -33,6 +33,8 @@ pub struct Worker {
     done: BTreeSet<Stamp>,
     /// Its last snapshot for each open task, which must survive a broken connection.
     finished: BTreeMap<Stamp, Snapshot>,
+    /// Whether the server refused a command during the last search. That it answers others is then no recovery.
+    was_refused: bool,
 }
 
 impl Worker {
@@ -46,6 +48,7 @@ impl Worker {
             warner: Warner::default(),
             done: BTreeSet::new(),
             finished: BTreeMap::new(),
+            was_refused: false,
         }
     }
 
@@ -123,7 +126,9 @@ impl Worker {
                     Err(error) => return Err(error),
                 }
             }
-            self.warner.mark_recovered(None);
+            if !self.was_refused {
+                self.warner.mark_recovered(None);
+            }
         }
         Ok(())
     }
@@ -176,7 +181,7 @@ impl Worker {
     }
 
     fn search(
-        &self,
+        &mut self,
         stamp: Stamp,
         store: Store,
         search: &mut (impl Search + ?Sized),
@@ -184,7 +189,7 @@ impl Worker {
         stop: &AtomicBool,
     ) -> (Result<Vec<Child>, SearchError>, Option<Store>) {
         let (Self { cluster, warner, id: worker, .. }, outbox) =
-            (self, Arc::new(Outbox::default()));
+            (&*self, Arc::new(Outbox::default()));
         let to_wake = outbox.clone();
         let wake: Wake = Arc::new(move || to_wake.change(|_| ()));
         let (exchange, mailbox) =
@@ -211,7 +216,7 @@ impl Worker {
             mailbox,
             stop,
         };
-        thread::scope(|scope| {
+        let ended = thread::scope(|scope| {
             let link = match thread::Builder::new().spawn_scoped(scope, || link.run(store)) {
                 Ok(link) => link,
                 Err(error) => return (Err(error.into()), None),
@@ -220,7 +225,10 @@ impl Worker {
             let found = search.search(task, &progress);
             drop(ending);
             (found, link.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-        })
+        });
+        drop(progress);
+        self.was_refused = outbox.change(|state| state.was_refused);
+        ended
     }
 
     fn snapshot(&self, stamp: Stamp, sequence: u64, children: Vec<Child>) -> Snapshot {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::string::ToString;
 use std::sync::PoisonError;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::vec::Vec;
 
@@ -13,7 +14,8 @@ use crate::{SearchError, Warning, WorkerId};
 const GRACE: Duration = Duration::from_millis(250);
 const PATIENCE: u32 = 4;
 
-/// The time that is allowed for a worker's first job, which may include setting up.
+/// The time that is allowed for a worker's first job, which may include setting up. On a clock it is
+/// `time left / PATIENCE`, within `GRACE` and this, since a slow worker holds up whatever waits for its job.
 const FIRST_JOB: Duration = Duration::from_secs(2);
 
 /// The most jobs that are out for each of a worker's threads, and the most threads that it may claim.
@@ -28,7 +30,6 @@ pub struct Dispatcher<'a, Ticket> {
     workers: BTreeMap<WorkerId, Standing>,
     /// By their numbers.
     out: BTreeMap<u64, Sent<Ticket>>,
-    sent: u64,
 }
 
 /// A job's ticket, when it comes back.
@@ -80,7 +81,7 @@ impl Standing {
 
 impl<'a, Ticket> Dispatcher<'a, Ticket> {
     pub(super) fn new(mailbox: &'a Mailbox) -> Self {
-        Self { mailbox, workers: BTreeMap::new(), out: BTreeMap::new(), sent: 0 }
+        Self { mailbox, workers: BTreeMap::new(), out: BTreeMap::new() }
     }
 
     /// The worker with the most room, among those that should answer before the `deadline`.
@@ -108,11 +109,15 @@ impl<'a, Ticket> Dispatcher<'a, Ticket> {
             return false;
         };
         let (standing, at) = (self.workers.entry(worker).or_default(), Instant::now());
+        let left =
+            deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(at));
+        let first = (left / PATIENCE).clamp(GRACE, FIRST_JOB);
         let expires =
-            at + standing.expected().map_or(FIRST_JOB, |expected| GRACE + PATIENCE * expected);
-        (standing.out, self.sent) = (standing.out + 1, self.sent + 1);
-        self.out.insert(self.sent, Sent { worker, at, expires, ticket });
-        self.mailbox.put_job(worker, Job { number: self.sent, bytes });
+            at + standing.expected().map_or(first, |expected| GRACE + PATIENCE * expected);
+        let number = self.mailbox.sent.fetch_add(1, Relaxed) + 1;
+        standing.out += 1;
+        self.out.insert(number, Sent { worker, at, expires, ticket });
+        self.mailbox.put_job(worker, Job { number, bytes });
         self.mailbox.wake_link();
         true
     }

@@ -7,7 +7,7 @@ mod dispatcher;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::vec::Vec;
@@ -47,9 +47,15 @@ pub struct Mailbox {
     mail: Mutex<Mail>,
     has_jobs: Condvar,
     has_answers: Condvar,
+    /// How many jobs have gone out. No number is used twice, even by a second dispatcher.
+    sent: AtomicU64,
     wake: Option<Wake>,
     warner: Warner,
 }
+
+// `wake` only takes a lock, and no panic leaves the mail half changed.
+impl panic::UnwindSafe for Mailbox {}
+impl panic::RefUnwindSafe for Mailbox {}
 
 #[derive(Default)]
 pub(crate) struct Mail {
@@ -65,11 +71,11 @@ pub(crate) struct Mail {
 
 impl Mailbox {
     pub(crate) fn new(wake: Option<Wake>, warner: Warner) -> Arc<Self> {
-        let (mail, has_jobs, has_answers) = Default::default();
-        Arc::new(Self { mail, has_jobs, has_answers, wake, warner })
+        let (mail, has_jobs, has_answers, sent) = Default::default();
+        Arc::new(Self { mail, has_jobs, has_answers, sent, wake, warner })
     }
 
-    /// Begins to hand out jobs. Only the coordinator's own search may, and only once.
+    /// Begins to hand out jobs. Only the coordinator's own search may, with one dispatcher at a time.
     pub fn dispatcher<Ticket>(&self) -> Dispatcher<'_, Ticket> {
         self.mail().is_used = true;
         self.wake_link();

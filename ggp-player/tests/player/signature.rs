@@ -32,7 +32,7 @@ fn first_moves_in_alternating_simultaneous_and_solitary_games() {
         signature,
         [
             "(drop d) mean Some(60.3350) proven None visits 10000 playouts 9904",
-            "(put 2 3) mean Some(62.6826) proven None visits 4000 playouts 4000",
+            "(put 2 4) mean Some(61.5625) proven None visits 4000 playouts 4000",
             "rod mean Some(50.6201) proven None visits 4000 playouts 48",
             "(press 1 3) mean Some(0.2538) proven Some(100) visits 6394 playouts 6394",
             "(put 2 2) mean Some(74.0196) proven None visits 200 playouts 197"

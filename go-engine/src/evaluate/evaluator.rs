@@ -34,7 +34,7 @@ pub trait Evaluator: Send + Sync {
     }
 
     /// A number that only evaluators with the same answers share. A team's workers evaluate for an engine only if
-    /// theirs is equal, so an evaluator without one searches alone.
+    /// theirs is equal, so an engine whose evaluator has none cannot lead a team.
     fn fingerprint(&self) -> Option<u64> {
         None
     }

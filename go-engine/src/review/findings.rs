@@ -86,7 +86,6 @@ pub fn findings(game: &[Reviewed], ranking: Ranking, player: Option<Color>) -> V
             played.play != Move::Play(missed.point)
         });
     }
-    all.retain(|finding| cost(finding) > 0.0);
     all.sort_by(|one, other| cost(other).total_cmp(&cost(one)));
     all
 }

@@ -35,7 +35,7 @@ impl Played {
         let sign = f64::from(crate::evaluate::sign(self.color));
         let is_best = before.variations.first().is_some_and(|best| best.play == self.play);
         // A side that moves again, as with a free handicap, gains a move that no search foresaw.
-        let is_excused = is_best || after.color == self.color;
+        let is_excused = is_best || after.color == self.color || self.precedes_setup;
         let lost = |drop: f64| if is_excused || drop <= 0.0 { 0.0 } else { drop };
         self.points_lost = lost(sign * (before.score() - after.score()));
         self.win_rate_lost = lost(before.win_rate(self.color) - after.win_rate(self.color));

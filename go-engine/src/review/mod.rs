@@ -84,6 +84,8 @@ pub struct Played {
     pub win_rate_lost: f64,
     /// What it cost, if another move was clearly better.
     pub mistake: Option<Mistake>,
+    /// Whether the record sets up stones after it, so that the next position is not its doing.
+    precedes_setup: bool,
 }
 
 /// Reviews the position that `replay` has come to. `komi` includes any points for a handicap.
@@ -148,6 +150,7 @@ fn advance(replay: &mut Replay<'_>) -> Result<Option<Played>, GameError> {
         points_lost: 0.0,
         win_rate_lost: 0.0,
         mistake: None,
+        precedes_setup: replay.game().move_count() == 0,
     }))
 }
 

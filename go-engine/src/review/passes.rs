@@ -1,7 +1,7 @@
 //! A whole game's review: a quick look at every position, and then a harder one at those around the suspects.
 
-use go_core::{Color, Game, Komi, Size};
-use go_sgf::{Node, Replay};
+use go_core::{Color, Komi, Scoring, Size};
+use go_sgf::Replay;
 
 use super::{ReviewError, Reviewed, mistakes, position};
 use crate::{Count, Engine, PredictedOwnership};
@@ -104,16 +104,19 @@ impl Review<'_, '_> {
         if self.engine.evaluator_on(size).is_some() {
             mistakes::judge(&mut game);
         } else {
-            if effort == Effort::QuickThenHard {
-                self.set_limits(size, QUICK_VISITS, 1);
-            }
             let places = Vec::from_iter(1..game.len());
             self.visit(&mut game, places, |review, replay, game, place| {
+                // The better move gets the search that the move played got.
+                match (effort, is_hard[place]) {
+                    (Effort::Even, _) => {}
+                    (_, true) => review.set_limits(size, HARD_VISITS, HARD_FACTOR),
+                    (_, false) => review.set_limits(size, QUICK_VISITS, 1),
+                }
                 mistakes::confirm(review.engine, replay, game, place)
             })?;
         }
         let last = game.last_mut().expect("it has the start");
-        self.count(replay.game(), replay.node(), last)?;
+        self.count(&replay, last)?;
         Ok(game)
     }
 
@@ -126,9 +129,18 @@ impl Review<'_, '_> {
     }
 
     fn search(&mut self, replay: &Replay<'_>) -> Result<Reviewed, ReviewError> {
-        let reviewed = position(self.engine, replay, self.komi)?;
+        let reviewed = position(self.engine, replay, self.komi_at(replay))?;
         (self.on_search)();
         Ok(reviewed)
+    }
+
+    /// A game forgets its prisoners where stones are set up. Where they count, the komi stands in for them.
+    fn komi_at(&self, replay: &Replay<'_>) -> Komi {
+        let game = replay.game();
+        let [black, white] =
+            Color::BOTH.map(|color| (replay.captures(color) - game.captures(color)) as f64);
+        let with_prisoners = Komi::new(self.komi.get() + white - black).ok();
+        with_prisoners.filter(|_| game.rules().scoring == Scoring::Territory).unwrap_or(self.komi)
     }
 
     /// Plays through the record again, and calls `work` at each of the rising `places`.
@@ -146,13 +158,10 @@ impl Review<'_, '_> {
     }
 
     /// Gives the `last` position its count, if both sides have passed or the record's result is a score.
-    fn count(
-        &mut self,
-        game: &Game,
-        end: Node<'_>,
-        last: &mut Reviewed,
-    ) -> Result<(), ReviewError> {
-        let root = std::iter::successors(Some(end), |node| node.parent()).last().unwrap_or(end);
+    fn count(&mut self, end: &Replay<'_>, last: &mut Reviewed) -> Result<(), ReviewError> {
+        let (game, nodes) =
+            (end.game(), std::iter::successors(Some(end.node()), |node| node.parent()));
+        let root = nodes.last().unwrap_or(end.node());
         let result = root.text("RE").unwrap_or_default();
         let is_scored = result.split_once('+').is_some_and(|(_, lead)| {
             lead.trim_start().starts_with(|first: char| first.is_ascii_digit())
@@ -160,7 +169,7 @@ impl Review<'_, '_> {
         if !game.is_over() && !is_scored {
             return Ok(());
         }
-        let count = self.engine.final_count(game, self.komi)?;
+        let count = self.engine.final_count(game, self.komi_at(end))?;
         let lead = count.score.lead(Color::Black);
         if game.is_over() || (lead - last.analysis.score()).abs() <= MAX_COUNT_GAP {
             (last.analysis.result, last.analysis.ownership) =

@@ -98,7 +98,16 @@ impl Course {
     /// Of a reviewed `game`.
     pub fn of(game: &[Reviewed]) -> Self {
         let rate = |one: &Reviewed, color| one.analysis.win_rate(color);
-        let has_won = |&color: &Color| game.last().is_some_and(|last| rate(last, color) >= DECIDED);
+        // A count is certain, however close it is. So the search must have seen the win too.
+        let searched = game
+            .split_last()
+            .filter(|(last, _)| last.count.is_some())
+            .map_or(game, |(_, rest)| rest);
+        let has_won = |&color: &Color| {
+            [game, searched]
+                .iter()
+                .all(|part| part.last().is_some_and(|last| rate(last, color) >= DECIDED))
+        };
         let Some(winner) = Color::BOTH.into_iter().find(has_won) else { return Self::Close };
         // In an even game the first position is no one's, though one side has a little more than half.
         let level = game

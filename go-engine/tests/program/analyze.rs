@@ -138,7 +138,8 @@ fn a_refusal_comes_before_any_search_and_writes_nothing() {
             "--svg out.svg --annotate missing/out.sgf",
             "cannot write \"missing/out.sgf\"",
         ),
-        ("(;B[aa])", "--svg .", "it is a folder"),
+        ("(;B[aa])", "--html .", "it is a folder"),
+        ("(;B[aa])", "--annotate .", "it is the record itself"),
     ] {
         let folder = &folder_with(record);
         fs::hard_link(folder.path().join("game.sgf"), folder.path().join("linked")).unwrap();
@@ -230,6 +231,7 @@ fn a_bad_record_among_several_is_reported_and_the_rest_are_done() {
         ("last.sgf --annotate .", "one of the records"),
         ("out/game.sgf --svg out", "the same file"),
         ("last.sgf --svg one.svg", "names a folder"),
+        ("--html last.sgf", "it is a game record"),
     ] {
         let run = run_in(folder, &format!("{ANALYZE} {more}"), &[]);
         assert!(

@@ -8,7 +8,7 @@ use go_engine::review::{self, Course, Effort, Phase, Ranking, Reviewed, Summary}
 use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Settings};
 use go_sgf::{Collection, Replay};
 
-/// Each stone on the first line costs its side as many points as its column's number. It always wants J9, or else A9.
+/// Each stone on the first line costs its side as many points as its column's number. It always wants J9, or else A9 or B9.
 struct Edges(Arc<AtomicUsize>);
 
 impl Evaluator for Edges {
@@ -30,7 +30,7 @@ impl Evaluator for Edges {
             one.score = cost(Color::White) - cost(Color::Black);
             one.win_rate = 1.0 / (1.0 + (-one.score / 2.0).exp());
             one.priors.fill(0.0);
-            (one.priors[8], one.priors[0]) = (1.0, 1e-3);
+            (one.priors[8], one.priors[0], one.priors[1]) = (1.0, 1e-3, 1e-6);
         }
         Ok(())
     }
@@ -104,4 +104,31 @@ fn the_work_for_a_move_does_not_grow_with_the_record() {
         reviewed(&";B[];W[]".repeat(moves / 2).replacen("B[]", "B[ee]", 1), Effort::Even).1
     };
     assert!(shown(3000) < 4 * shown(1000));
+}
+
+#[test]
+fn stones_that_are_set_up_are_no_ones_mistake_and_earlier_prisoners_still_count() {
+    let (game, _) = reviewed(";B[ee];AB[ii];W[dd]", Effort::Even);
+    assert!(
+        game[1].analysis.score() < -8.0
+            && review::findings(&game, Ranking::Points, None).is_empty()
+    );
+
+    let count = |setup| {
+        let start = "RU[Japanese]AB[ea:ei][ba]AW[fa:fi][aa]PL[B];B[ab]";
+        reviewed(&format!("{start}{setup};W[];B[]"), Effort::Even)
+            .0
+            .pop()
+            .unwrap()
+            .count
+            .unwrap()
+            .score
+    };
+    assert_eq!(count(";AE[ee];AB[ee]"), count(""));
+}
+
+#[test]
+fn a_game_that_only_its_count_decides_was_close() {
+    let (game, _) = reviewed(";B[ee];W[dd];B[];W[]", Effort::Even);
+    assert!(game[4].count.is_some() && Course::of(&game) == Course::Close);
 }

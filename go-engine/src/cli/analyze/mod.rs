@@ -127,7 +127,8 @@ impl Analyze {
             names_files: self.files.len() > 1,
             top: self.top,
         };
-        let mut run = Run { engine, effort, report, page: Page::default(), bar };
+        let list = Page::default().with_list(self.ranking(), self.player, self.top);
+        let mut run = Run { engine, effort, report, page: list, bar };
         for (subject, outputs) in subjects.iter().zip(each) {
             let done = run.bar.position() + searches(subject);
             let outcome = match self.moves_of(subject) {
@@ -162,6 +163,13 @@ impl Analyze {
         Ok(Subject { file, record, start, end, title, komi })
     }
 
+    fn ranking(&self) -> Ranking {
+        match self.rank {
+            RankingName::Points => Ranking::Points,
+            RankingName::Winrate => Ranking::WinRate,
+        }
+    }
+
     /// How many moves are reviewed, or `None` if only one position is.
     fn moves_of(&self, subject: &Subject<'_>) -> Option<usize> {
         Some(subject.end.moves_played()).filter(|&moves| moves > 0 && self.after.is_none())
@@ -176,12 +184,7 @@ impl Analyze {
         let (Subject { record, start, title, komi, .. }, Run { engine, effort, bar, report, .. }) =
             (subject, &mut *run);
         let game = &review::whole_game(engine, start, *komi, *effort, || bar.inc(1))?;
-        let ranking = if matches!(self.rank, RankingName::Points) {
-            Ranking::Points
-        } else {
-            Ranking::WinRate
-        };
-        let findings = review::findings(game, ranking, self.player);
+        let findings = review::findings(game, self.ranking(), self.player);
         bar.suspend(|| report.game(subject, game, &findings))?;
         if self.html.is_some() {
             run.page.add(title, record, game);

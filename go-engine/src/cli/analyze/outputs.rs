@@ -25,37 +25,42 @@ impl Outputs {
         records: impl Iterator<Item = &'a Path>,
     ) -> anyhow::Result<Self> {
         let Analyze { files, html, svg, annotate, .. } = analyze;
-        let role = if files.len() == 1 { "the record itself" } else { "one of the records" };
-        let inputs = files
-            .iter()
-            .map(|file| if file.as_os_str() == "-" { "/dev/stdin".into() } else { file.clone() });
-        let mut taken = Vec::from_iter(inputs.map(|file| (file, role)));
-        let mut claim = |path: Option<PathBuf>, role| {
-            let Some(path) = path else { return Ok(None) };
-            // Only a file that is there can be a record, so thousands of records cost little.
-            let first = if path.exists() { 0 } else { files.len() };
-            let output = Output::new(
-                &path,
-                &Vec::from_iter(taken[first..].iter().map(|(path, role)| (&**path, *role))),
-            )?;
-            if files.len() == 1 || role == "also the file for --html" {
-                taken.push((path, role));
-            }
-            anyhow::Ok(Some(output))
-        };
-        let (page, mut stems, mut each) =
-            (claim(html.clone(), "also the file for --html")?, BTreeMap::new(), Vec::new());
+        // In `--html *.sgf`, the shell makes the first record the output.
+        for path in
+            [html, svg].into_iter().flatten().filter(|path| path.is_file() && !files.contains(path))
+        {
+            let is_record =
+                |kind: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+            ensure!(
+                !["sgf", "gib", "ngf"].into_iter().any(is_record),
+                "cannot write {path:?}: it is a game record"
+            );
+        }
+        let mut taken = Taken::default();
+        for file in files {
+            let role = if files.len() == 1 { "the record itself" } else { "one of the records" };
+            taken.add(
+                if file.as_os_str() == "-" { "/dev/stdin".into() } else { file.clone() },
+                role,
+            );
+        }
+        let page = html
+            .clone()
+            .map(|path| taken.claim(path, Some("also the file for --html")))
+            .transpose()?;
+        let (mut stems, mut each) = (BTreeMap::new(), Vec::new());
         for record in records {
             let stem = record.file_stem().unwrap_or_default();
-            let place = |given: &Option<PathBuf>, option, extension| match given {
-                Some(folder) if files.len() > 1 => {
-                    ensure!(
-                        folder.is_dir(),
-                        "with several records, {option} names a folder, and {folder:?} is none"
-                    );
-                    Ok(Some(folder.join(stem).with_added_extension(extension)))
+            let mut claim = |given: &PathBuf, option, extension, role| {
+                ensure!(
+                    files.len() == 1 || given.is_dir(),
+                    "with several records, {option} names a folder, and {given:?} is none"
+                );
+                match given.is_dir() {
+                    // The stems and the extensions keep these apart.
+                    true => taken.claim(given.join(stem).with_added_extension(extension), None),
+                    false => taken.claim(given.clone(), Some(role)),
                 }
-                given => Ok(given.clone()),
             };
             // On some file systems, names that differ in case are one file.
             if let Some(other) = stems
@@ -64,12 +69,37 @@ impl Outputs {
             {
                 bail!("{other:?} and {record:?} would be written to the same file");
             }
-            let svg = claim(place(svg, "--svg", "svg")?, "also the file for --svg")?;
-            each.push(RecordOutputs {
-                svg,
-                copy: claim(place(annotate, "--annotate", "sgf")?, "also the file for --annotate")?,
-            });
+            let svg =
+                svg.as_ref().map(|given| claim(given, "--svg", "svg", "also the file for --svg"));
+            let copy = annotate
+                .as_ref()
+                .map(|given| claim(given, "--annotate", "sgf", "also the file for --annotate"));
+            each.push(RecordOutputs { svg: svg.transpose()?, copy: copy.transpose()? });
         }
         Ok(Self { page, each })
     }
+}
+
+/// Files that no output may be, each with its role. Only those of one length can be the same file, so they are kept
+/// by that, and thousands cost little.
+#[derive(Default)]
+struct Taken(BTreeMap<Option<u64>, Vec<(PathBuf, &'static str)>>);
+
+impl Taken {
+    fn add(&mut self, path: PathBuf, role: &'static str) {
+        self.0.entry(length(&path)).or_default().push((path, role));
+    }
+
+    /// With a `role`, the output is taken from now on.
+    fn claim(&mut self, path: PathBuf, role: Option<&'static str>) -> anyhow::Result<Output> {
+        let alike = self.0.get(&length(&path)).into_iter().flatten();
+        let output =
+            Output::new(&path, &Vec::from_iter(alike.map(|(path, role)| (&**path, *role))))?;
+        role.inspect(|role| self.add(path, role));
+        Ok(output)
+    }
+}
+
+fn length(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|file| file.len())
 }

@@ -6,15 +6,17 @@ import { drawGraph, onSeek } from "./graph.js";
 import { candidateRows, comparison, mistakeItems, summaryRows, verdict } from "./panels.js";
 import { percent, scoreText } from "./words.js";
 
-/** How many mistakes are listed at first, and how many are marked on the graphs. */
-const LISTED = 10;
+/** How many mistakes are marked on the graphs. */
 const MARKED = 5;
 
 /** A finger that moves this many pixels sideways has swiped. */
 const SWIPE = 40;
 
-/** @type {Game[]} */
-const games = JSON.parse(byId("games").textContent ?? "");
+/** @type {Data} */
+const { games, list } = JSON.parse(byId("games").textContent ?? "");
+const { ranking, player, count: LISTED } = list ?? { ranking: "points", player: "both", count: 10 };
+inputById("ranking").value = ranking;
+inputById("player").value = player;
 
 /** `place` is among the game's positions, and `shown` is the candidate whose variation is on the board, or -1. */
 const state = { game: /** @type {Game} */ (games[0]), place: 0, shown: -1, listed: LISTED };
@@ -37,6 +39,7 @@ function showGame() {
   byId("story").textContent = story.join(" ");
   byId("mistakes").replaceChildren(...mistakeItems(listed));
   byId("more").hidden = listed.length === all.length;
+  inputById("show-ownership").disabled = !positions[0]?.ownership;
   byId("summary").replaceChildren(...summaryRows(summary));
 
   const marked = all.slice(0, MARKED).map(({ number }) => placeOfMove(number));

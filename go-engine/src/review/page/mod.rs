@@ -24,9 +24,19 @@ const OWNERSHIP_STEPS: f32 = 10.0;
 #[derive(Clone, Debug, Default)]
 pub struct Page {
     games: Vec<Value>,
+    /// The list that it opens with, or null for the usual one.
+    list: Value,
 }
 
 impl Page {
+    /// Has it open with the first `count` findings in this order, and with those of one `player` or of both.
+    #[must_use]
+    pub fn with_list(self, ranking: Ranking, player: Option<Color>, count: usize) -> Self {
+        let ranking = if ranking == Ranking::Points { "points" } else { "winRate" };
+        let player = player.map_or("both".into(), |player| player.to_string());
+        Self { list: json!({ "ranking": ranking, "player": player, "count": count }), ..self }
+    }
+
     /// Adds a reviewed `game`, or one reviewed position. Its comments come from `record`.
     pub fn add(&mut self, title: &str, record: &Collection, game: &[Reviewed]) {
         let Some(first) = game.first() else { return };
@@ -68,7 +78,8 @@ impl Page {
             .flat_map(|script| script.lines())
             .filter(|line| !line.starts_with("import "));
         // Without a `<`, no name or comment can end the element that holds it.
-        let games = json!(self.games).to_string().replace('<', "\\u003c");
+        let games =
+            json!({ "games": self.games, "list": self.list }).to_string().replace('<', "\\u003c");
         include_str!("page.html")
             .replace("<!-- styles -->", &format!("<style>\n{}</style>", include_str!("page.css")))
             .replace(

@@ -57,3 +57,8 @@ interface Game {
   findings: Record<string, Record<string, Finding[]>>;
   summary: Summary[];
 }
+
+interface Data {
+  games: Game[];
+  list: { ranking: string; player: string; count: number } | null;
+}

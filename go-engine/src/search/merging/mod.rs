@@ -3,6 +3,8 @@
 mod position;
 mod reward;
 
+use std::time::Instant;
+
 use ggp_merge::{Child, Level, Progress, Rule, SearchError, Task, Team};
 use go_core::{Game, Komi};
 
@@ -26,7 +28,7 @@ pub(crate) fn lead(
     settings: &Settings,
     request: &Request<'_>,
 ) -> Result<(SearchResult, TeamResult), EngineError> {
-    let evaluator = searcher.evaluator_for(settings, request);
+    let (started, evaluator) = (Instant::now(), searcher.evaluator_for(settings, request));
     let evaluator =
         evaluator.map(|one| identity(one).ok_or(EngineError::EvaluatorInTeam)).transpose()?;
     let moves = request.moves();
@@ -40,7 +42,9 @@ pub(crate) fn lead(
         let result = match evaluator {
             // One tree needs no margin in which to merge.
             Some(_) => {
-                searcher.search(settings, &Request { jobs: Some(progress.jobs()), ..*request })
+                let time = request.time.map(|time| time.saturating_sub(started.elapsed()));
+                searcher
+                    .search(settings, &Request { time, jobs: Some(progress.jobs()), ..*request })
             }
             None => monitored(&Request { time: task.time, ..*request }, progress, |request| {
                 searcher.search(settings, request)

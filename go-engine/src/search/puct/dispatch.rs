@@ -1,6 +1,6 @@
 //! The thread that keeps a team's workers supplied with leaves. They only evaluate, and all is for one tree.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ggp_merge::{Mailbox, Returned};
 
@@ -23,8 +23,14 @@ impl Shared<'_> {
     pub(super) fn dispatch(&self, mailbox: &Mailbox) -> usize {
         let (mut dispatcher, mut spare) = (mailbox.dispatcher::<Round>(), Vec::new());
         let deadline = self.schedule.time.and_then(|time| self.schedule.started.checked_add(time));
-        // Without a clock, the leaves that are out are part of the visits that were asked for.
-        while !self.lock().is_over || deadline.is_none() && dispatcher.pending() > 0 {
+        let is_wanted = |pending| {
+            let (state, has_time) =
+                (self.lock(), deadline.is_none_or(|deadline| Instant::now() < deadline));
+            // The leaves that are out are part of the visits that were asked for.
+            !state.is_over
+                || pending > 0 && has_time && !self.schedule.has_room(state.tree, state.in_flight)
+        };
+        while is_wanted(dispatcher.pending()) {
             while dispatcher.send(deadline, || self.next_job(&mut spare)) {}
             let read = |round: &mut Round, bytes: &[u8]| {
                 let evaluations = jobs::read_answer(self.game.size(), round.leaves, bytes)?;
@@ -51,7 +57,7 @@ impl Shared<'_> {
             .leaves_in(JOB_TIME)
             .min(most / MIN_JOBS)
             .max(self.schedule.batch)
-            .max(MIN_LEAVES);
+            .clamp(MIN_LEAVES, jobs::MAX_LEAVES);
         let wanted = usual.min(most.saturating_sub(state.tree[ROOT].in_flight as usize));
         if state.is_over || wanted == 0 {
             return None;

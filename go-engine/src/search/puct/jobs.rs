@@ -13,6 +13,9 @@ use go_core::{Game, Komi, Move, Size, Symmetry};
 
 use crate::{Evaluation, Evaluator, Leaf};
 
+/// A worker refuses a job with more.
+pub(super) const MAX_LEAVES: usize = 4096;
+
 const OWNERSHIP_SCALE: f32 = i8::MAX as f32;
 const CUT_SHORT: &str = "a message between the engine and its worker has the wrong length";
 
@@ -36,6 +39,9 @@ pub(crate) fn answer(
     let mut numbers = job.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
     let mut games = Vec::new();
     while let Some(symmetry) = numbers.next() {
+        if games.len() == MAX_LEAVES {
+            return Err(format!("a job has more than {MAX_LEAVES} leaves").into());
+        }
         let mut game = root.clone();
         for _ in 0..numbers.next().ok_or(CUT_SHORT)? {
             let play = Move::from_index(numbers.next().ok_or(CUT_SHORT)?, root.size());

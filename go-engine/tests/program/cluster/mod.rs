@@ -181,7 +181,7 @@ fn a_worker_with_another_network_says_so_and_is_left_out() {
         ("--evaluator playouts".into(), "this worker has none"),
     ] {
         let (mut other, mut leader) =
-            (worker(&server.url(), &options), Leader::with("", &server.url()));
+            (worker(&server.url(), &options), Leader::with("--visits 30", &server.url()));
         leader.assert_one_warning(&["could not search"]);
         let log = BufReader::new(other.0.stderr.take().unwrap()).lines().nth(1).unwrap().unwrap();
         assert!(log.contains("the engine has the network") && log.contains(has), "{log}");

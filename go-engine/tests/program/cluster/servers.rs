@@ -69,6 +69,22 @@ fn a_refusal_is_named_once_in_a_line_with_or_without_a_password() {
 
 #[test]
 #[ignore = "needs Redis"]
+fn a_missing_database_is_named_and_a_worker_says_once_what_it_may_not_do() {
+    let (_turn, server) = (alone(), Server::start(&[]).unwrap());
+    ask(&server, "ACL SETUSER me on >sesame ~* &* +@all -hscan");
+    Leader::with("", &format!("{}/99", url_of("me", &server)))
+        .assert_one_warning(&["out of range"]);
+
+    let (mut worker, mut leader) = (worker(&url_of("me", &server), ""), Leader::on(&server));
+    server.await_workers(super::PREFIX, 1);
+    (0..4).for_each(|_| _ = leader.play());
+    worker.kill();
+    let log = std::io::read_to_string(worker.0.stderr.take().unwrap()).unwrap();
+    assert_eq!(log.matches("NOPERM").count(), 1, "{log}");
+}
+
+#[test]
+#[ignore = "needs Redis"]
 fn any_node_of_a_redis_cluster_will_do_and_the_keys_may_move() {
     let (_turn, folder) = (alone(), tempfile::tempdir().unwrap());
     let nodes = [0, 1].map(|number| {

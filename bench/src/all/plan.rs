@@ -129,6 +129,13 @@ macro_rules! japanese_match {
     };
 }
 
+/// The count of games ends it, and not the time.
+macro_rules! strength {
+    ($options:literal) => {
+        concat!("program:bench merge strength --minutes 600 journal: ", $options)
+    };
+}
+
 /// Ten games of amateurs, on 19x19.
 macro_rules! review {
     ($options:literal) => {
@@ -220,18 +227,17 @@ pub(super) const PLAN: &[Experiment] = &[
     ], &[tables::REVIEW]),
     commands("interruption", &[("", "program:bench interruption --rounds 50|5")], &[tables::INTERRUPTION]),
     commands("merge-throughput", &[
-        ("9x9 Go", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400"),
-        ("Connect Four", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400 --gdl shared:gdl/games/connectFour.kif"),
-        ("9x9 Go, with the network", "redis: program:bench merge throughput --rounds 15|1 --milliseconds 400 --network"),
+        ("9x9 Go", "redis: program:bench merge throughput --rounds 5|1 --milliseconds 1000|400"),
+        ("Connect Four", "redis: program:bench merge throughput --rounds 5|1 --milliseconds 1000|400 --gdl shared:gdl/games/connectFour.kif"),
+        ("9x9 Go, with the network", "redis: program:bench merge throughput --rounds 5|1 --milliseconds 1000|400 --network"),
     ], &[tables::MERGE_THROUGHPUT]),
     commands("merge-cost", &[("", "redis: program:bench merge cost --rounds 15|1")], &[tables::MERGE_COST]),
     commands("merge-strength", &[
-        ("9x9 Go", "program:bench merge strength --minutes 600 --games 120|6 --playouts 5000|50 journal: svg:merge-strength.svg"),
-        ("Connect Four", concat!(
-            "program:bench merge strength --minutes 600 --games 300|6 --playouts 5000|50 journal: ",
-            "--team root:8 --team top:8:mean --gdl shared:gdl/games/connectFour.kif",
-        )),
-        ("9x9 Go, with the network", "program:bench merge strength --minutes 600 --games 120|6 --playouts 50|4 journal: --team leaves:8"),
+        ("9x9 Go", strength!("--games 72|6 --playouts 5000|50 --team root:2 --team root:8")),
+        ("9x9 Go", strength!("--games 150|6 --playouts 5000|50 --team top:2 --team top:8")),
+        ("9x9 Go", strength!("--games 72|6 --playouts 5000|50 --team tree:2 --team tree:8")),
+        ("9x9 Go, with the network", strength!("--games 72|6 --playouts 50|4 --team leaves:8")),
+        ("Connect Four", strength!("--games 72|6 --playouts 5000|50 --team root:8 --team top:8:mean --gdl shared:gdl/games/connectFour.kif")),
     ], &[tables::MERGE_STRENGTH]),
     commands("2048-speed", &[
         ("A game's first 300", "program:bench 2048 speed shared:2048/early.tsv --rounds 3|1 peer:nneonneo"),

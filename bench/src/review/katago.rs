@@ -37,7 +37,7 @@ pub(super) fn query(game: &Game, komi: Komi) -> Value {
         "rules": game.rules().to_string(), "whiteHandicapBonus": "0", "komi": komi.get(),
         "boardXSize": size, "boardYSize": size, "analyzeTurns": Vec::from_iter(0..=moves.len()), "maxVisits": VISITS,
     });
-    query["id"] = format!("{:016x}", Key::of(&query.to_string()).0).into();
+    query["id"] = format!("{:016x}", Key::of(query.to_string()).0).into();
     query
 }
 

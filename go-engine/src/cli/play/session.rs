@@ -27,6 +27,8 @@ pub(super) struct Session {
     first_move: usize,
     /// Where it is saved after every move.
     pub(super) path: Option<PathBuf>,
+    /// That path, once it has been checked.
+    output: Option<Output>,
 }
 
 impl Session {
@@ -61,7 +63,17 @@ impl Session {
             record.set(root, property, [name]);
         }
         let (human, path) = (play.human, play.sgf.clone());
-        Ok(Self { game, komi, handicap, human, level: None, record, first_move: 0, path })
+        Ok(Self {
+            game,
+            komi,
+            handicap,
+            human,
+            level: None,
+            record,
+            first_move: 0,
+            path,
+            output: None,
+        })
     }
 
     /// Goes on with the record in `path`. Options that it contradicts are refused.
@@ -96,7 +108,7 @@ impl Session {
             let root = root.id();
             record.set(root, "KM", [format!("{:?}", komi.get())]);
         }
-        Ok(Self { game, komi, handicap, human, level, record, first_move, path })
+        Ok(Self { game, komi, handicap, human, level, record, first_move, path, output: None })
     }
 
     /// With any points for the handicap.
@@ -122,10 +134,11 @@ impl Session {
     }
 
     /// Replaces its file whole, if it has one.
-    pub(super) fn save(&self, result: Option<&str>) -> anyhow::Result<()> {
-        self.path
-            .as_deref()
-            .map_or(Ok(()), |path| Output::new(path, &[])?.write(&self.text(result)))
+    pub(super) fn save(&mut self, result: Option<&str>) -> anyhow::Result<()> {
+        if let (Some(path), None) = (&self.path, &self.output) {
+            self.output = Some(Output::new(path, &[])?);
+        }
+        self.output.as_ref().map_or(Ok(()), |output| output.write(&self.text(result)))
     }
 
     /// Saves it in the first of `paths` that does not exist, which becomes its file.
@@ -134,7 +147,7 @@ impl Session {
         paths: impl Iterator<Item = PathBuf>,
         result: Option<&str>,
     ) -> std::io::Result<()> {
-        self.path = Some(output::write_new(paths, &self.text(result))?);
+        (self.path, self.output) = (Some(output::write_new(paths, &self.text(result))?), None);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::string::{String, ToString};
 use std::sync::Arc;
-use std::{fmt, format, fs, io};
+use std::{fmt, format, fs};
 
 use redis::io::tcp::TcpSettings;
 use redis::{
@@ -51,9 +51,16 @@ pub enum ClusterError {
     /// It has a certificate without TLS, or a key without a certificate.
     #[error("in a cluster's URL, cert= and ca= need rediss://, and key= needs cert=")]
     Tls,
-    /// The file of this option cannot be read.
-    #[error("cannot read the file of {0}= in a cluster's URL: {1}")]
-    File(&'static str, io::ErrorKind),
+    // Programs may cast this type to a number, so no variant has a field.
+    /// The certificate's file cannot be read.
+    #[error("the file of cert= in a cluster's URL is missing, or may not be read")]
+    CertFile,
+    /// The key's file cannot be read.
+    #[error("the file of key= in a cluster's URL is missing, or may not be read")]
+    KeyFile,
+    /// The authority's file cannot be read.
+    #[error("the file of ca= in a cluster's URL is missing, or may not be read")]
+    CaFile,
     /// A file has no certificate, or no key.
     #[error(
         "the files in a cluster's URL must be PEM: certificates in cert= and ca=, and an unencrypted key in key="
@@ -141,11 +148,12 @@ fn with_certificates(
     info: ConnectionInfo,
     options: &BTreeMap<String, String>,
 ) -> Result<ConnectionInfo, ClusterError> {
-    let [cert, key, ca] = ["cert", "key", "ca"].map(|name| {
-        options
-            .get(name)
-            .map(|path| fs::read(path).map_err(|error| ClusterError::File(name, error.kind())))
-    });
+    let read = |name, error| options.get(name).map(|path| fs::read(path).map_err(|_| error));
+    let (cert, key, ca) = (
+        read("cert", ClusterError::CertFile),
+        read("key", ClusterError::KeyFile),
+        read("ca", ClusterError::CaFile),
+    );
     match (info.addr(), &cert, &key, &ca) {
         (_, None, None, None) => return Ok(info),
         (ConnectionAddr::TcpTls { .. }, Some(_), ..)

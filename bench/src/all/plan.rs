@@ -234,8 +234,8 @@ pub(super) const PLAN: &[Experiment] = &[
     commands("merge-cost", &[("", "redis: program:bench merge cost --rounds 15|1")], &[tables::MERGE_COST]),
     commands("merge-strength", &[
         ("9x9 Go", strength!("--games 72|6 --playouts 5000|50 --team root:2 --team root:8")),
-        ("9x9 Go", strength!("--games 150|6 --playouts 5000|50 --team top:2 --team top:8")),
-        ("9x9 Go", strength!("--games 72|6 --playouts 5000|50 --team tree:2 --team tree:8")),
+        ("9x9 Go", strength!("--games 150|6 --playouts 5000|50 --team top:2 --team top:8 --team tree:2")),
+        ("9x9 Go", strength!("--games 72|6 --playouts 5000|50 --team tree:8")),
         ("9x9 Go, with the network", strength!("--games 72|6 --playouts 50|4 --team leaves:8")),
         ("Connect Four", strength!("--games 72|6 --playouts 5000|50 --team root:8 --team top:8:mean --gdl shared:gdl/games/connectFour.kif")),
     ], &[tables::MERGE_STRENGTH]),

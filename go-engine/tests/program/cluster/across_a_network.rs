@@ -11,8 +11,16 @@ const SERVER: usize = 0;
 const ENGINE: usize = 1;
 const WORKERS: [usize; 2] = [2, 3];
 
-/// A move has a second, and a clock allows 0.25 s of lag.
-const LATE: Duration = Duration::from_millis(1250);
+/// What a clock allows by default.
+const LAG: Duration = Duration::from_millis(250);
+
+impl Leader {
+    /// No first move is clear, so the search takes most of its time.
+    fn play_first_move(&mut self) -> u64 {
+        self.clear_board();
+        self.play()
+    }
+}
 
 #[test]
 #[ignore = "needs Redis, socat and network namespaces"]
@@ -29,18 +37,21 @@ fn delay_loss_and_a_partition_cost_no_move_and_workers_rejoin() {
         command
     };
     let _workers = WORKERS.map(|host| Process(program(host, "worker").spawn().unwrap()));
-    for evaluator in EVALUATORS {
+    // A network's search ends once its move is clear, and its workers need about ten round trips to start.
+    for (evaluator, seconds) in EVALUATORS.into_iter().zip([1, 2]) {
         let mut leader = Leader {
-            late: LATE,
-            ..Leader::start(program(ENGINE, &format!("--seconds 1 {evaluator}")))
+            late: Duration::from_secs(seconds) + LAG,
+            ..Leader::start(program(ENGINE, &format!("--seconds {seconds} {evaluator}")))
         };
-        let rejoin = |leader: &mut Leader| eventually(|| (leader.play() == 3).then_some(()));
+        let rejoin =
+            |leader: &mut Leader| eventually(|| (leader.play_first_move() == 3).then_some(()));
         rejoin(&mut leader);
 
         let dropped = network.conditions().dropped;
         network.conditions().loss = 0.05;
-        eventually(|| ([leader.play(), leader.play()] != [1, 1]).then_some(()));
-        assert!(network.conditions().dropped > dropped);
+        eventually(|| {
+            (leader.play_first_move() > 1 && network.conditions().dropped > dropped).then_some(())
+        });
         network.conditions().loss = 0.0;
 
         for (host, left) in [(WORKERS[0], 2), (ENGINE, 1)] {

@@ -65,11 +65,15 @@ impl Leader {
         reply.strip_prefix("= ").expect(&reply).into()
     }
 
+    fn clear_board(&mut self) {
+        self.game = Game::new(Size::NINE);
+        self.ask("clear_board", || ());
+    }
+
     /// Has it make a legal move on time, and returns the workers and the playouts that it merged.
     fn play_while(&mut self, meanwhile: impl FnOnce()) -> (u64, u64) {
         if self.game.move_count() == 30 {
-            self.game = Game::new(Size::NINE);
-            self.ask("clear_board", || ());
+            self.clear_board();
         }
         let (color, start) = (self.game.position().to_move(), Instant::now());
         let reply = self.ask(&format!("genmove {color}"), meanwhile);

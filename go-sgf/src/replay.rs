@@ -24,8 +24,6 @@ pub struct Replay<'a> {
     game: Game,
     played: usize,
     handicap_stones: usize,
-    /// Each side's prisoners from before the start of `game`'s history.
-    earlier_captures: [usize; 2],
     /// The last node that has had an effect.
     node: Node<'a>,
     next_move: Option<Cursor<'a>>,
@@ -45,9 +43,8 @@ impl<'a> Replay<'a> {
             let board = Board::from_stones(header.fixed_handicap()?, PointSet::empty(size));
             setup.stones = Some((root, board.expect("star points have liberties")));
         }
-        let (played, handicap_stones, earlier_captures, next_move) = Default::default();
         let mut replay =
-            Self { header, game, played, handicap_stones, earlier_captures, node: root, next_move };
+            Self { header, game, played: 0, handicap_stones: 0, node: root, next_move: None };
         replay.apply(setup);
 
         let (start, cursors) = (replay.game.position(), replay.next_move.map(Cursor::onwards));
@@ -79,8 +76,8 @@ impl<'a> Replay<'a> {
     /// The game so far. It has the record's rules, or the default ones if the record names none that
     /// are known.
     ///
-    /// Its history and its count of prisoners start at the last place where stones were set up. In a
-    /// game of over 131,072 moves they start later, but at least 1,024 moves back.
+    /// It has the prisoners of all the moves, but its history starts at the last place where stones were
+    /// set up. In a game of over 131,072 moves it starts later, but at least 1,024 moves back.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -90,9 +87,9 @@ impl<'a> Replay<'a> {
         self.game
     }
 
-    /// The prisoners that `color` has taken since the first move, however short the game's history is.
+    /// The prisoners that `color` has taken since the first move.
     pub fn captures(&self, color: Color) -> usize {
-        self.earlier_captures[color.index()] + self.game.captures(color)
+        self.game.captures(color)
     }
 
     /// The komi, if the record gives one. One that cannot be read is an error here, but does not stop
@@ -183,23 +180,17 @@ impl<'a> Replay<'a> {
                 to_move = Color::White;
             }
             self.node = node;
-            self.restart_from(Position::from_board(board, to_move));
+            self.game.restart_from(Position::from_board(board, to_move));
         }
         self.game.set_to_move(setup.to_move().unwrap_or(to_move));
         self.next_move = setup.next_move;
-    }
-
-    /// Starts a new history.
-    fn restart_from(&mut self, position: Position) {
-        self.earlier_captures = Color::BOTH.map(|color| self.captures(color));
-        self.game = Game::from_position(position).with_rules(self.game.rules());
     }
 
     #[cold]
     fn shorten_history(&mut self) {
         let kept = Vec::from_iter((0..KEPT_HISTORY).map_while(|_| self.game.undo()));
         let rules = self.game.rules();
-        self.restart_from(*self.game.position());
+        self.game.restart_from(*self.game.position());
         // The moves may hold suicides from before a change of rules.
         self.game.set_rules(Ruleset::NEW_ZEALAND);
         for (color, play) in kept.into_iter().rev() {

@@ -214,6 +214,13 @@ impl Game {
         self.position = self.position.with_to_move(color);
     }
 
+    /// Goes on from `position`, as when stones are set up in mid-game. The rules and the prisoners stay, and
+    /// the history starts anew.
+    pub fn restart_from(&mut self, position: Position) {
+        *self =
+            Self { rules: self.rules, prisoners: self.prisoners, ..Self::from_position(position) };
+    }
+
     /// Takes back the last move and returns it, or `None` at the start of the game.
     pub fn undo(&mut self) -> Option<(Color, Move)> {
         let turn = self.history.pop()?;

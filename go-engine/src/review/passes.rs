@@ -1,6 +1,6 @@
 //! A whole game's review: a quick look at every position, and then a harder one at those around the suspects.
 
-use go_core::{Color, Komi, Scoring, Size};
+use go_core::{Color, Komi, Size};
 use go_sgf::Replay;
 
 use super::{ReviewError, Reviewed, mistakes, position};
@@ -129,18 +129,9 @@ impl Review<'_, '_> {
     }
 
     fn search(&mut self, replay: &Replay<'_>) -> Result<Reviewed, ReviewError> {
-        let reviewed = position(self.engine, replay, self.komi_at(replay))?;
+        let reviewed = position(self.engine, replay, self.komi)?;
         (self.on_search)();
         Ok(reviewed)
-    }
-
-    /// A game forgets its prisoners where stones are set up. Where they count, the komi stands in for them.
-    fn komi_at(&self, replay: &Replay<'_>) -> Komi {
-        let game = replay.game();
-        let [black, white] =
-            Color::BOTH.map(|color| (replay.captures(color) - game.captures(color)) as f64);
-        let with_prisoners = Komi::new(self.komi.get() + white - black).ok();
-        with_prisoners.filter(|_| game.rules().scoring == Scoring::Territory).unwrap_or(self.komi)
     }
 
     /// Plays through the record again, and calls `work` at each of the rising `places`.
@@ -169,7 +160,7 @@ impl Review<'_, '_> {
         if !game.is_over() && !is_scored {
             return Ok(());
         }
-        let count = self.engine.final_count(game, self.komi_at(end))?;
+        let count = self.engine.final_count(game, self.komi)?;
         let lead = count.score.lead(Color::Black);
         if game.is_over() || (lead - last.analysis.score()).abs() <= MAX_COUNT_GAP {
             (last.analysis.result, last.analysis.ownership) =

@@ -40,10 +40,13 @@ impl Evaluator for Edges {
     }
 }
 
+fn record(moves: &str) -> Collection {
+    Collection::read(format!("(;SZ[9]{moves})").as_bytes()).unwrap()
+}
+
 /// The review, and the moves that the evaluator was shown in all.
 fn reviewed(moves: &str, effort: Effort) -> (Vec<Reviewed>, usize) {
-    let (record, shown) =
-        (Collection::read(format!("(;SZ[9]{moves})").as_bytes()).unwrap(), Arc::default());
+    let (record, shown) = (record(moves), Arc::default());
     let mut engine =
         Engine::new(Scalar, Settings::default()).with_evaluator(Edges(Arc::clone(&shown)));
     engine.settings_mut().visits = Some(3);
@@ -131,4 +134,18 @@ fn stones_that_are_set_up_are_no_ones_mistake_and_earlier_prisoners_still_count(
 fn a_game_that_only_its_count_decides_was_close() {
     let (game, _) = reviewed(";B[ee];W[dd];B[];W[]", Effort::Even);
     assert!(game[4].count.is_some() && Course::of(&game) == Course::Close);
+}
+
+#[test]
+fn a_search_after_a_set_up_sees_the_earlier_prisoners() {
+    let record = record("RU[Japanese]AB[ba]AW[aa];B[ab];AB[ee];W[dd]");
+    let mut replay = Replay::new(record.first()).unwrap();
+    let mut engine = crate::evaluating(3, |leaf, one| {
+        one.priors.fill(1.0);
+        (one.win_rate, one.score) = (0.5, leaf.game.captures(Color::Black) as f32);
+    });
+    let last = review::game(&mut engine, replay.clone(), Komi::default()).last().unwrap().unwrap();
+    replay.advance_to(2).unwrap();
+    let alone = review::position(&mut engine, &replay, Komi::default()).unwrap();
+    assert_eq!([last, alone].map(|one| one.analysis.score().round()), [1.0; 2]);
 }

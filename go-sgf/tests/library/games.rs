@@ -1,6 +1,6 @@
 //! From a record to a position.
 
-use go_core::Color;
+use go_core::{Color, Ruleset};
 use go_sgf::Replay;
 
 use crate::{play, read, stones};
@@ -49,6 +49,15 @@ fn a_replay_stands_just_before_each_move() {
         assert_eq!(stones(replay.game())[0], black);
         assert_eq!(replay.advance().unwrap().is_some(), !next.is_empty());
     }
+}
+
+#[test]
+fn prisoners_and_rules_outlast_a_set_up() {
+    let record = read("(;SZ[5]RU[Japanese]AB[ba]AW[aa];B[ab];AW[ee]AB[de];B[ed])");
+    let mut game = play(&record).into_game();
+    assert_eq!((game.move_count(), game.captures(Color::Black)), (1, 2));
+    game.undo();
+    assert_eq!((game.rules(), game.captures(Color::Black)), (Ruleset::JAPANESE, 1));
 }
 
 #[test]

@@ -6,18 +6,25 @@ use go_core::Move;
 pub(super) const VARIATIONS: usize = 3;
 
 /// `comment` without the lines that a review wrote. A line that a person has changed stays whole.
+///
+/// A review writes its standing, and then one remark or some candidates. The remark is known by its words, however
+/// far down a person's notes have pushed it. A person might write a line like a candidate's, so those count only
+/// directly after the standing.
 pub(super) fn remove(comment: &str) -> String {
+    let mut awaits_remark = false;
     let kept = comment.split("\n\n").filter_map(|paragraph| {
-        let (mut is_in_review, mut candidates_left) = (false, 0);
+        let mut candidates_left = 0;
         let lines = Vec::from_iter(paragraph.split('\n').filter(|line| {
             let words = Vec::from_iter(line.split(' '));
             if line.starts_with("Playout: Black wins ") {
-                (is_in_review, candidates_left) = (true, VARIATIONS);
+                (awaits_remark, candidates_left) = (true, VARIATIONS);
                 return !is_standing(&words);
             }
             let is_candidate = candidates_left > 0 && is_candidate(line);
             candidates_left = if is_candidate { candidates_left - 1 } else { 0 };
-            !(is_candidate || is_in_review && is_remark(&words))
+            let is_own = is_candidate || awaits_remark && is_remark(&words);
+            awaits_remark &= !is_own;
+            !is_own
         }));
         (!lines.is_empty()).then(|| lines.join("\n"))
     });
@@ -95,6 +102,9 @@ mod tests {
                 format!("Above\n{STANDING}\nBetween\n{REMARK}\nBelow"),
                 "Above\nBetween\nBelow".to_owned(),
             ),
+            (format!("{STANDING}\n\nOne\n\nTwo\n\n{REMARK}"), "One\n\nTwo".to_owned()),
+            (format!("{STANDING}\nOne\n\n{REMARK}\nTwo"), "One\n\nTwo".to_owned()),
+            (format!("{STANDING}\n{REMARK}\n\nI quote:\n{REMARK}"), format!("I quote:\n{REMARK}")),
             (format!("{STANDING} Really?\n{REMARK}"), format!("{STANDING} Really?")),
             (format!("{STANDING}\n{REMARK} is the key"), format!("{REMARK} is the key")),
             (format!("{STANDING}\nMy guesses\nD4: 50.0%"), "My guesses\nD4: 50.0%".to_owned()),

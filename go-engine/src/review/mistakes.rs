@@ -1,10 +1,9 @@
 //! Finds the mistakes of a game.
 
-use go_core::{Color, Game};
-
-use go_sgf::Replay;
+use go_core::Game;
 
 use super::{HISTORY, Played, ReviewError, Reviewed, search};
+use crate::evaluate::sign;
 use crate::{Analysis, Engine, Variation};
 
 /// A mistake loses at least this much win rate. Less is within a search's noise.
@@ -32,13 +31,19 @@ pub struct Mistake {
 impl Played {
     /// Sets what it lost, from the analyses of the positions around it.
     pub(super) fn measure(&mut self, before: &Analysis, after: &Analysis) {
-        let sign = f64::from(crate::evaluate::sign(self.color));
         let is_best = before.variations.first().is_some_and(|best| best.play == self.play);
         // A side that moves again, as with a free handicap, gains a move that no search foresaw.
         let is_excused = is_best || after.color == self.color || self.precedes_setup;
         let lost = |drop: f64| if is_excused || drop <= 0.0 { 0.0 } else { drop };
-        self.points_lost = lost(sign * (before.score() - after.score()));
+        self.points_lost = lost(f64::from(sign(self.color)) * (before.score() - after.score()));
         self.win_rate_lost = lost(before.win_rate(self.color) - after.win_rate(self.color));
+    }
+
+    /// The engine's choice, if the win rate fell so far that this move may be a mistake.
+    fn challenger<'a>(&self, before: &'a Analysis, after: &Analysis) -> Option<&'a Variation> {
+        let drop = before.win_rate(self.color) - after.win_rate(self.color);
+        let is_suspect = drop >= MIN_LOSS && !self.precedes_setup;
+        before.variations.first().filter(|best| is_suspect && best.play != self.play)
     }
 }
 
@@ -70,45 +75,33 @@ pub(super) fn judge(game: &mut [Reviewed]) {
     });
 }
 
-/// Marks the move that led to `game[place]`, which `replay` has come to, if [`find`] finds it a mistake.
-pub(super) fn confirm(
-    engine: &mut Engine,
-    replay: &Replay<'_>,
-    game: &mut [Reviewed],
-    place: usize,
-) -> Result<(), ReviewError> {
-    if let [before, Reviewed { played: Some(played), analysis, .. }] = &mut game[place - 1..=place]
-    {
-        played.mistake = find(engine, replay.game(), &before.analysis, analysis)?;
-    }
-    Ok(())
+/// The places in `game` whose moves [`find`] needs a search for.
+pub(super) fn to_confirm(game: &[Reviewed]) -> Vec<usize> {
+    let places = (1..).zip(game.array_windows()).filter_map(|(place, [before, after])| {
+        after.played.as_ref()?.challenger(&before.analysis, &after.analysis).map(|_| place)
+    });
+    places.collect()
 }
 
-/// The mistake that the last move of `game` was, if any.
+/// The mistake that `played`, the last move of `game`, was, if any.
 ///
 /// A playout search favours the side to move, so a drop from one position to the next may be no one's fault. It
 /// is a mistake only if the position after the better move, searched in the same way, is clearly better.
 pub(super) fn find(
     engine: &mut Engine,
     game: &Game,
+    played: &Played,
     before: &Analysis,
     after: &Analysis,
 ) -> Result<Option<Mistake>, ReviewError> {
-    // After stones were set up there is no last move, and nothing to compare.
-    let (Some((color, play)), Some(better)) = (game.moves().next_back(), before.variations.first())
-    else {
-        return Ok(None);
-    };
-    if better.play == play || before.win_rate(color) - after.win_rate(color) < MIN_LOSS {
-        return Ok(None);
-    }
-    let mut other = game.recent(HISTORY + 1);
+    let Some(better) = played.challenger(before, after) else { return Ok(None) };
+    let (color, mut other) = (played.color, game.recent(HISTORY + 1));
     other.undo();
     other.play(color, better.play)?;
     other.set_to_move(after.color);
     let instead = search(engine, &other, after.komi)?;
     let loss = instead.win_rate(color) - after.win_rate(color);
-    let points = (instead.score() - after.score()) * if color == Color::Black { 1.0 } else { -1.0 };
+    let points = f64::from(sign(color)) * (instead.score() - after.score());
     Ok((loss >= MIN_LOSS).then(|| Mistake { better: better.clone(), loss, points }))
 }
 

@@ -137,7 +137,7 @@ fn next_move(
     let Some(mut played) = advance(replay)? else { return Ok(None) };
     let after = position(engine, replay, before.komi)?;
     played.measure(before, &after.analysis);
-    played.mistake = mistakes::find(engine, replay.game(), before, &after.analysis)?;
+    played.mistake = mistakes::find(engine, replay.game(), &played, before, &after.analysis)?;
     Ok(Some(Reviewed { played: Some(played), ..after }))
 }
 

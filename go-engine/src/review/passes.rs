@@ -3,17 +3,22 @@
 use go_core::{Color, Komi, Size};
 use go_sgf::Replay;
 
-use super::{ReviewError, Reviewed, mistakes, position};
+use super::{Played, ReviewError, Reviewed, advance, mistakes, position};
+use crate::evaluate::sign;
 use crate::{Count, Engine, PredictedOwnership};
 
-/// The quick and the hard look get `max(a move's default visits / divisor, least)` visits: `(divisor, least)`.
-const QUICK_VISITS: (u64, u64) = (16, 32);
-const HARD_VISITS: (u64, u64) = (2, 256);
+/// The size of one position's search.
+#[derive(Clone, Copy)]
+struct Look {
+    /// An evaluator gets `max(a move's default visits / visits_divisor, min_visits)` visits.
+    visits_divisor: u64,
+    min_visits: u64,
+    /// Playouts number `playouts_times_area / area`, since both a playout and a game grow longer with the area.
+    playouts_times_area: u64,
+}
 
-/// With playouts the quick look gets `QUICK_PLAYOUTS / area`, since both a playout and a game grow longer with
-/// the board's area. The hard look gets `HARD_FACTOR` times as many.
-const QUICK_PLAYOUTS: u64 = 2_000_000;
-const HARD_FACTOR: u64 = 4;
+const QUICK: Look = Look { visits_divisor: 16, min_visits: 32, playouts_times_area: 2_000_000 };
+const HARD: Look = Look { visits_divisor: 2, min_visits: 256, playouts_times_area: 8_000_000 };
 
 /// One position in this many gets the hard look, so the time grows in step with the game.
 const MOVES_PER_HARD_LOOK: usize = 4;
@@ -61,7 +66,7 @@ pub fn whole_game(
     mut on_search: impl FnMut(),
 ) -> Result<Vec<Reviewed>, ReviewError> {
     let settings = engine.settings().clone();
-    let outcome = Review { engine, start: replay, komi, on_search: &mut on_search }.run(effort);
+    let outcome = Review { engine, start: replay, komi, effort, on_search: &mut on_search }.run();
     *engine.settings_mut() = settings;
     outcome
 }
@@ -70,61 +75,79 @@ struct Review<'a, 'r> {
     engine: &'a mut Engine,
     start: &'a Replay<'r>,
     komi: Komi,
+    effort: Effort,
     on_search: &'a mut dyn FnMut(),
 }
 
 impl Review<'_, '_> {
-    fn run(&mut self, effort: Effort) -> Result<Vec<Reviewed>, ReviewError> {
-        let size = self.start.game().size();
+    fn run(&mut self) -> Result<Vec<Reviewed>, ReviewError> {
         self.engine.forget();
-        if effort == Effort::QuickThenHard {
-            self.set_limits(size, QUICK_VISITS, 1);
-        }
+        self.set_limits(QUICK);
         let mut replay = self.start.clone();
         let mut game = vec![self.search(&replay)?];
-        while let Some(played) = super::advance(&mut replay)? {
+        while let Some(played) = advance(&mut replay)? {
             game.push(Reviewed { played: Some(played), ..self.search(&replay)? });
         }
-
-        let (mut is_hard, mut left) = (vec![false; game.len()], effort.hard_looks(game.len() - 1));
-        if left > 0 {
-            self.set_limits(size, HARD_VISITS, HARD_FACTOR);
-        }
-        for rounds in (1..=ROUNDS).rev() {
-            mistakes::measure(&mut game);
-            // The first round takes half, and the others share the rest.
-            let places = suspects(&game, &mut is_hard, left.div_ceil(rounds.min(2)));
-            left -= places.len();
-            self.visit(&mut game, places, |review, replay, game, place| {
-                game[place].analysis = review.search(replay)?.analysis;
-                Ok(())
-            })?;
-        }
+        let is_hard = self.look_hard(&mut game)?;
         mistakes::measure(&mut game);
-        if self.engine.evaluator_on(size).is_some() {
+        if self.engine.evaluator_on(replay.game().size()).is_some() {
             mistakes::judge(&mut game);
         } else {
-            let places = Vec::from_iter(1..game.len());
-            self.visit(&mut game, places, |review, replay, game, place| {
-                // The better move gets the search that the move played got.
-                match (effort, is_hard[place]) {
-                    (Effort::Even, _) => {}
-                    (_, true) => review.set_limits(size, HARD_VISITS, HARD_FACTOR),
-                    (_, false) => review.set_limits(size, QUICK_VISITS, 1),
-                }
-                mistakes::confirm(review.engine, replay, game, place)
-            })?;
+            self.confirm_mistakes(&mut game, &is_hard)?;
         }
-        let last = game.last_mut().expect("it has the start");
-        self.count(&replay, last)?;
+        self.count(&replay, game.last_mut().expect("it has the start"))?;
         Ok(game)
     }
 
-    fn set_limits(&mut self, size: Size, (divisor, least): (u64, u64), factor: u64) {
+    /// Searches the positions around the suspects again, and returns for each position whether it was one.
+    fn look_hard(&mut self, game: &mut [Reviewed]) -> Result<Vec<bool>, ReviewError> {
+        let (mut is_hard, mut left) =
+            (vec![false; game.len()], self.effort.hard_looks(game.len() - 1));
+        self.set_limits(HARD);
+        for rounds in (1..=ROUNDS).rev() {
+            mistakes::measure(game);
+            // The first round takes half, and the others share the rest.
+            let places = suspects(game, &mut is_hard, left.div_ceil(rounds.min(2)));
+            left -= places.len();
+            let mut replay = self.start.clone();
+            for place in places {
+                replay.advance_to(game[place].number)?;
+                game[place].analysis = self.search(&replay)?.analysis;
+            }
+        }
+        Ok(is_hard)
+    }
+
+    /// Marks the mistakes of a playout review. A better move gets the look that the move played got.
+    fn confirm_mistakes(
+        &mut self,
+        game: &mut [Reviewed],
+        is_hard: &[bool],
+    ) -> Result<(), ReviewError> {
+        let mut replay = self.start.clone();
+        for place in mistakes::to_confirm(game) {
+            if let [before, Reviewed { played: Some(played), analysis, number, .. }] =
+                &mut game[place - 1..=place]
+            {
+                replay.advance_to(*number)?;
+                self.set_limits(if is_hard[place] { HARD } else { QUICK });
+                played.mistake =
+                    mistakes::find(self.engine, replay.game(), played, &before.analysis, analysis)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An even effort keeps the engine's own limits.
+    fn set_limits(&mut self, look: Look) {
+        if self.effort == Effort::Even {
+            return;
+        }
+        let size = self.start.game().size();
         let visits = self.engine.evaluator_on(size).map(|evaluator| evaluator.default_visits(size));
         let settings = self.engine.settings_mut();
-        settings.visits = visits.map(|visits| (visits / divisor).max(least));
-        settings.playouts = Some(factor * QUICK_PLAYOUTS / size.max(Size::NINE).area() as u64);
+        settings.visits = visits.map(|visits| (visits / look.visits_divisor).max(look.min_visits));
+        settings.playouts = Some(look.playouts_times_area / size.max(Size::NINE).area() as u64);
         (settings.time, settings.playouts_per_candidate) = (None, None);
     }
 
@@ -132,20 +155,6 @@ impl Review<'_, '_> {
         let reviewed = position(self.engine, replay, self.komi)?;
         (self.on_search)();
         Ok(reviewed)
-    }
-
-    /// Plays through the record again, and calls `work` at each of the rising `places`.
-    fn visit(
-        &mut self,
-        game: &mut [Reviewed],
-        places: Vec<usize>,
-        work: impl Fn(&mut Self, &Replay<'_>, &mut [Reviewed], usize) -> Result<(), ReviewError>,
-    ) -> Result<(), ReviewError> {
-        let mut replay = self.start.clone();
-        places.into_iter().try_for_each(|place| {
-            replay.advance_to(game[place].number)?;
-            work(self, &replay, game, place)
-        })
     }
 
     /// Gives the `last` position its count, if both sides have passed or the record's result is a score.
@@ -174,14 +183,14 @@ impl Review<'_, '_> {
 fn ownership(count: &Count, size: Size) -> PredictedOwnership {
     let mut mean = vec![0.0; size.area()];
     for point in size.points() {
-        mean[point.index(size)] = count.ownership.owner(point).map_or(0.0, crate::evaluate::sign);
+        mean[point.index(size)] = count.ownership.owner(point).map_or(0.0, sign);
     }
     PredictedOwnership { mean, stdev: vec![0.0; size.area()] }
 }
 
 /// Up to `count` more places to look hard at, in order: those before and after the moves that lose most.
 fn suspects(game: &[Reviewed], is_hard: &mut [bool], count: usize) -> Vec<usize> {
-    let worst_first = |loss: fn(&super::Played) -> f64| {
+    let worst_first = |loss: fn(&Played) -> f64| {
         let mut moves = Vec::from_iter(
             (0..).zip(game).filter_map(|(place, one)| Some((place, loss(one.played.as_ref()?)))),
         );

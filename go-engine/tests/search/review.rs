@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use go_core::{Color, Komi, Move, Scalar};
-use go_engine::review::{self, Course, Effort, Phase, Ranking, Reviewed, Summary};
-use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf, Settings};
+use go_engine::review::{self, Course, Effort, Phase, Ranking, Reviewed, Summary, picture};
+use go_engine::{Engine, Evaluation, Evaluator, EvaluatorError, Leaf};
 use go_sgf::{Collection, Replay};
 
 /// Each stone on the first line costs its side as many points as its column's number. It always wants J9, or else A9 or B9.
@@ -44,12 +44,15 @@ fn record(moves: &str) -> Collection {
     Collection::read(format!("(;SZ[9]{moves})").as_bytes()).unwrap()
 }
 
+fn engine(shown: &Arc<AtomicUsize>) -> Engine {
+    let settings = crate::settings(|s| s.visits = Some(3));
+    Engine::new(Scalar, settings).with_evaluator(Edges(Arc::clone(shown)))
+}
+
 /// The review, and the moves that the evaluator was shown in all.
 fn reviewed(moves: &str, effort: Effort) -> (Vec<Reviewed>, usize) {
     let (record, shown) = (record(moves), Arc::default());
-    let mut engine =
-        Engine::new(Scalar, Settings::default()).with_evaluator(Edges(Arc::clone(&shown)));
-    engine.settings_mut().visits = Some(3);
+    let mut engine = engine(&shown);
     let (replay, mut searches) = (Replay::new(record.first()).unwrap(), 0);
     let game = review::whole_game(&mut engine, &replay, Komi::default(), effort, || searches += 1)
         .unwrap();
@@ -148,4 +151,30 @@ fn a_search_after_a_set_up_sees_the_earlier_prisoners() {
     replay.advance_to(2).unwrap();
     let alone = review::position(&mut engine, &replay, Komi::default()).unwrap();
     assert_eq!([last, alone].map(|one| one.analysis.score().round()), [1.0; 2]);
+}
+
+#[test]
+fn a_review_move_by_move_finds_the_mistake_and_ends_at_an_illegal_move() {
+    let (record, mut engine) = (record(";B[di];W[ee];B[ee];W[dd]"), engine(&Arc::default()));
+    let replay = Replay::new(record.first()).unwrap();
+    let steps = Vec::from_iter(review::game(&mut engine, replay, Komi::default()));
+    let [Ok(start), Ok(first), Ok(second), Err(error)] = &steps[..] else { panic!("{steps:?}") };
+    let cost = |one: &Reviewed| Some(one.played.as_ref()?.mistake.as_ref()?.points.round());
+    assert_eq!([start, first, second].map(cost), [None, Some(4.0), None]);
+    assert!(error.to_string().starts_with("move 3, black E5, is illegal"), "{error}");
+}
+
+#[test]
+fn a_graph_lists_the_mistakes_by_win_rate() {
+    // White's second costs more points, but the game is as good as lost by then.
+    let (game, _) = reviewed(";B[ee];W[ci];B[dd];W[ii];B[ff]", Effort::Even);
+    let graph = picture::graph("A & B", &game);
+    let graph = roxmltree::Document::parse(&graph).unwrap();
+    let texts = Vec::from_iter(
+        graph.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()),
+    );
+    let listed = texts.iter().filter_map(|text| text.strip_prefix("Move ")?.split(',').next());
+    // The worst is drawn last.
+    assert_eq!(Vec::from_iter(listed), ["4", "2"]);
+    assert!(texts.contains(&"A & B"));
 }

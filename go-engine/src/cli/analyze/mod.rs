@@ -14,7 +14,7 @@ use go_engine::{Analysis, Engine, full_komi};
 use go_sgf::{Collection, Replay};
 use indicatif::ProgressBar;
 
-use crate::options::Options;
+use crate::options::{Options, describe};
 use crate::{is_closed_pipe, log, progress, records};
 use outputs::{Outputs, RecordOutputs};
 use report::Report;
@@ -77,7 +77,8 @@ struct Run {
     engine: Engine,
     effort: Effort,
     report: Report,
-    page: Page,
+    /// The page for `--html`.
+    page: Option<Page>,
     bar: ProgressBar,
 }
 
@@ -104,15 +105,13 @@ impl Analyze {
                 .map(|subject| subjects.push(subject))
                 .or_else(|error| skip(file, error))?;
         }
-        let Outputs { page, each } =
+        let Outputs { page: html, each } =
             Outputs::new(self, subjects.iter().map(|subject| subject.file))?;
 
         let engine = options.engine()?;
         if let Some(first) = subjects.first() {
-            let (backend, seed) = (
-                crate::options::describe(&engine, first.end.game().size()),
-                engine.settings().seed,
-            );
+            let backend = describe(&engine, first.end.game().size());
+            let seed = engine.settings().seed;
             log(format_args!("analyzing on {backend} with seed {seed}"));
         }
         let effort = if options.limits_search() { Effort::Even } else { Effort::QuickThenHard };
@@ -127,8 +126,8 @@ impl Analyze {
             names_files: self.files.len() > 1,
             top: self.top,
         };
-        let list = Page::default().with_list(self.ranking(), self.player, self.top);
-        let mut run = Run { engine, effort, report, page: list, bar };
+        let new_page = || Page::default().with_list(self.ranking(), self.player, self.top);
+        let mut run = Run { engine, effort, report, page: html.is_some().then(new_page), bar };
         for (subject, outputs) in subjects.iter().zip(each) {
             let done = run.bar.position() + searches(subject);
             let outcome = match self.moves_of(subject) {
@@ -139,8 +138,9 @@ impl Analyze {
             run.bar.set_position(done);
         }
         run.bar.finish_and_clear();
-        page.filter(|_| !run.page.is_empty())
-            .map_or(Ok(()), |file| file.write(&run.page.to_html()))?;
+        if let Some((file, page)) = html.zip(run.page).filter(|(_, page)| !page.is_empty()) {
+            file.write(&page.to_html())?;
+        }
         if failures > 0 {
             bail!("{failures} of {} records could not be reviewed", self.files.len());
         }
@@ -156,10 +156,8 @@ impl Analyze {
         let start = records::start(record, file, options.rules)?;
         let end = records::advance(start.clone(), file, self.after)?;
         let komi = records::komi_or_usual(self.komi, &end)?;
-        let (title, komi) = (
-            words::title(record.first(), &end, komi),
-            full_komi(end.game().rules(), komi, end.handicap_stones()),
-        );
+        let title = words::title(record.first(), &end, komi);
+        let komi = full_komi(end.game().rules(), komi, end.handicap_stones());
         Ok(Subject { file, record, start, end, title, komi })
     }
 
@@ -186,8 +184,8 @@ impl Analyze {
         let game = &review::whole_game(engine, start, *komi, *effort, || bar.inc(1))?;
         let findings = review::findings(game, self.ranking(), self.player);
         bar.suspend(|| report.game(subject, game, &findings))?;
-        if self.html.is_some() {
-            run.page.add(title, record, game);
+        if let Some(page) = &mut run.page {
+            page.add(title, record, game);
         }
         svg.map_or(Ok(()), |file| file.write(&picture::graph_with(title, game, &findings)))?;
         copy.map_or(Ok(()), |file| {
@@ -205,7 +203,9 @@ fn one_position(
     run.engine.forget();
     let reviewed: &Reviewed = &review::position(&mut run.engine, end, *komi)?;
     run.bar.suspend(|| run.report.position(subject, reviewed))?;
-    run.page.add(title, record, std::slice::from_ref(reviewed));
+    if let Some(page) = &mut run.page {
+        page.add(title, record, std::slice::from_ref(reviewed));
+    }
     if let Some(file) = svg {
         let position = end.game().position();
         let ownership = ownership(&mut run.engine, position, &reviewed.analysis)?;

@@ -14,9 +14,7 @@ impl Collection {
         let root = record.add_child(NodeId::TOP);
         record.set(root, "GM", ["1"]);
         record.set(root, "SZ", [size.to_string()]);
-        // Without a decimal point, 375 would read as Fox's 7.5.
-        record.set(root, "KM", [format!("{:?}", komi.get())]);
-
+        record.set_komi(root, komi);
         if game.rules() != Ruleset::default() {
             record.set_rules(root, game.rules());
         }
@@ -53,6 +51,12 @@ impl Collection {
         let count = entries[start..].iter().take_while(|entry| is_replaced(entry)).count();
         entries.splice(start..start + count, added);
         self.edited.insert(node, entries);
+    }
+
+    /// Sets `KM` in a game's root.
+    pub fn set_komi(&mut self, root: NodeId, komi: Komi) {
+        // Without a decimal point, 375 would read as Fox's 7.5.
+        self.set(root, "KM", [format!("{:?}", komi.get())]);
     }
 
     /// Sets `RU` in a game's root. Rules that SGF has a name for get that name, and the rest get

@@ -133,6 +133,7 @@ fn a_file_that_cannot_be_resumed_is_left_as_it_was() {
         ("(;SZ[5]RE[B+R];B[cc])", "--human black", "is over"),
         ("(;SZ[5];B[cc])", "", "--human"),
         ("(;SZ[5];B[cc])", "--human black --size 9", "--size differs"),
+        ("(;SZ[5]KM[some];B[cc])", "--human white", "give the komi with --komi"),
         ("(;SZ[5];B[cc];W[cc])", "--human black", "cannot play"),
     ] {
         fs::write(folder.path().join("g.sgf"), text).unwrap();
@@ -141,6 +142,17 @@ fn a_file_that_cannot_be_resumed_is_left_as_it_was() {
         assert_eq!(fs::read_to_string(folder.path().join("g.sgf")).unwrap(), text);
     }
     assert!(play_in(&folder, "--size 7 --handicap 5", "").stderr.contains("no fixed places"));
+}
+
+#[test]
+fn a_resumed_record_whose_komi_is_missing_or_unreadable_takes_the_one_given() {
+    let folder = tempfile::tempdir().unwrap();
+    for komi in ["", "KM[some]"] {
+        fs::write(folder.path().join("g.sgf"), format!("(;SZ[5]{komi};B[cc])")).unwrap();
+        let run = play_in(&folder, "--sgf g.sgf --human white --komi 4 --playouts 1", "");
+        let saved = fs::read_to_string(folder.path().join("g.sgf")).unwrap();
+        assert!(run.code == Some(0) && saved.contains("KM[4.0]"), "{run:?} {saved}");
+    }
 }
 
 #[test]

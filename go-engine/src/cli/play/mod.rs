@@ -68,28 +68,28 @@ impl Play {
 
         let screen = Screen::new(options.json, session.human.is_some());
         let result = play(&mut session, &mut engine, screen)?;
+        let is_worth_keeping = session.human.is_some() && session.new_moves() > 1 && !options.json;
         if session.path.is_none()
-            && session.human.is_some()
-            && session.new_moves() > 1
-            && !options.json
+            && is_worth_keeping
+            && let Err(error) = session.save_as(numbered(&std::env::temp_dir()), result.as_deref())
         {
-            let saved = session.save_as(numbered(&std::env::temp_dir()), result.as_deref());
-            saved.unwrap_or_else(|error| {
-                log(format_args!("warning: the game is not saved: {error}"))
-            });
+            log(format_args!("warning: the game is not saved: {error}"));
         }
-        if let Some(path) = &session.path {
-            let path = path.to_string_lossy();
-            let path = shlex::try_quote(&path)?;
-            if result.is_none() {
-                let side =
-                    session.human.map(|color| format!(" --human {color}")).unwrap_or_default();
-                log(format_args!("To go on with the game: go-engine play --sgf {path}{side}"));
-            }
-            log(format_args!("To review the game: go-engine analyze {path}"));
-        }
-        Ok(())
+        suggest_commands(&session, result.is_some())
     }
+}
+
+/// Says how to review a game that was saved, and how to go on with it.
+fn suggest_commands(session: &Session, is_over: bool) -> anyhow::Result<()> {
+    let Some(path) = &session.path else { return Ok(()) };
+    let path = path.to_string_lossy();
+    let path = shlex::try_quote(&path)?;
+    if !is_over {
+        let side = session.human.map(|color| format!(" --human {color}")).unwrap_or_default();
+        log(format_args!("To go on with the game: go-engine play --sgf {path}{side}"));
+    }
+    log(format_args!("To review the game: go-engine analyze {path}"));
+    Ok(())
 }
 
 /// Plays to the end and returns the result, or `None` if the person leaves.
@@ -147,36 +147,32 @@ fn human_turn(
                 Err(why) => log(why),
             },
             Request::Score => log(words::standing(&analyze(session, engine)?)),
-            Request::Hint => {
-                let analysis = analyze(session, engine)?;
-                let moves = analysis
-                    .variations
-                    .iter()
-                    .take(1)
-                    .flat_map(|best| best.moves().take(HINT_MOVES));
-                match &Vec::from_iter(moves.map(|play| play.to_string()))[..] {
-                    [] => log("the engine has no move to suggest"),
-                    [best] => log(format_args!("try {best}")),
-                    [best, rest @ ..] => {
-                        log(format_args!("try {best}; then might follow {}", rest.join(" ")))
-                    }
-                }
-            }
-            Request::Save(path) => {
-                let saved = match path.filter(|path| session.path.as_ref() != Some(path)) {
-                    Some(path) => session.save_as([path].into_iter(), None),
-                    None if session.path.is_none() => {
-                        session.save_as(numbered(Path::new("")), None)
-                    }
-                    None => Ok(()),
-                };
-                match (saved, &session.path) {
-                    (Ok(()), Some(path)) => log(format_args!("saved in {path:?}")),
-                    (saved, _) => saved
-                        .unwrap_or_else(|error| log(format_args!("cannot save there: {error}"))),
-                }
-            }
+            Request::Hint => log(hint(&analyze(session, engine)?)),
+            Request::Save(path) => save(session, path),
         }
+    }
+}
+
+fn hint(analysis: &Analysis) -> String {
+    let moves = analysis.variations.iter().take(1).flat_map(|best| best.moves().take(HINT_MOVES));
+    match &Vec::from_iter(moves.map(|play| play.to_string()))[..] {
+        [] => "the engine has no move to suggest".into(),
+        [best] => format!("try {best}"),
+        [best, rest @ ..] => format!("try {best}; then might follow {}", rest.join(" ")),
+    }
+}
+
+/// Without a `path`, a game that has no file gets a numbered one in the current folder.
+fn save(session: &mut Session, path: Option<PathBuf>) {
+    let saved = match path.filter(|path| session.path.as_ref() != Some(path)) {
+        Some(path) => session.save_as([path].into_iter(), None),
+        None if session.path.is_none() => session.save_as(numbered(Path::new("")), None),
+        None => Ok(()),
+    };
+    if let Err(error) = saved {
+        log(format_args!("cannot save there: {error}"));
+    } else if let Some(path) = &session.path {
+        log(format_args!("saved in {path:?}"));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use go_core::{Board, Color, Game, Komi, PointSet, Position, Ruleset, Size};
 use go_engine::{Level, fixed_handicap, full_komi};
-use go_sgf::Collection;
+use go_sgf::{Collection, Node, Replay};
 
 use super::Play;
 use crate::output::{self, Output};
@@ -34,26 +34,14 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(play: &Play, rules: Option<Ruleset>, level: Level) -> anyhow::Result<Self> {
         let (size, handicap) = (play.size.unwrap_or(Size::NINE), play.handicap.unwrap_or(0));
-        let start = match handicap {
-            0 => Position::new(size),
-            stones => {
-                let places = fixed_handicap(size, stones).with_context(|| {
-                    format!("{size}x{size} has no fixed places for a handicap of {stones}")
-                })?;
-                Position::from_board(
-                    Board::from_stones(places, PointSet::empty(size))?,
-                    Color::White,
-                )
-            }
-        };
-        let game = Game::from_position(start).with_rules(rules.unwrap_or_default());
-        let komi = play
-            .komi
-            .map_or_else(|| if handicap > 0 { Komi::new(0.5) } else { Ok(Komi::default()) }, Ok)?;
-        let mut record = Collection::from_game(&game, komi);
+        let game =
+            Game::from_position(start(size, handicap)?).with_rules(rules.unwrap_or_default());
+        let mut record = Collection::from_game(&game, Komi::default());
         let root = record.first().id();
         record.set_rules(root, game.rules());
         record.set(root, "HA", (handicap > 0).then(|| handicap.to_string()));
+        let komi = play.komi.unwrap_or(Replay::new(record.first())?.usual_komi());
+        record.set_komi(root, komi);
         for (property, color) in [("PB", Color::Black), ("PW", Color::White)] {
             let name = if play.human == Some(color) {
                 "Human".into()
@@ -84,7 +72,8 @@ impl Session {
             bail!("the game in {path:?} is over, with the result {result:?}; name another file");
         }
         let end = records::advance(records::start(&record, path, None)?, path, None)?;
-        let komi = records::komi(None, &end)?.or(play.komi).unwrap_or(end.usual_komi());
+        let recorded_komi = end.komi().ok().flatten();
+        let komi = records::komi(recorded_komi.or(play.komi), &end)?.unwrap_or(end.usual_komi());
         let (handicap, game) = (end.handicap_stones(), end.into_game());
         for (option, differs) in [
             ("--size", play.size.is_some_and(|size| size != game.size())),
@@ -94,20 +83,15 @@ impl Session {
         ] {
             ensure!(!differs, "{option} differs from that of the game in {path:?}");
         }
-        let levels = ["PB", "PW"]
-            .map(|name| root.text(name)?.strip_prefix(ENGINE_NAME)?.parse::<Level>().ok());
-        let human =
-            play.human.or(Color::BOTH.into_iter().find(|color| levels[color.index()].is_none()));
-        ensure!(
-            play.human.is_some() || levels != [None; 2],
-            "the engine did not play the game in {path:?}; say which side is yours with --human"
-        );
-        let (level, first_move, path) =
-            (levels[0].or(levels[1]), game.move_count(), Some(path.to_owned()));
-        if root.text("KM").is_none() {
-            let root = root.id();
-            record.set(root, "KM", [format!("{:?}", komi.get())]);
+        let (human, level) = sides(root, play.human).with_context(|| {
+            format!(
+                "the engine did not play the game in {path:?}; say which side is yours with --human"
+            )
+        })?;
+        if recorded_komi.is_none() {
+            record.set_komi(root.id(), komi);
         }
+        let (first_move, path) = (game.move_count(), Some(path.to_owned()));
         Ok(Self { game, komi, handicap, human, level, record, first_move, path, output: None })
     }
 
@@ -158,4 +142,26 @@ impl Session {
         result.inspect(|result| record.set(root.id(), "RE", [result]));
         record.to_string()
     }
+}
+
+fn start(size: Size, handicap: usize) -> anyhow::Result<Position> {
+    if handicap == 0 {
+        return Ok(Position::new(size));
+    }
+    let stones = fixed_handicap(size, handicap).with_context(|| {
+        format!("{size}x{size} has no fixed places for a handicap of {handicap}")
+    })?;
+    Ok(Position::from_board(Board::from_stones(stones, PointSet::empty(size))?, Color::White))
+}
+
+/// The person's side and the engine's level, by the players' names in `root`. It is `None` if neither is the
+/// engine's, and `human` does not say either.
+fn sides(root: Node<'_>, human: Option<Color>) -> Option<(Option<Color>, Option<Level>)> {
+    let levels =
+        ["PB", "PW"].map(|name| root.text(name)?.strip_prefix(ENGINE_NAME)?.parse::<Level>().ok());
+    let (level, other) = (
+        levels[0].or(levels[1]),
+        Color::BOTH.into_iter().find(|color| levels[color.index()].is_none()),
+    );
+    (human.is_some() || level.is_some()).then_some((human.or(other), level))
 }

@@ -2,9 +2,9 @@
 
 use go_core::{Board, Color, Move, Point, PointSet, Size};
 
-/// The points of a fixed handicap, in GTP's order, which Tygem and WBaduk share. `None` if the board has
-/// no fixed points for that many stones.
-pub(crate) fn fixed_points(size: Size, stones: usize) -> Option<PointSet> {
+/// GTP's fixed points for a handicap of `stones`, which Tygem and WBaduk share. `None` if a board of `size`
+/// has none for that many.
+pub fn fixed_handicap(size: Size, stones: usize) -> Option<PointSet> {
     let side = size.get();
     let most = match side {
         ..7 => 0,

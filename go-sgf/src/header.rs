@@ -57,7 +57,7 @@ impl Header {
     pub(crate) fn fixed_handicap(&self) -> Result<PointSet, GameError> {
         let (stones, size) = (self.handicap, self.size);
         let points =
-            handicap::fixed_points(size, stones).ok_or(GameError::Handicap { stones, size })?;
+            handicap::fixed_handicap(size, stones).ok_or(GameError::Handicap { stones, size })?;
         let transposed = points.iter().filter_map(|point| Point::new(point.row(), point.column()));
         let is_transposed = self.is_old_fox && matches!(stones, 6 | 7);
         Ok(if is_transposed { PointSet::from_points(size, transposed) } else { points })

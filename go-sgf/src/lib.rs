@@ -18,6 +18,7 @@ mod write;
 
 pub use collection::Collection;
 pub use game_error::{GameError, UnknownRules};
+pub use handicap::fixed_handicap;
 pub use node::{Node, Property};
 pub use read::ReadError;
 pub use replay::Replay;

@@ -1,6 +1,7 @@
 //! Where handicap stones go, and how many a game has.
 
 use go_core::{Color, Game, Move, Point, PointSet, Size};
+pub use go_sgf::fixed_handicap as fixed;
 
 use crate::evaluate::priors::line_of;
 
@@ -40,33 +41,7 @@ impl Handicap {
 
 /// The most stones that GTP gives a fixed place on a board of `size`.
 pub(crate) fn most_fixed(size: Size) -> usize {
-    match size.get() {
-        ..7 => 0,
-        side if side == 7 || side % 2 == 0 => 4,
-        _ => 9,
-    }
-}
-
-/// GTP's fixed places for a handicap of `stones`, or `None` if it defines none for that many on this board.
-pub fn fixed(size: Size, stones: usize) -> Option<PointSet> {
-    if !(2..=most_fixed(size)).contains(&stones) {
-        return None;
-    }
-    let low = if size.get() < 13 { 2 } else { 3 };
-    let (mid, high) = (size.get() / 2, size.get() - 1 - low);
-    let ring = [
-        (low, low),
-        (high, high),
-        (low, high),
-        (high, low),
-        (low, mid),
-        (high, mid),
-        (mid, low),
-        (mid, high),
-    ];
-    let center = (stones > 4 && stones % 2 == 1).then_some((mid, mid));
-    let places = center.into_iter().chain(ring).take(stones);
-    Some(PointSet::from_points(size, places.filter_map(|(column, row)| Point::new(column, row))))
+    (2..=9).rfind(|&stones| fixed(size, stones).is_some()).unwrap_or(0)
 }
 
 /// The fixed places as far as they go, and then each stone where it has most room. `stones` is less than

@@ -59,7 +59,7 @@ impl Import {
     /// Places a fixed handicap, or returns `None` if the board has no points for it.
     pub(super) fn set_handicap(&mut self, stones: usize) -> Option<()> {
         if stones >= 2 {
-            let points = handicap::fixed_points(self.size, stones)?;
+            let points = handicap::fixed_handicap(self.size, stones)?;
             let _ = write!(self.root, "HA[{stones}]AB");
             for point in points.iter() {
                 let _ = write!(self.root, "[{}]", points::name(point.into(), self.size));

@@ -17,16 +17,10 @@ const CONFIG: &str = "reportAnalysisWinratesAs=BLACK,numSearchThreadsPerAnalysis
 
 /// Asks for every position of a `game`. `komi` includes any points for a handicap.
 pub(super) fn query(game: &Game, komi: Komi) -> Value {
-    let (moves, mut start) = (Vec::from_iter(game.moves()), game.clone());
-    moves.iter().for_each(|_| _ = start.undo());
-    let stones = Color::BOTH.into_iter().flat_map(|color| {
-        start
-            .board()
-            .stones(color)
-            .iter()
-            .map(move |point| (color, point.to_string()))
-            .collect::<Vec<_>>()
-    });
+    let (moves, start) = (Vec::from_iter(game.moves()), game.start().board());
+    let stones = Color::BOTH
+        .into_iter()
+        .flat_map(|color| start.stones(color).iter().map(move |point| (color, point.to_string())));
     let pair = |(color, place): (Color, String)| {
         json!([if color == Color::Black { "B" } else { "W" }, place])
     };

@@ -11,9 +11,7 @@ const SETTLED: f64 = 0.5;
 /// unless the opponent must answer it.
 pub(super) fn settled_points(estimate: &OwnershipEstimate) -> PointSet {
     let (cleared, mut settled) = (estimate.cleared(), PointSet::empty(estimate.cleared().size()));
-    // Stones of one colour alone surround the whole board.
-    let has_border = Color::BOTH.iter().all(|&color| !cleared.stones(color).is_empty());
-    for color in Color::BOTH.into_iter().filter(|_| has_border || estimate.is_secure()) {
+    for color in Color::BOTH.into_iter().filter(|_| estimate.has_border() || estimate.is_secure()) {
         let area = cleared.ownership().area(color);
         area.iter()
             .filter(|&point| estimate.ownership(color, point) > SETTLED)

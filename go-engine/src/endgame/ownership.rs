@@ -95,6 +95,11 @@ impl OwnershipEstimate {
             && !neutral_points(&self.cleared).iter().any(is_worth_taking)
     }
 
+    /// Whether both sides have living stones. Those of one colour alone surround the whole board.
+    pub(super) fn has_border(&self) -> bool {
+        Color::BOTH.iter().all(|&color| !self.cleared.stones(color).is_empty())
+    }
+
     /// Whether every neutral point lies beside a stone, so that no area is left open.
     pub(crate) fn has_closed_borders(&self) -> bool {
         let stones = !self.cleared.empty_points();
@@ -104,8 +109,7 @@ impl OwnershipEstimate {
     /// Whether each side keeps every point of its area more often than it loses it.
     pub(crate) fn is_secure(&self) -> bool {
         let areas = self.cleared.ownership();
-        let has_border = Color::BOTH.iter().all(|&color| !self.cleared.stones(color).is_empty());
-        let needed = if has_border { 0.0 } else { OWNERSHIP_WITHOUT_BORDER };
+        let needed = if self.has_border() { 0.0 } else { OWNERSHIP_WITHOUT_BORDER };
         let keeps_all =
             |color| areas.area(color).iter().all(|point| self.map.get(color, point) > needed);
         Color::BOTH.into_iter().all(keeps_all)

@@ -1,19 +1,16 @@
 //! The root level of a merged search: every worker's newest snapshot.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::{Key, Merged, Rule, Snapshot, Stamp, WorkerId};
+use crate::newest::Newest;
+use crate::{Key, Merged, Rule, Snapshot, Stamp};
 
 /// The newest snapshot of each worker, for one stamp.
 ///
 /// Merging is commutative, associative and idempotent, so snapshots may come late, twice or not at
 /// all, as long as each worker's newest does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Level {
-    stamp: Stamp,
-    snapshots: BTreeMap<WorkerId, Snapshot>,
-}
+pub struct Level(Newest<Snapshot>);
 
 /// The error for a snapshot or a level with another stamp, which was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,37 +21,27 @@ pub struct OtherPosition;
 impl Level {
     /// A level without snapshots.
     pub const fn new(stamp: Stamp) -> Self {
-        Self { stamp, snapshots: BTreeMap::new() }
+        Self(Newest::new(stamp))
     }
 
     /// The search that it belongs to.
     pub const fn stamp(&self) -> Stamp {
-        self.stamp
+        self.0.stamp
     }
 
     /// Keeps the snapshot, unless it has a newer one from that worker.
     pub fn insert(&mut self, snapshot: Snapshot) -> Result<(), OtherPosition> {
-        if snapshot.stamp != self.stamp {
-            return Err(OtherPosition);
-        }
-        // Whole snapshots are compared, so even two with one number merge the same in any order.
-        if self.snapshots.get(&snapshot.worker).is_none_or(|kept| *kept < snapshot) {
-            self.snapshots.insert(snapshot.worker, snapshot);
-        }
-        Ok(())
+        self.0.insert(snapshot.stamp, snapshot.worker, snapshot)
     }
 
     /// Inserts all of `other`'s snapshots.
     pub fn merge(&mut self, other: Self) -> Result<(), OtherPosition> {
-        if other.stamp != self.stamp {
-            return Err(OtherPosition);
-        }
-        other.snapshots.into_values().try_for_each(|snapshot| self.insert(snapshot))
+        self.0.merge(other.0)
     }
 
     /// The snapshots, one for each worker, in the order of their ids.
     pub fn snapshots(&self) -> impl ExactSizeIterator<Item = &Snapshot> + Clone {
-        self.snapshots.values()
+        self.0.messages()
     }
 
     /// How many workers have made at least one visit.

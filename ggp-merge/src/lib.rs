@@ -12,6 +12,7 @@ mod exchange;
 #[cfg(feature = "std")]
 mod jobs;
 mod level;
+mod newest;
 mod rule;
 #[cfg(feature = "std")]
 mod search;

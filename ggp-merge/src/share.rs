@@ -1,8 +1,8 @@
 //! What workers tell each other while they search.
 
-use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 
+use crate::newest::Newest;
 use crate::{OtherPosition, Stamp, TreeTop, WorkerId};
 
 /// The top of one worker's tree at one moment. It holds that worker's own totals, and not increments.
@@ -32,41 +32,29 @@ impl Share {
 ///
 /// Merging is commutative, associative and idempotent, so shares may come late, twice or not at all.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shares {
-    stamp: Stamp,
-    newest: BTreeMap<WorkerId, Arc<Share>>,
-}
+pub struct Shares(Newest<Arc<Share>>);
 
 impl Shares {
-    /// None yet.
+    /// An empty set, for the search with this stamp.
     pub const fn new(stamp: Stamp) -> Self {
-        Self { stamp, newest: BTreeMap::new() }
+        Self(Newest::new(stamp))
     }
 
     /// Keeps the share, unless it has a newer one from that worker.
     pub fn insert(&mut self, share: impl Into<Arc<Share>>) -> Result<(), OtherPosition> {
         let share = share.into();
-        if share.stamp != self.stamp {
-            return Err(OtherPosition);
-        }
-        if self.newest.get(&share.worker).is_none_or(|kept| *kept < share) {
-            self.newest.insert(share.worker, share);
-        }
-        Ok(())
+        self.0.insert(share.stamp, share.worker, share)
     }
 
     /// Inserts all of `other`'s shares.
     pub fn merge(&mut self, other: Self) -> Result<(), OtherPosition> {
-        if other.stamp != self.stamp {
-            return Err(OtherPosition);
-        }
-        other.newest.into_values().try_for_each(|share| self.insert(share))
+        self.0.merge(other.0)
     }
 
     /// The sum of every worker's totals, but for those of `except`.
     pub fn sum(&self, except: Option<WorkerId>) -> TreeTop {
         let mut sum = TreeTop::default();
-        let others = self.newest.values().filter(|share| Some(share.worker) != except);
+        let others = self.0.messages().filter(|share| Some(share.worker) != except);
         others.for_each(|share| sum.add(&share.top));
         sum
     }

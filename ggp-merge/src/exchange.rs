@@ -29,20 +29,23 @@ pub(crate) struct Exchange {
 }
 
 struct State {
-    /// Those of this process's threads.
+    /// The shares of this process's threads.
     local: Shares,
     /// Whether the first thread has published since the cluster last took them.
     is_unsent: bool,
-    /// The sum of the other processes' shares, and the time that it took to get, without waiting.
-    remote: (Arc<TreeTop>, Duration),
+    /// The sum of the other processes' shares.
+    remote: Arc<TreeTop>,
+    /// The time that the last exchange with the server took, without the wait for its reply.
+    remote_cost: Duration,
     /// For each thread, how many exchanges it has made, or `None` once its search has ended.
     made: Vec<Option<u64>>,
 }
 
 impl Exchange {
     pub(crate) fn new(stamp: Stamp, wake: Option<Wake>) -> Arc<Self> {
-        let (is_unsent, remote, made) = Default::default();
-        let state = Mutex::new(State { local: Shares::new(stamp), is_unsent, remote, made });
+        let (is_unsent, remote, remote_cost, made) = Default::default();
+        let state =
+            Mutex::new(State { local: Shares::new(stamp), is_unsent, remote, remote_cost, made });
         let (renewals, turn_has_passed) = Default::default();
         Arc::new(Self { stamp, state, renewals, turn_has_passed, wake })
     }
@@ -82,10 +85,14 @@ impl Exchange {
         local.map(|local| local.sum(None))
     }
 
+    /// Tells the seats that the server has answered. Without a new `sum`, the last one stands.
     #[cfg(feature = "cluster")]
-    pub(crate) fn set_remote(&self, sum: TreeTop, cost: Duration) {
+    pub(crate) fn set_remote(&self, sum: Option<TreeTop>, cost: Duration) {
+        let mut state = self.state();
+        state.remote_cost = cost;
         // The old sum is freed outside the lock.
-        let _old = std::mem::replace(&mut self.state().remote, (Arc::new(sum), cost));
+        let _old = sum.map(|sum| std::mem::replace(&mut state.remote, Arc::new(sum)));
+        drop(state);
         self.renewals.fetch_add(1, Relaxed);
     }
 }
@@ -100,6 +107,7 @@ pub(crate) struct Seat {
     exchange: Arc<Exchange>,
     thread: usize,
     pace: Pace,
+    /// How many exchanges it has made. Unlike the exchange's count, it needs no lock and outlasts the search.
     pub(crate) made: u64,
     /// The count of renewals when it published, until it has taken the others' totals.
     awaited: Option<u64>,
@@ -140,7 +148,7 @@ impl Seat {
         let (own_cost, mut state) = (started.elapsed(), exchange.state());
         match &mut self.pace {
             Pace::Timed { due } => {
-                let cost = self.cost.max(own_cost) + state.remote.1;
+                let cost = self.cost.max(own_cost) + state.remote_cost;
                 *due = started + (WORK_PER_EXCHANGE * cost).max(MIN_INTERVAL);
             }
             Pace::Counted { .. } => {
@@ -177,7 +185,7 @@ impl Seat {
 
     fn take(&mut self, local: &Shares, tree: &mut impl SharedTree, started: Instant) {
         let (mut others, remote) =
-            (local.sum(Some(self.id())), self.exchange.state().remote.0.clone());
+            (local.sum(Some(self.id())), self.exchange.state().remote.clone());
         if !others.is_empty() {
             others.add(&remote);
             others.apply_to(tree);

@@ -17,7 +17,7 @@ const MAX_SHARE_BYTES: usize = 1 << 20;
 /// What one process has told the others about one task, and heard from them.
 pub(super) struct Gossip {
     exchange: Arc<Exchange>,
-    stamp: Stamp,
+    pub(super) stamp: Stamp,
     worker: WorkerId,
     sequence: u64,
     heard: Shares,
@@ -42,14 +42,18 @@ impl Gossip {
         let writing = started.elapsed();
         let fields = store.swap_shares(self.stamp, self.worker, &bytes, &mut self.cursor)?;
 
-        let (started, mut refused) = (Instant::now(), Vec::new());
+        let (started, mut refused, mut has_news) = (Instant::now(), Vec::new(), false);
         for (worker, bytes) in fields {
             let checksum = bytes.last_chunk().copied();
             if worker != self.worker && self.checksums.insert(worker, checksum) != Some(checksum) {
-                refused.extend(self.admit(worker, &bytes).err().map(|cause| (worker, cause)));
+                match self.admit(worker, &bytes) {
+                    Ok(()) => has_news = true,
+                    Err(cause) => refused.push((worker, cause)),
+                }
             }
         }
-        self.exchange.set_remote(self.heard.sum(None), writing + started.elapsed());
+        let sum = has_news.then(|| self.heard.sum(None));
+        self.exchange.set_remote(sum, writing + started.elapsed());
         Ok(refused)
     }
 

@@ -99,7 +99,7 @@ pub(super) struct Poller {
     /// The task that is on the server, when it was last posted, and the workers at that time.
     posted: Option<(Arc<OpenTask>, Instant, Membership)>,
     /// It outlasts a broken connection, so that its shares keep their order.
-    gossip: Option<(Stamp, Gossip)>,
+    gossip: Option<Gossip>,
 }
 
 impl Poller {
@@ -185,9 +185,9 @@ impl Poller {
         OpenTask { stamp, exchange, .. }: &OpenTask,
     ) -> RedisResult<()> {
         let Some(exchange) = exchange else { return Ok(()) };
-        self.gossip.take_if(|(other, _)| other != stamp);
-        let new = || (*stamp, Gossip::new(exchange.clone(), *stamp, WorkerId(0)));
-        for (worker, cause) in self.gossip.get_or_insert_with(new).1.carry(store)? {
+        self.gossip.take_if(|gossip| gossip.stamp != *stamp);
+        let new = || Gossip::new(exchange.clone(), *stamp, WorkerId(0));
+        for (worker, cause) in self.gossip.get_or_insert_with(new).carry(store)? {
             self.warner.warn(Warning::Snapshot { worker, cause: cause.to_string() });
         }
         Ok(())

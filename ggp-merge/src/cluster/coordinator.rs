@@ -122,11 +122,9 @@ impl PostedTask<'_> {
         shared.change(|state| state.waiting_since = Some(now));
         // The answers to jobs are in already, so any poll will do.
         let has_jobs = self.open_task.mailbox.mail().is_used;
-        let is_fresh = |poll: &PollResult| has_jobs || poll.asked >= now;
-        let is_ready = |state: &State| {
-            let is_last = |poll: &PollResult| has_jobs || is_fresh(poll) && self.is_complete(poll);
-            state.is_down || state.poll.as_ref().is_some_and(is_last)
-        };
+        let is_fresh = |poll: &PollResult| poll.asked >= now;
+        let is_last = |poll: &PollResult| has_jobs || is_fresh(poll) && self.is_complete(poll);
+        let is_ready = |state: &State| state.is_down || state.poll.as_ref().is_some_and(is_last);
         let wait = deadline.saturating_duration_since(now);
         let mut state = shared.wait(wait, is_ready);
         let (poll, failed, is_down) = (state.poll.take(), state.failed, state.is_down);
@@ -136,7 +134,7 @@ impl PostedTask<'_> {
         let coordinator = &mut *self.coordinator;
         match &poll {
             _ if is_down || failed > Some(started) => {}
-            Some(poll) if is_fresh(poll) => {
+            Some(poll) if has_jobs || is_fresh(poll) => {
                 coordinator.check_workers(poll, failed, &self.open_task.mailbox)
             }
             // One late answer is no fault. If the server has stopped, the next move finds that out.

@@ -55,6 +55,8 @@ pub(crate) struct Warner(Arc<Mutex<ActiveWarnings>>);
 #[derive(Default)]
 struct ActiveWarnings {
     subjects: BTreeSet<Subject>,
+    /// Whether the server's warning is about a refused command, which an answer to another does not end.
+    is_refusing: bool,
     warn: Option<Listener>,
 }
 
@@ -82,6 +84,25 @@ impl Warner {
     }
 
     pub(crate) fn mark_recovered(&self, subject: Subject) {
-        self.active().subjects.remove(&subject);
+        let mut active = self.active();
+        active.subjects.remove(&subject);
+        active.is_refusing &= subject.is_some();
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl Warner {
+    /// Notes why the server has failed during a task. An `error` with a code is a refusal, and any
+    /// other is a lost connection.
+    pub(crate) fn mark_task_failed(&self, error: &redis::RedisError) {
+        self.active().is_refusing |= error.code().is_some();
+    }
+
+    /// The server has answered a command. That is a recovery, unless it has refused one of a task's.
+    pub(crate) fn mark_reachable(&self) {
+        let mut active = self.active();
+        if !active.is_refusing {
+            active.subjects.remove(&None);
+        }
     }
 }

@@ -233,6 +233,34 @@ fn a_worker_that_cannot_search_is_warned_of_and_one_that_is_busy_is_not() {
 }
 
 #[test]
+#[ignore = "needs Redis"]
+fn a_worker_that_may_not_read_tasks_says_so_once() {
+    let (server, (sender, warnings)) = (Server::start(&[]).unwrap(), mpsc::channel());
+    let acl = |words: &str| {
+        let (words, mut connection) = (Vec::from_iter(words.split(' ')), server.connect().unwrap());
+        redis::cmd("ACL").arg(words).query::<redis::Value>(&mut connection).unwrap()
+    };
+    acl("SETUSER default -get");
+    let worker = Worker::new(cluster(&server))
+        .with_warnings(move |warning| sender.send(warning.to_string()).unwrap());
+    let (worker, mut team) =
+        (Running::new(worker, echo), Team::new().with_cluster(cluster(&server)));
+    let mut until_refused = |_: &Task, _: &Progress| {
+        eventually(|| (acl("LOG") != redis::Value::Array(Vec::new())).then_some(()));
+        Ok(vec![])
+    };
+    for _ in 0..2 {
+        // Between tasks, the server answers all that the worker asks.
+        server.await_workers(PREFIX, 1);
+        acl("LOG RESET");
+        team.search(&mut until_refused, &Task::new([]), KEYS).unwrap();
+    }
+    drop(worker);
+    let warnings = Vec::from_iter(warnings.try_iter());
+    assert!(matches!(&warnings[..], [only] if only.contains("NOPERM")), "{warnings:?}");
+}
+
+#[test]
 fn a_url_is_checked_and_never_quoted() {
     for (url, error) in [
         ("sesame", ClusterError::Url),

@@ -33,8 +33,6 @@ pub(super) struct State {
     /// How long the last took to send.
     pub(super) round_trip: Duration,
     pub(super) is_over: bool,
-    /// Whether the server has answered a command with an error.
-    pub(super) was_refused: bool,
     has_news: bool,
 }
 
@@ -84,15 +82,15 @@ impl Link<'_> {
             let opened = store.take().map_or_else(|| Store::open(self.cluster), Ok);
             let is_wanted = match opened.and_then(|mut open| Ok((self.carry(&mut open)?, open))) {
                 Ok((is_open, open)) => {
-                    if failed.is_some() && !self.outbox.state().was_refused {
-                        self.warner.mark_recovered(None);
+                    if failed.is_some() {
+                        self.warner.mark_reachable();
                     }
                     store = Some(open);
                     is_open || failed.is_some_and(|failed| failed.elapsed() < REPOST_TIME)
                 }
                 Err(error) => {
                     self.warner.warn(self.cluster.warning(Some(&error)));
-                    self.outbox.state().was_refused |= error.code().is_some();
+                    self.warner.mark_task_failed(&error);
                     failed = Some(Instant::now());
                     true
                 }

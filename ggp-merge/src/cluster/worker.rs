@@ -33,8 +33,6 @@ pub struct Worker {
     done: BTreeSet<Stamp>,
     /// Its last snapshot for each open task, which must survive a broken connection.
     finished: BTreeMap<Stamp, Snapshot>,
-    /// Whether the server refused a command during the last search. That it answers others is then no recovery.
-    was_refused: bool,
 }
 
 impl Worker {
@@ -48,7 +46,6 @@ impl Worker {
             warner: Warner::default(),
             done: BTreeSet::new(),
             finished: BTreeMap::new(),
-            was_refused: false,
         }
     }
 
@@ -111,7 +108,9 @@ impl Worker {
             // Workers order the tasks differently, and so spread over the coordinators.
             let waiting = open.into_iter().filter(|stamp| !self.done.contains(stamp));
             if let Some(stamp) = waiting.min_by_key(|stamp| stamp.0 ^ self.id.0) {
-                let Some(kept) = self.run_task(stamp, store, search, stop)? else { return Ok(()) };
+                let outcome = self.run_task(stamp, store, search, stop);
+                let kept = outcome.inspect_err(|error| self.warner.mark_task_failed(error))?;
+                let Some(kept) = kept else { return Ok(()) };
                 // A task that came without a ring may be from a user who has no channels.
                 (store, hears_bell) = (kept, was_rung);
             } else {
@@ -126,9 +125,7 @@ impl Worker {
                     Err(error) => return Err(error),
                 }
             }
-            if !self.was_refused {
-                self.warner.mark_recovered(None);
-            }
+            self.warner.mark_reachable();
         }
         Ok(())
     }
@@ -176,12 +173,16 @@ impl Worker {
             (found.is_err(), self.snapshot(stamp, u64::MAX, found.unwrap_or_default()));
         let last =
             self.finished.entry(stamp).or_insert(Snapshot { is_final: true, has_failed, ..last });
-        store.as_mut().map(|store| store.publish(last)).transpose()?;
+        if let Some(store) = &mut store {
+            store.publish(last)?;
+            // Only a whole task shows that the server takes all its commands.
+            self.warner.mark_recovered(None);
+        }
         Ok(store)
     }
 
     fn search(
-        &mut self,
+        &self,
         stamp: Stamp,
         store: Store,
         search: &mut (impl Search + ?Sized),
@@ -189,7 +190,7 @@ impl Worker {
         stop: &AtomicBool,
     ) -> (Result<Vec<Child>, SearchError>, Option<Store>) {
         let (Self { cluster, warner, id: worker, .. }, outbox) =
-            (&*self, Arc::new(Outbox::default()));
+            (self, Arc::new(Outbox::default()));
         let to_wake = outbox.clone();
         let wake: Wake = Arc::new(move || to_wake.change(|_| ()));
         let (exchange, mailbox) =
@@ -216,7 +217,7 @@ impl Worker {
             mailbox,
             stop,
         };
-        let ended = thread::scope(|scope| {
+        thread::scope(|scope| {
             let link = match thread::Builder::new().spawn_scoped(scope, || link.run(store)) {
                 Ok(link) => link,
                 Err(error) => return (Err(error.into()), None),
@@ -225,10 +226,7 @@ impl Worker {
             let found = search.search(task, &progress);
             drop(ending);
             (found, link.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-        });
-        drop(progress);
-        self.was_refused = outbox.change(|state| state.was_refused);
-        ended
+        })
     }
 
     fn snapshot(&self, stamp: Stamp, sequence: u64, children: Vec<Child>) -> Snapshot {

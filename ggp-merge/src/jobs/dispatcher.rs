@@ -84,10 +84,8 @@ impl<'a, Ticket> Dispatcher<'a, Ticket> {
         Self { mailbox, workers: BTreeMap::new(), out: BTreeMap::new() }
     }
 
-    /// The worker with the most room, among those that should answer before the `deadline`.
-    fn next_worker(&self, deadline: Option<Instant>) -> Option<WorkerId> {
-        let left = deadline
-            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+    /// The worker with the most room, among those that should answer within the time `left`.
+    fn next_worker(&self, left: Duration) -> Option<WorkerId> {
         let in_time =
             self.workers.iter().filter(|(_, one)| one.expected().unwrap_or_default() < left);
         in_time
@@ -103,14 +101,11 @@ impl<'a, Ticket> Dispatcher<'a, Ticket> {
         deadline: Option<Instant>,
         make: impl FnOnce() -> Option<(Vec<u8>, Ticket)>,
     ) -> bool {
-        let Some((worker, (bytes, ticket))) =
-            self.next_worker(deadline).and_then(|one| Some((one, make()?)))
-        else {
-            return false;
-        };
+        let left = deadline
+            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let Some(worker) = self.next_worker(left) else { return false };
+        let Some((bytes, ticket)) = make() else { return false };
         let (standing, at) = (self.workers.entry(worker).or_default(), Instant::now());
-        let left =
-            deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(at));
         let first = (left / PATIENCE).clamp(GRACE, FIRST_JOB);
         let expires =
             at + standing.expected().map_or(first, |expected| GRACE + PATIENCE * expected);
@@ -179,5 +174,86 @@ impl<'a, Ticket> Dispatcher<'a, Ticket> {
         let present = self.workers.iter().filter(|(_, one)| !one.is_silent && !one.is_refused);
         self.mailbox.mail().present = present.map(|(&worker, _)| worker).collect();
         self.out.into_values().map(|sent| sent.ticket).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::warning::Warner;
+
+    const WORKER: WorkerId = WorkerId(1);
+
+    fn mailbox() -> Arc<Mailbox> {
+        Mailbox::new(None, Warner::default())
+    }
+
+    /// Has `dispatcher` receive an answer to job `number`, from a `worker` that claims so many `threads`.
+    fn answer(
+        dispatcher: &mut Dispatcher<'_, ()>,
+        worker: WorkerId,
+        number: u64,
+        threads: u64,
+    ) -> Option<Returned<()>> {
+        let (held, work, bytes) = Default::default();
+        dispatcher.mailbox.put_answer(Answer { worker, number, threads, held, work, bytes });
+        dispatcher.receive(Duration::ZERO, |(), _| Ok(()))
+    }
+
+    fn with_ready_worker(mailbox: &Mailbox, threads: u64) -> Dispatcher<'_, ()> {
+        let mut dispatcher = mailbox.dispatcher();
+        assert_eq!(answer(&mut dispatcher, WORKER, 0, threads), None);
+        dispatcher
+    }
+
+    fn send(dispatcher: &mut Dispatcher<'_, ()>, left: Option<Duration>) -> bool {
+        dispatcher.send(left.map(|left| Instant::now() + left), || Some((Vec::new(), ())))
+    }
+
+    #[test]
+    fn a_first_job_gets_less_time_on_a_short_clock() {
+        let allowed = |left| {
+            let mailbox = mailbox();
+            let mut dispatcher = with_ready_worker(&mailbox, 1);
+            assert!(send(&mut dispatcher, left));
+            dispatcher.out[&1].expires - dispatcher.out[&1].at
+        };
+        assert_eq!([None, Some(100 * FIRST_JOB)].map(allowed), [FIRST_JOB; 2]);
+        assert!((GRACE..=FIRST_JOB * 3 / 4).contains(&allowed(Some(3 * FIRST_JOB))));
+    }
+
+    #[test]
+    fn a_late_job_is_lost_once_and_its_worker_gets_no_more_until_it_is_heard_from() {
+        let mailbox = mailbox();
+        let mut dispatcher = with_ready_worker(&mailbox, 1);
+        assert!(send(&mut dispatcher, None));
+        dispatcher.out.values_mut().for_each(|sent| sent.expires -= 2 * FIRST_JOB);
+        assert_eq!(dispatcher.receive(Duration::ZERO, |(), _| Ok(())), Some(Returned::Lost(())));
+        assert!(!send(&mut dispatcher, None));
+        assert_eq!(answer(&mut dispatcher, WORKER, 1, 1), None);
+        assert!(send(&mut dispatcher, None));
+    }
+
+    #[test]
+    fn an_answer_counts_only_for_its_own_job_even_under_a_second_dispatcher() {
+        let mailbox = mailbox();
+        assert!(send(&mut with_ready_worker(&mailbox, 1), None));
+        let mut second = with_ready_worker(&mailbox, 1);
+        assert!(send(&mut second, None));
+        second.out.values_mut().for_each(|sent| sent.expires += 1000 * FIRST_JOB);
+        assert_eq!(answer(&mut second, WORKER, 1, 1), None);
+        assert_eq!(answer(&mut second, WorkerId(2), 2, 1), None);
+        assert_eq!(answer(&mut second, WORKER, 2, 1), Some(Returned::Answered(())));
+        assert_eq!(answer(&mut second, WORKER, 2, 1), None);
+    }
+
+    #[test]
+    fn a_worker_that_claims_endless_threads_gets_a_limited_number_of_jobs() {
+        let mailbox = mailbox();
+        let mut dispatcher = with_ready_worker(&mailbox, u64::MAX);
+        (0..2 * MAX_THREADS).for_each(|_| _ = send(&mut dispatcher, None));
+        assert_eq!(dispatcher.pending() as u64, MAX_THREADS);
     }
 }

@@ -17,7 +17,7 @@ use crate::{Evaluation, Evaluator, Leaf};
 pub(super) const MAX_LEAVES: usize = 4096;
 
 const OWNERSHIP_SCALE: f32 = i8::MAX as f32;
-const CUT_SHORT: &str = "a message between the engine and its worker has the wrong length";
+const WRONG_LENGTH: &str = "a message between the engine and its worker has the wrong length";
 
 pub(super) fn write_job<'a>(
     size: Size,
@@ -36,15 +36,16 @@ pub(crate) fn answer(
     komi: Komi,
     job: &[u8],
 ) -> Result<Vec<u8>, SearchError> {
-    let mut numbers = job.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
+    let (pairs, []) = job.as_chunks() else { return Err(WRONG_LENGTH.into()) };
+    let mut numbers = pairs.iter().map(|&pair| usize::from(u16::from_le_bytes(pair)));
     let mut games = Vec::new();
     while let Some(symmetry) = numbers.next() {
         if games.len() == MAX_LEAVES {
             return Err(format!("a job has more than {MAX_LEAVES} leaves").into());
         }
         let mut game = root.clone();
-        for _ in 0..numbers.next().ok_or(CUT_SHORT)? {
-            let play = Move::from_index(numbers.next().ok_or(CUT_SHORT)?, root.size());
+        for _ in 0..numbers.next().ok_or(WRONG_LENGTH)? {
+            let play = Move::from_index(numbers.next().ok_or(WRONG_LENGTH)?, root.size());
             game.play_allowing_repetition(
                 game.position().to_move(),
                 play.ok_or("a leaf's move is off the board")?,
@@ -81,7 +82,7 @@ pub(super) fn read_answer(
     leaves: usize,
     mut bytes: &[u8],
 ) -> Result<Vec<Evaluation>, SearchError> {
-    let mut take = |count| bytes.split_off(..count).ok_or(CUT_SHORT);
+    let mut take = |count| bytes.split_off(..count).ok_or(WRONG_LENGTH);
     let read = |_| -> Result<_, SearchError> {
         let numbers = take(12)?.as_chunks().0;
         let [win_rate, score, score_stdev] =
@@ -96,5 +97,37 @@ pub(super) fn read_answer(
         Ok(evaluation)
     };
     let evaluations = (0..leaves).map(read).collect::<Result<_, _>>()?;
-    if bytes.is_empty() { Ok(evaluations) } else { Err(CUT_SHORT.into()) }
+    if bytes.is_empty() { Ok(evaluations) } else { Err(WRONG_LENGTH.into()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::EvaluatorError;
+
+    /// It leaves each evaluation as it comes.
+    struct Even;
+
+    impl Evaluator for Even {
+        fn evaluate(&self, _: &[Leaf<'_>], _: &mut [Evaluation]) -> Result<(), EvaluatorError> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_job_or_an_answer_of_the_wrong_size_is_refused() {
+        let size = Size::new(2).unwrap();
+        let job = |leaves| write_job(size, std::iter::repeat_n((0, &[Move::Pass][..]), leaves));
+        let work = |job: &[u8]| answer(&Even, &Game::new(size), Komi::default(), job);
+        let refusal = |job: &[u8]| work(job).unwrap_err().to_string();
+
+        let full = work(&job(MAX_LEAVES)).unwrap();
+        assert_eq!(read_answer(size, MAX_LEAVES, &full).unwrap().len(), MAX_LEAVES);
+        for leaves in [MAX_LEAVES - 1, MAX_LEAVES + 1] {
+            assert_eq!(read_answer(size, leaves, &full).unwrap_err().to_string(), WRONG_LENGTH);
+        }
+        assert_eq!(refusal(&job(MAX_LEAVES + 1)), "a job has more than 4096 leaves");
+        let one = job(1);
+        (1..one.len()).for_each(|length| assert_eq!(refusal(&one[..length]), WRONG_LENGTH));
+    }
 }

@@ -259,7 +259,7 @@ pub(crate) fn evaluate(
     Ok(ask(evaluator, leaves, false)?.unwrap_or_default())
 }
 
-/// The same, but `None` if the evaluator declines, as it may `on_clock`.
+/// The checked evaluations of some leaves of one size, or `None` if the evaluator declines, as it may `on_clock`.
 fn ask(
     evaluator: &dyn Evaluator,
     leaves: &[Leaf<'_>],

@@ -120,7 +120,7 @@ impl<G: Searchable> Searcher<G> {
             outcome = playout_queue.run_round(tree, machine, budget);
             // A puzzle needs one good line, and searches that go their own ways try more of them.
             if roles > 1 {
-                progress.share(playout_queue.started, &mut Sharing { tree, machine });
+                progress.share(playout_queue.started, &mut Sharing::new(tree, machine));
             }
             if let Some((goal, moves)) = playout_queue.line.take() {
                 let moves = moves.into_iter().map(|played| machine.spell(played)).collect();

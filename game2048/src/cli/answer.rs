@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use game2048::{Direction, Evaluation, Network, Solver, Value, WideBoard};
 use serde_json::{Map, json};
 
-use crate::knowledge::Knowledge;
+use crate::evaluator::Evaluator;
 
 /// The choice matters if the second best move is worth less than the best by this share.
 const MATTERS: f64 = 0.01;
@@ -18,8 +18,8 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub(crate) fn new(board: WideBoard, solver: &Solver, knowledge: &Knowledge) -> Self {
-        let is_learned = matches!(knowledge, Knowledge::Learned(_));
+    pub(crate) fn new(board: WideBoard, solver: &Solver, evaluator: &Evaluator) -> Self {
+        let is_learned = matches!(evaluator, Evaluator::Learned(_));
         Self { board, evaluation: solver.evaluate_wide(board), is_learned }
     }
 

@@ -8,15 +8,15 @@ use game2048::WideBoards;
 
 use crate::answer::Answer;
 use crate::board_argument::BoardArgument;
-use crate::knowledge::Knowledge;
+use crate::evaluator::Evaluator;
 use crate::log;
 use crate::options::Options;
 
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
     let board = argument.board()?;
-    let knowledge = Knowledge::load(options)?;
-    let solver = knowledge.solver(options.settings())?;
-    let answer = |board| Answer::new(board, &solver, &knowledge).print(options.json);
+    let evaluator = Evaluator::load(options)?;
+    let solver = evaluator.solver(options.settings())?;
+    let answer = |board| Answer::new(board, &solver, &evaluator).print(options.json);
     if let Some(board) = board {
         return Ok(answer(board)?);
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use game2048::{FourOdds, Settings, Solver, Strategy, WideBoard, WideGame};
 
-use crate::knowledge::Knowledge;
+use crate::evaluator::Evaluator;
 
 /// What the games of one command share.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub(crate) fn play_one(
 /// Plays a game from each of `count` seeds. `finished` is called as soon as a game ends, and
 /// `report` gets the games in the order of their seeds.
 pub(crate) fn play_many(
-    knowledge: &Knowledge,
+    evaluator: &Evaluator,
     mut settings: Settings,
     (first_seed, count): (u64, u64),
     setup: Setup,
@@ -77,7 +77,7 @@ pub(crate) fn play_many(
         settings.memory /= games_at_once;
     }
     let solvers = (0..games_at_once)
-        .map(|_| knowledge.solver(settings.clone()))
+        .map(|_| evaluator.solver(settings.clone()))
         .collect::<Result<Vec<_>, _>>()?;
     let (next, is_abandoned) = (&AtomicU64::new(0), &AtomicBool::new(false));
     let watch = |_: &WideGame| match is_abandoned.load(Relaxed) {

@@ -7,7 +7,7 @@ use game2048::{Direction, Spawn, WideBoard, WideBoards};
 
 use crate::answer::Answer;
 use crate::board_argument::BoardArgument;
-use crate::knowledge::Knowledge;
+use crate::evaluator::Evaluator;
 use crate::options::Options;
 use crate::{best, log, screen};
 
@@ -28,8 +28,8 @@ enum Reply {
 
 pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result<()> {
     let given = argument.board()?;
-    let knowledge = Knowledge::load(options)?;
-    let solver = knowledge.solver(options.settings())?;
+    let evaluator = Evaluator::load(options)?;
+    let solver = evaluator.solver(options.settings())?;
     let mut input = best::input();
     let first = if given.is_some() { given } else { ask_for_board(&mut input)? };
     let mut boards = Vec::from_iter(first);
@@ -37,7 +37,7 @@ pub(crate) fn run(argument: &BoardArgument, options: &Options) -> anyhow::Result
         log(HELP);
     }
     while let Some(&board) = boards.last() {
-        let answer = Answer::new(board, &solver, &knowledge);
+        let answer = Answer::new(board, &solver, &evaluator);
         if options.json {
             answer.print(true)?;
         } else {

@@ -7,15 +7,15 @@ use anyhow::Context;
 use game2048::Solver;
 
 use crate::answer::Answer;
+use crate::evaluator::Evaluator;
 use crate::games::{Record, Setup};
 use crate::keys::{self, Action};
-use crate::knowledge::Knowledge;
 use crate::screen::{self, Live};
 
 /// Plays until the game is over or the person quits. Without a `live` screen, each board is printed on stderr.
 pub(crate) fn play(
     solver: &Solver,
-    knowledge: &Knowledge,
+    evaluator: &Evaluator,
     seed: u64,
     setup: Setup,
     mut live: Option<Live>,
@@ -53,7 +53,7 @@ pub(crate) fn play(
                 direction = choice.map(|(best, _)| best);
             }
             Action::Hint => {
-                let answer = Answer::new(board, solver, knowledge);
+                let answer = Answer::new(board, solver, evaluator);
                 let best = answer.best().map_or("none", |best| best.name());
                 notes = [
                     format!("Hint: {best}; {}.", answer.verdict()),

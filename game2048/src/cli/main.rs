@@ -3,11 +3,11 @@
 mod answer;
 mod best;
 mod board_argument;
+mod evaluator;
 mod games;
 mod hint;
 mod human;
 mod keys;
-mod knowledge;
 mod options;
 mod play;
 mod screen;

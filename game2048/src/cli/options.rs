@@ -67,13 +67,9 @@ impl Options {
         settings.four_odds = self.four_odds.unwrap_or_default();
         let threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         settings.threads = threads.unwrap_or(settings.threads);
-        settings.memory = self.memory().unwrap_or(settings.memory);
+        let bytes = |mebibytes: u64| usize::try_from(mebibytes << 20).unwrap_or(usize::MAX);
+        settings.memory = self.memory.map_or(settings.memory, bytes);
         settings
-    }
-
-    /// In bytes, if it was given.
-    pub(crate) fn memory(&self) -> Option<usize> {
-        self.memory.map(|mebibytes| usize::try_from(mebibytes << 20).unwrap_or(usize::MAX))
     }
 
     /// Whether to use a network. A command line that tunes the heuristic's search keeps its meaning.

@@ -9,8 +9,8 @@ use game2048::{Summary, WideBoard};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use crate::evaluator::Evaluator;
 use crate::games::{Record, Setup, play_many, play_one};
-use crate::knowledge::Knowledge;
 use crate::options::{Options, seconds};
 use crate::screen::Live;
 use crate::{human, log};
@@ -43,24 +43,24 @@ impl Play {
             four_odds: options.settings().four_odds,
             moves: self.moves.unwrap_or(u64::MAX),
         };
-        let knowledge = Knowledge::load(options)?;
+        let evaluator = Evaluator::load(options)?;
         match self.games {
-            1 => Ok(print(&self.one(options, &knowledge, seed, setup)?, options.json)?),
-            _ => self.many(options, &knowledge, seed, setup),
+            1 => Ok(print(&self.one(options, &evaluator, seed, setup)?, options.json)?),
+            _ => self.many(options, &evaluator, seed, setup),
         }
     }
 
     fn one(
         &self,
         options: &Options,
-        knowledge: &Knowledge,
+        evaluator: &Evaluator,
         seed: u64,
         setup: Setup,
     ) -> anyhow::Result<Record> {
-        let solver = knowledge.solver(options.settings())?;
+        let solver = evaluator.solver(options.settings())?;
         let live = (!options.json && Live::is_possible()).then(Live::new).transpose()?;
         if self.human {
-            return human::play(&solver, knowledge, seed, setup, live);
+            return human::play(&solver, evaluator, seed, setup, live);
         }
         let Some(mut live) = live else { return play_one(&solver, seed, setup, |_| Ok(())) };
         live.draw(&setup.start(seed).game)?;
@@ -76,7 +76,7 @@ impl Play {
     fn many(
         &self,
         options: &Options,
-        knowledge: &Knowledge,
+        evaluator: &Evaluator,
         seed: u64,
         setup: Setup,
     ) -> anyhow::Result<()> {
@@ -89,7 +89,7 @@ impl Play {
             bar.suspend(|| print(&record, options.json))
         };
         let outcome = play_many(
-            knowledge,
+            evaluator,
             options.settings(),
             (seed, self.games),
             setup,

@@ -14,7 +14,7 @@ use serde_json::json;
 use tempfile::NamedTempFile;
 
 use crate::options::Options;
-use crate::{knowledge, log};
+use crate::{evaluator, log};
 
 /// The time between checkpoints, and so the most that a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
@@ -50,7 +50,7 @@ impl Train {
         let start = Instant::now();
         if self.weights_only && self.minutes == Some(Duration::ZERO) && self.out.is_file() {
             // A trainer would first enlarge the tables.
-            let network = knowledge::network(Some(&self.out))?;
+            let network = evaluator::network(Some(&self.out))?;
             self.save(|file| Ok(network.write(file)?))?;
             return self.report(options, network.moves(), 0, start);
         }
@@ -108,7 +108,7 @@ impl Train {
         let new = || {
             let network = match self.from_scratch {
                 true => Network::untrained(settings.four_odds, settings.memory)?,
-                false => knowledge::network(options.weights.as_deref())?,
+                false => evaluator::network(options.weights.as_deref())?,
             };
             anyhow::Ok(Trainer::new(network, settings.memory, seed)?)
         };

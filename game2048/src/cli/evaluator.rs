@@ -8,12 +8,12 @@ use game2048::{Network, Settings, Solver, SolverError};
 
 use crate::options::Options;
 
-pub(crate) enum Knowledge {
+pub(crate) enum Evaluator {
     Heuristic,
     Learned(Arc<Network>),
 }
 
-impl Knowledge {
+impl Evaluator {
     pub(crate) fn load(options: &Options) -> anyhow::Result<Self> {
         match options.is_learned()? {
             true => Ok(Self::Learned(Arc::new(network(options.weights.as_deref())?))),

@@ -6,6 +6,7 @@ use std::vec::Vec;
 
 use rayon::prelude::*;
 
+use crate::network::layout::Layout;
 use crate::network::table::Table;
 use crate::network::{Indices, WEIGHT_UNIT, WeightsError, features};
 use crate::{Board, Network};
@@ -65,26 +66,10 @@ impl Optimizer {
     }
 
     /// Each thread owns some parts of the tables, and takes the gradients in order, so the result does not depend on
-    /// the threads. It owns the same parts every time, which keeps them in its core's cache.
+    /// the threads.
     pub(super) fn apply(&mut self, network: &mut Network, gradients: &[(Board, f32)], step: Step) {
-        let (layout, threads) = (&network.layout, rayon::current_num_threads());
-        let parts = threads.div_ceil(layout.tables().len());
-        let (mut weights, mut entries) = (&mut *network.weights, &mut *self.entries);
-        let (mut owners, mut start) = (Vec::from_iter((0..threads).map(|_| Vec::new())), 0);
-        for (tuple, length) in layout.tables().enumerate() {
-            for part in 0..parts {
-                let length = length * (part + 1) / parts - length * part / parts;
-                let own = weights.split_off_mut(..length).zip(entries.split_off_mut(..length));
-                let (weights, entries) = own.expect("the tables lie end to end");
-                owners[(tuple * parts + part) % threads].push(Part {
-                    tuple,
-                    start,
-                    weights,
-                    entries,
-                });
-                start += length;
-            }
-        }
+        let layout = &network.layout;
+        let owners = partition(layout, &mut network.weights, &mut self.entries);
         let owners = Vec::from_iter(owners.into_iter().map(Mutex::new));
         rayon::broadcast(|thread| {
             let mut parts = owners[thread.index()].lock().expect("only this thread takes the lock");
@@ -93,9 +78,9 @@ impl Optimizer {
                 for (&(afterstate, _), indices) in gradients.iter().zip(&mut indices) {
                     features::find(layout, afterstate, indices);
                 }
-                parts
-                    .iter_mut()
-                    .for_each(|part| part.apply(gradients, &indices[..gradients.len()], step));
+                for part in &mut *parts {
+                    part.apply(gradients, &indices[..gradients.len()], step);
+                }
             }
         });
     }
@@ -124,6 +109,28 @@ struct Part<'a> {
     start: usize,
     weights: &'a mut [i16],
     entries: &'a mut [[f32; 2]],
+}
+
+/// Cuts the tables into parts, and returns those of each thread of the pool. A thread gets the same parts every time,
+/// which keeps them in its core's cache.
+fn partition<'a>(
+    layout: &Layout,
+    mut weights: &'a mut [i16],
+    mut entries: &'a mut [[f32; 2]],
+) -> Vec<Vec<Part<'a>>> {
+    let threads = rayon::current_num_threads();
+    let parts = threads.div_ceil(layout.tables().len());
+    let (mut owners, mut start) = (Vec::from_iter((0..threads).map(|_| Vec::new())), 0);
+    for (tuple, length) in layout.tables().enumerate() {
+        for part in 0..parts {
+            let length = length * (part + 1) / parts - length * part / parts;
+            let own = weights.split_off_mut(..length).zip(entries.split_off_mut(..length));
+            let (weights, entries) = own.expect("the tables lie end to end");
+            owners[(tuple * parts + part) % threads].push(Part { tuple, start, weights, entries });
+            start += length;
+        }
+    }
+    owners
 }
 
 impl Part<'_> {

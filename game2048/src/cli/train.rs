@@ -16,6 +16,8 @@ use tempfile::NamedTempFile;
 use crate::options::Options;
 use crate::{evaluator, log};
 
+/// How long it learns if it is given no limit.
+const DEFAULT_TIME: Duration = Duration::from_secs(3600);
 /// The time between checkpoints, and so the most that a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
@@ -48,11 +50,13 @@ fn minutes(text: &str) -> Result<Duration, &'static str> {
 impl Train {
     pub(crate) fn run(&self, options: &Options) -> anyhow::Result<()> {
         let start = Instant::now();
-        if self.weights_only && self.minutes == Some(Duration::ZERO) && self.out.is_file() {
-            // A trainer would first enlarge the tables.
+        if self.weights_only && self.out.is_file() {
             let network = evaluator::network(Some(&self.out))?;
-            self.save(|file| Ok(network.write(file)?))?;
-            return self.report(options, network.moves(), 0, start);
+            // With nothing to learn, the file must not grow, and a trainer would enlarge its tables.
+            if self.is_finished(start, network.moves()) {
+                self.save(|file| Ok(network.write(file)?))?;
+                return self.report(options, network.moves(), 0, start);
+            }
         }
         let mut trainer = self.start(options)?;
         trainer.set_four_odds(options.four_odds.unwrap_or(trainer.four_odds()));
@@ -72,6 +76,13 @@ impl Train {
             false => Ok(trainer.write(file)?),
         })?;
         self.report(options, trainer.moves(), trainer.moves() - first_moves, start)
+    }
+
+    /// Whether either limit is reached, for a network that has learned from so many `moves`.
+    fn is_finished(&self, start: Instant, moves: u64) -> bool {
+        let time = self.minutes.or(self.moves.is_none().then_some(DEFAULT_TIME));
+        time.is_some_and(|time| start.elapsed() >= time)
+            || self.moves.is_some_and(|limit| moves >= limit)
     }
 
     fn report(
@@ -121,12 +132,9 @@ impl Train {
         start: Instant,
         is_stopped: &AtomicBool,
     ) -> anyhow::Result<()> {
-        let default_time =
-            if self.moves.is_some() { Duration::MAX } else { Duration::from_secs(3600) };
-        let (time, moves) = (self.minutes.unwrap_or(default_time), self.moves.unwrap_or(u64::MAX));
         let (mut saved, mut reported, mut reported_moves) =
             (Instant::now(), Instant::now(), trainer.moves());
-        while start.elapsed() < time && trainer.moves() < moves && !is_stopped.load(Relaxed) {
+        while !self.is_finished(start, trainer.moves()) && !is_stopped.load(Relaxed) {
             trainer.learn_batch();
             if reported.elapsed() >= REPORT_INTERVAL {
                 let rate =

@@ -29,8 +29,13 @@ fn it_goes_on_from_its_file_and_the_file_plays() {
     assert!(6 * fs::metadata(&resumed).unwrap().len() < fs::metadata(&whole).unwrap().len());
     // Again, with memory for larger tables.
     let weights = fs::read(&resumed).unwrap();
-    let again = ["train", "--minutes", "0", "--weights-only", "--out", resumed.to_str().unwrap()];
-    assert!(run(&again, "").code == Some(0) && fs::read(&resumed).unwrap() == weights);
+    for limit in ["--minutes=0", "--moves=20480"] {
+        let again = ["train", limit, "--weights-only", "--out", resumed.to_str().unwrap()];
+        assert!(
+            run(&again, "").code == Some(0) && fs::read(&resumed).unwrap() == weights,
+            "{limit}"
+        );
+    }
     let values = |options: &[&str]| {
         run(&[&["best", "1000000000221346", "--json"], options].concat(), "").json()[0]["values"]
             .clone()

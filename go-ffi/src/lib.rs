@@ -108,13 +108,12 @@ pub unsafe extern "C" fn playout_set_network(
     engine: Option<&mut Handle>,
     path: *const c_char,
 ) -> c_int {
-    guard(|| {
-        let handle = engine.ok_or_else(|| Error::null("engine"))?;
+    with_handle(engine, |handle| {
         if path.is_null() {
             handle.engine.set_evaluator(None);
             return Ok(());
         }
-        // SAFETY: the caller's promise is passed on.
+        // SAFETY: C promises a string that ends in a zero byte, and it is not used after this call.
         let path = unsafe { text(path, "path") }?;
         let refusal =
             |why| Code::Network.because(format_args!("cannot read the network {path:?}: {why}"));
@@ -125,7 +124,7 @@ pub unsafe extern "C" fn playout_set_network(
 /// Searches with the built-in network.
 #[unsafe(no_mangle)]
 pub extern "C" fn playout_set_built_in_network(engine: Option<&mut Handle>) -> c_int {
-    guard(|| engine.ok_or_else(|| Error::null("engine"))?.set_network(NetworkEvaluator::built_in()))
+    with_handle(engine, |handle| handle.set_network(NetworkEvaluator::built_in()))
 }
 
 /// Sets how well the engine plays with a network.
@@ -147,10 +146,9 @@ pub unsafe extern "C" fn playout_set_rules(
     engine: Option<&mut Handle>,
     name: *const c_char,
 ) -> c_int {
-    guard(|| {
-        let engine = engine.ok_or_else(|| Error::null("engine"))?;
-        // SAFETY: the caller's promise is passed on.
-        engine.rules =
+    with_handle(engine, |handle| {
+        // SAFETY: C promises a string that ends in a zero byte, and it is not used after this call.
+        handle.rules =
             unsafe { text(name, "name") }?.parse().map_err(|why| Code::Option.because(why))?;
         Ok(())
     })
@@ -163,12 +161,11 @@ pub extern "C" fn playout_set_prisoners(
     by_black: c_int,
     by_white: c_int,
 ) -> c_int {
-    guard(|| {
-        let engine = engine.ok_or_else(|| Error::null("engine"))?;
+    with_handle(engine, |handle| {
         if by_black < 0 || by_white < 0 {
             return Err(Code::Option.because("prisoners are 0 or more"));
         }
-        engine.prisoner_balance = Some(i64::from(by_black - by_white));
+        handle.prisoner_balance = Some(i64::from(by_black - by_white));
         Ok(())
     })
 }
@@ -204,7 +201,10 @@ pub unsafe extern "C" fn playout_genmove_gnugo(
 /// Forgets the game.
 #[unsafe(no_mangle)]
 pub extern "C" fn playout_forget(engine: Option<&mut Handle>) -> c_int {
-    guard(|| engine.map(Handle::forget).ok_or_else(|| Error::null("engine")))
+    with_handle(engine, |handle| {
+        handle.forget();
+        Ok(())
+    })
 }
 
 /// The cause of this thread's last error.
@@ -219,19 +219,26 @@ unsafe fn genmove(
     position: Option<&CPosition>,
     result: *mut CResult,
 ) -> c_int {
-    guard(|| {
-        let engine = engine.ok_or_else(|| Error::null("engine"))?;
+    with_handle(engine, |handle| {
         let c_position = position.ok_or_else(|| Error::null("position"))?;
         require(result, "result")?;
         require(c_position.cells, "cells")?;
         let size = c_position.size()?;
         // SAFETY: it is not null, and the caller vouches for this many cells.
         let cells = unsafe { std::slice::from_raw_parts(c_position.cells, layout.length(size)) };
-        let answer = engine.genmove(layout, c_position, cells)?;
+        let answer = handle.genmove(layout, c_position, cells)?;
         // SAFETY: it is not null. It is only written, so it need not be initialised.
         unsafe { result.write(answer) };
         Ok(())
     })
+}
+
+/// Runs the body of a C function that needs an engine.
+fn with_handle(
+    engine: Option<&mut Handle>,
+    body: impl FnOnce(&mut Handle) -> Result<(), Error>,
+) -> c_int {
+    guard(|| body(engine.ok_or_else(|| Error::null("engine"))?))
 }
 
 fn set<T>(
@@ -239,9 +246,8 @@ fn set<T>(
     field: fn(&mut Settings) -> &mut T,
     value: Result<T, &str>,
 ) -> c_int {
-    guard(|| {
-        let settings = engine.ok_or_else(|| Error::null("engine"))?.engine.settings_mut();
-        *field(settings) = value.map_err(|why| Code::Option.because(why))?;
+    with_handle(engine, |handle| {
+        *field(handle.engine.settings_mut()) = value.map_err(|why| Code::Option.because(why))?;
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Buffers that are kept from launch to launch, and grow when they must.
 
 use std::ffi::c_void;
-use std::{ptr, slice};
+use std::{iter, ptr, slice};
 
 use cust::context::CurrentContext;
 use cust::error::{CudaError as DriverError, CudaResult};
@@ -116,7 +116,9 @@ impl<T: Copy + Default> Mirror<T> {
     }
 }
 
-/// A kernel's argument, as the driver takes it: the address of its value, which is only read.
-pub(super) fn argument<T>(value: &T) -> *mut c_void {
-    ptr::from_ref(value).cast_mut().cast()
+/// A kernel's arguments, as the driver takes them: the address of each value, which is only read. Every kernel takes
+/// its `launch`, and then `pointers` into the device's memory.
+pub(super) fn arguments<T>(launch: &T, pointers: &[u64]) -> Vec<*mut c_void> {
+    let pointers = pointers.iter().map(|pointer| ptr::from_ref(pointer).cast_mut().cast());
+    iter::once(ptr::from_ref(launch).cast_mut().cast()).chain(pointers).collect()
 }

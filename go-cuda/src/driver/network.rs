@@ -12,7 +12,7 @@ use go_net::{Features, Network, RawOutput, RunError};
 use super::context::Owned;
 use super::error::{CudaError, failure};
 use super::gpu::{Gpu, sleep_until_done, sleeping_event};
-use super::memory::{Mirror, OnDevice, argument};
+use super::memory::{Mirror, OnDevice, arguments};
 use crate::device::network::{
     BLOCK_THREADS, Group, Launch, Quad, ROWS, Step, input_words, output_numbers,
 };
@@ -149,8 +149,7 @@ impl Slot {
         let (steps, weights) = loaded.program.get();
         let (input, output) = (inputs.device.address(0), outputs.device.address(0));
         let pointers = [steps.address(0), weights.address(0), memory.address(0), input, output];
-        let arguments =
-            Vec::from_iter([argument(&launch)].into_iter().chain(pointers.iter().map(argument)));
+        let arguments = arguments(&launch, &pointers);
         let function = loaded.gpu.module.get().get_function(ENTRY)?;
         // SAFETY: the arguments and blocks are as the entry point in `kernels/` asks, and the buffers have just
         // been sized. This function and `drop` wait for the stream before they touch the slot's memory.

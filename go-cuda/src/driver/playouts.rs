@@ -14,7 +14,7 @@ use go_core::{PointCounts, Policy, Size};
 use super::context::Owned;
 use super::error::failure;
 use super::gpu::{Gpu, sleep_until_done, sleeping_event};
-use super::memory::{Mirror, OnDevice, argument};
+use super::memory::{Mirror, OnDevice, arguments};
 use crate::Kernel;
 use crate::device::{GameResult, JobSums, Launch, LaunchJob, block, points, reduce, thread};
 use crate::host::pipeline::{Collected, Device, Wanted};
@@ -154,9 +154,7 @@ impl Slot {
         let reducing = if reduces_in_turn { playing } else { stream };
         let run =
             |on: &Stream, function: &Function<'_>, shape: (u32, u32, usize), pointers: &[u64]| {
-                let arguments = Vec::from_iter(
-                    [argument(&launch)].into_iter().chain(pointers.iter().map(argument)),
-                );
+                let arguments = arguments(&launch, pointers);
                 // SAFETY: each call below has the arguments, blocks and shared memory that its entry point in
                 // `kernels/` asks for, and the buffers have just been sized.
                 unsafe { on.launch(function, shape.0, shape.1, shape.2 as u32, &arguments) }

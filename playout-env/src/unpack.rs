@@ -124,7 +124,8 @@ fn avx2(words: &[u64], out: &mut [bool], width: usize, streams: bool) {
                 let bits = _mm256_and_si256(_mm256_shuffle_epi8(word, bytes), own_bit);
                 let (bools, out) =
                     (_mm256_min_epu8(bits, _mm256_set1_epi8(1)), out.as_mut_ptr().cast());
-                // SAFETY: `out` has 32 aligned bytes, and each gets 0 or 1. Nothing touches them before the fence.
+                // SAFETY: `out` is half of a `Line`, which `rows` aligns to 64 bytes, and each byte gets 0 or 1.
+                // Nothing touches them before the fence.
                 unsafe {
                     if streams {
                         _mm256_stream_si256(out, bools)
@@ -150,7 +151,8 @@ fn avx512(words: &[u64], out: &mut [bool], width: usize, streams: bool) {
         #[inline(always)]
         |word, out| {
             let (bools, out) = (_mm512_maskz_set1_epi8(word, 1), out.as_mut_ptr().cast());
-            // SAFETY: `out` has 64 aligned bytes, and each gets 0 or 1. Nothing touches them before the fence.
+            // SAFETY: `out` is a `Line`, which `rows` aligns to 64 bytes, and each byte gets 0 or 1. Nothing
+            // touches them before the fence.
             unsafe {
                 if streams {
                     _mm512_stream_si512(out, bools)

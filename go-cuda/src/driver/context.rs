@@ -24,9 +24,9 @@ pub(super) struct Context {
     device: CUdevice,
 }
 
-// SAFETY: the driver lets any number of threads use a context at once.
+// SAFETY: a primary context belongs to no thread, so any may use or release it.
 unsafe impl Send for Context {}
-// SAFETY: as above.
+// SAFETY: the driver lets any number of threads use a context at once.
 unsafe impl Sync for Context {}
 
 impl Context {

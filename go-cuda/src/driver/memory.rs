@@ -14,8 +14,8 @@ use cust::sys::{CUresult, cuMemsetD8Async};
 #[repr(transparent)]
 struct Plain<T>(T);
 
-// SAFETY: `Plain` is private, and the buffers below are made only for `device`'s types, which hold
-// numbers and no pointers.
+// SAFETY: `Plain` is private, and the buffers below are made only for numbers and for the kernels'
+// `repr(C)` or transparent types, which hold no pointers.
 unsafe impl<T: Copy> DeviceCopy for Plain<T> {}
 
 /// Memory on the device.
@@ -75,7 +75,8 @@ impl<T: Copy + Default> Mirror<T> {
 
     /// The host's items.
     pub(super) fn items(&mut self) -> &mut [T] {
-        // SAFETY: `Plain` is transparent, and `len` is within the buffer.
+        // SAFETY: `Plain` is transparent, and `len` is within the buffer, which `resize` filled. The types that
+        // are downloaded hold only numbers, so any bits are a value.
         unsafe { slice::from_raw_parts_mut(self.host.as_mut_ptr().cast(), self.len) }
     }
 

@@ -156,7 +156,8 @@ impl Slot {
             |on: &Stream, function: &Function<'_>, shape: (u32, u32, usize), pointers: &[u64]| {
                 let arguments = arguments(&launch, pointers);
                 // SAFETY: each call below has the arguments, blocks and shared memory that its entry point in
-                // `kernels/` asks for, and the buffers have just been sized.
+                // `kernels/` asks for, and the buffers have just been sized. They outlive the kernel, since the
+                // slot's stream waits for it, or `submit` does after an error.
                 unsafe { on.launch(function, shape.0, shape.1, shape.2 as u32, &arguments) }
             };
         let tiled = |name, tile: usize, shared_bytes, pointers: &[u64]| {
@@ -194,7 +195,7 @@ impl Slot {
         if reduces_in_turn {
             order_streams(playing, stream)?;
         }
-        // SAFETY: as for the uploads.
+        // SAFETY: the host touches these buffers again only after it has waited for the stream.
         unsafe {
             sums.download(stream)?;
             match self.wanted {

@@ -49,6 +49,7 @@ impl Shard {
 
     /// The file appears whole or not at all, so a run that was killed can trust what it finds.
     pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
+        // The name is fixed, so that the next run overwrites a draft that a kill left behind.
         let draft = path.with_added_extension("part");
         let mut file = File::create(&draft)?;
         file.write_all(MAGIC)?;

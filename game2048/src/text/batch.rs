@@ -7,7 +7,7 @@ use super::cells::Width;
 use super::header::{self, Header};
 use super::lines::{Line, Lines};
 use super::rows::{Cells, Ready, Rows};
-use super::{ParseBoardError, board, fields, records, refuse_blanks, wide_board, words};
+use super::{ParseBoardError, board, fields, refuse_blanks, wide_board, words};
 use crate::{Board, WideBoard};
 
 /// How many lines of words may stand above a header.
@@ -145,11 +145,11 @@ impl<R: BufRead> Reader<R> {
         }
         self.begin_boards();
         // With a single column, nothing says that a comma is a delimiter and not a gap between two cells.
-        let Some(header) = self.header.as_ref().filter(|header| header.fields > 1) else {
+        let Some(header) = self.header.as_mut().filter(|header| header.fields > 1) else {
             self.take_text(number, line);
             return Ok(());
         };
-        let record = match records::read(line, header.delimiter, &mut self.lines)? {
+        let record = match header.records.read(line, &mut self.lines)? {
             Ok(record) if record.len() == header.fields => Ok(record),
             Ok(record) => {
                 Err(ParseBoardError::FieldCount { found: record.len(), expected: header.fields })

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::{DELIMITERS, records, words};
+use super::records::Records;
+use super::{DELIMITERS, words};
 
 /// Names for a column of whole boards, in order of preference.
 const BOARD_NAMES: [&str; 8] =
@@ -13,7 +14,8 @@ const BOARD_NAMES: [&str; 8] =
 /// Which fields of each record hold the board.
 #[derive(Debug)]
 pub(super) struct Header {
-    pub(super) delimiter: u8,
+    /// Splits records at the header's delimiter.
+    pub(super) records: Records,
     pub(super) fields: usize,
     /// How many of the fields are not blank.
     pub(super) names: usize,
@@ -28,16 +30,18 @@ impl Header {
         // A name may hold another delimiter, so the one that gives the most fields is tried first.
         let delimiters = delimiter
             .map_or(DELIMITERS.map(|symbol| symbol as u8).into(), |given| Vec::from([given]));
-        let mut splits = Vec::from_iter(
-            delimiters.into_iter().map(|delimiter| (delimiter, records::split(line, delimiter))),
-        );
+        let mut splits = Vec::from_iter(delimiters.into_iter().map(|delimiter| {
+            let mut records = Records::new(delimiter);
+            let names = records.split(line);
+            (records, names)
+        }));
         splits.sort_by_key(|(_, names)| core::cmp::Reverse(names.len()));
-        splits.into_iter().find_map(|(delimiter, names)| {
+        splits.into_iter().find_map(|(records, names)| {
             let names =
                 Vec::from_iter(names.iter().map(|name| name.trim_matches('"').to_lowercase()));
             let (fields, columns) = (names.len(), columns(&names)?);
             Some(Self {
-                delimiter,
+                records,
                 fields,
                 names: names.iter().filter(|name| !name.is_empty()).count(),
                 columns,

@@ -1,65 +1,85 @@
-//! One record of a CSV file, whose quoted fields may go on over several lines.
+//! The records of a CSV file, whose quoted fields may go on over several lines.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 use std::string::String;
+use std::vec::Vec;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::ParseBoardError;
 use super::lines::{LIMIT, Line, Lines};
 
-/// The fields of one line.
-pub(super) fn split(line: &str, delimiter: u8) -> StringRecord {
-    parse(line.as_bytes(), delimiter).unwrap_or_default()
+/// Splits records into trimmed fields. It is slow to make, so one serves a whole file.
+#[derive(Debug)]
+pub(super) struct Records {
+    parser: Reader,
+    /// The record in hand: its finished fields, and the start of the next.
+    fields: Vec<String>,
+    field: Vec<u8>,
 }
 
-/// The record that starts with `first`. It takes from `lines` only what belongs to that record.
-pub(super) fn read(
-    first: &str,
-    delimiter: u8,
-    lines: &mut Lines<impl BufRead>,
-) -> io::Result<Result<StringRecord, ParseBoardError>> {
-    let mut feed = Feed {
-        lines,
-        line: io::Cursor::new(String::from(first) + "\n"),
-        length: first.len(),
-        is_cut: false,
-    };
-    let record = parse(&mut feed, delimiter)?;
-    Ok(if feed.is_cut { Err(ParseBoardError::OpenQuote) } else { Ok(record) })
-}
+impl Records {
+    pub(super) fn new(delimiter: u8) -> Self {
+        let parser = ReaderBuilder::new().delimiter(delimiter).build();
+        Self { parser, fields: Vec::new(), field: Vec::new() }
+    }
 
-fn parse(input: impl Read, delimiter: u8) -> io::Result<StringRecord> {
-    let mut record = StringRecord::new();
-    let mut reader = ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .trim(Trim::All)
-        .from_reader(input);
-    reader.read_record(&mut record)?;
-    Ok(record)
-}
+    /// The fields of one line. Its end closes an open quote.
+    pub(super) fn split(&mut self, line: &str) -> Vec<String> {
+        if !self.feed(line) {
+            self.feed("");
+        }
+        self.take()
+    }
 
-/// Gives the CSV reader a line at a time. That reader asks for another only while a quote is open.
-struct Feed<'a, R> {
-    lines: &'a mut Lines<R>,
-    line: io::Cursor<String>,
-    /// The bytes of the record so far.
-    length: usize,
-    is_cut: bool,
-}
-
-impl<R: BufRead> Read for Feed<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.fill_buf()?.is_empty() && !self.is_cut {
-            match self.lines.next()? {
-                Some(Line::Text(line)) if self.length + line.len() < LIMIT => {
-                    self.length += line.len() + 1;
-                    self.line = io::Cursor::new(line + "\n");
+    /// The record that starts with `first`. It takes from `lines` only what belongs to that record.
+    pub(super) fn read(
+        &mut self,
+        first: &str,
+        lines: &mut Lines<impl BufRead>,
+    ) -> io::Result<Result<Vec<String>, ParseBoardError>> {
+        let (mut line, mut length) = (String::from(first), first.len());
+        while !self.feed(&(line + "\n")) {
+            match lines.next() {
+                Ok(Some(Line::Text(next))) if length + next.len() < LIMIT => {
+                    length += next.len() + 1;
+                    line = next;
                 }
-                _ => self.is_cut = true,
+                end => {
+                    self.take();
+                    return end.map(|_| Err(ParseBoardError::OpenQuote));
+                }
             }
         }
-        self.line.read(buffer)
+        Ok(Ok(self.take()))
+    }
+
+    /// Returns whether `text` ends the record. The parser takes an empty text for the end of its input.
+    fn feed(&mut self, text: &str) -> bool {
+        let (mut input, mut output) = (text.as_bytes(), [0; 256]);
+        loop {
+            let (result, read, written) = self.parser.read_field(input, &mut output);
+            input = &input[read..];
+            self.field.extend_from_slice(&output[..written]);
+            match result {
+                ReadFieldResult::InputEmpty => return false,
+                ReadFieldResult::OutputFull => {}
+                ReadFieldResult::Field { record_end } => {
+                    self.fields.push(String::from_utf8_lossy(&self.field).trim().into());
+                    self.field.clear();
+                    if record_end {
+                        return true;
+                    }
+                }
+                ReadFieldResult::End => return true,
+            }
+        }
+    }
+
+    /// Takes the finished fields, and gets ready for the next record.
+    fn take(&mut self) -> Vec<String> {
+        self.parser.reset();
+        self.field.clear();
+        core::mem::take(&mut self.fields)
     }
 }

@@ -74,6 +74,15 @@ fn a_quoted_note_may_hold_anything() {
 }
 
 #[test]
+fn a_quote_that_is_cut_off_leaves_nothing_in_the_next_record() {
+    let (long, too_long) = ("é".repeat(1000), "x".repeat(1 << 20));
+    assert_eq!(
+        read(format!("note,board\n{long},{HEX}\n\"open\n{too_long}\n\"{long}\",{HEX}")),
+        [HEX, "line 3: a quote is never closed", HEX]
+    );
+}
+
+#[test]
 fn a_title_or_a_sep_line_may_stand_above_the_header() {
     for top in [
         "sep=,",

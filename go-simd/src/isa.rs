@@ -55,6 +55,14 @@ impl Isa {
         }
     }
 
+    /// Whether this is AVX-512, and the CPU also has its population count, as Ice Lake and Zen 4 do.
+    pub(crate) fn counts_bits(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self == Self::Avx512 && cpu_has!("avx512vpopcntdq");
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// The name that [`FromStr`] reads.
     pub const fn name(self) -> &'static str {
         match self {

@@ -19,19 +19,32 @@ use crate::{Isa, MissingIsa, portable};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd {
-    /// Invariant: this CPU has the instruction set. The `unsafe` calls below rely on that.
+    /// Invariant: this CPU has the instruction set, and with `counts_bits` also VPOPCNTDQ. The `unsafe` calls below
+    /// rely on that.
     isa: Isa,
+    counts_bits: bool,
 }
 
 impl Simd {
     /// The backend for `isa`, if this CPU has it.
     pub fn new(isa: Isa) -> Result<Self, MissingIsa> {
-        if isa.is_available() { Ok(Self { isa }) } else { Err(MissingIsa(isa)) }
+        if isa.is_available() {
+            Ok(Self { isa, counts_bits: isa.counts_bits() })
+        } else {
+            Err(MissingIsa(isa))
+        }
     }
 
     /// The backend for the widest instruction set that this CPU has.
     pub fn widest() -> Self {
-        Self { isa: Isa::widest() }
+        let isa = Isa::widest();
+        Self { isa, counts_bits: isa.counts_bits() }
+    }
+
+    /// The same backend, with only the instructions that every CPU of its instruction set has. It plays the same games.
+    #[must_use]
+    pub const fn without_extensions(self) -> Self {
+        Self { counts_bits: false, ..self }
     }
 
     /// The instruction set in use.
@@ -82,6 +95,9 @@ impl Runner for Simd {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the constructors saw that the CPU has this instruction set.
             Isa::Avx2 => unsafe { x86::play::<x86::Avx2>(batch, parts, visit) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the constructors saw that the CPU has this instruction set, and VPOPCNTDQ.
+            Isa::Avx512 if self.counts_bits => unsafe { x86::play_counting(batch, parts, visit) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the constructors saw that the CPU has this instruction set.
             Isa::Avx512 => unsafe { x86::play::<x86::Avx512>(batch, parts, visit) },

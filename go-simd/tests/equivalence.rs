@@ -8,7 +8,10 @@ use go_oracle::conformance::{check_backends, check_runners};
 use go_simd::{Isa, MissingIsa, Simd, Threaded};
 
 fn every_simd() -> Vec<Simd> {
-    isas_of_this_cpu().into_iter().map(|isa| Simd::new(isa).unwrap()).collect()
+    let each = isas_of_this_cpu().into_iter().map(|isa| Simd::new(isa).unwrap());
+    let mut simds: Vec<_> = each.flat_map(|simd| [simd, simd.without_extensions()]).collect();
+    simds.dedup();
+    simds
 }
 
 #[test]

@@ -72,29 +72,51 @@ impl Layout {
         (row % self.words, (row / self.words) as u32 * self.stride())
     }
 
+    /// Calls `work` with the layout for `size` as a constant, so that it needs no divisions.
+    #[inline(always)]
+    pub(crate) fn with<T>(size: Size, work: impl FnOnce(Self) -> T) -> T {
+        match Self::of(size) {
+            Self::SMALL => work(Self::SMALL),
+            Self::MEDIUM => work(Self::MEDIUM),
+            _ => work(Self::LARGE),
+        }
+    }
+
     pub(crate) fn pack(set: &PointSet) -> Words {
         let mut words = Words::default();
-        for row in 0..set.size().get() {
-            let (word, shift) = Self::of(set.size()).place(row);
-            words[word] |= u64::from(set.row(row)) << shift;
-        }
+        Self::with(
+            set.size(),
+            #[inline(always)]
+            |layout| {
+                for row in 0..set.size().get() {
+                    let (word, shift) = layout.place(row);
+                    words[word] |= u64::from(set.row(row)) << shift;
+                }
+            },
+        );
         words
     }
 
     pub(crate) fn pack_point(size: Size, point: Option<Point>) -> Words {
         let mut words = Words::default();
         if let Some(point) = point {
-            let (word, shift) = Self::of(size).place(point.row());
+            let (word, shift) = Self::with(size, |layout| layout.place(point.row()));
             words[word] = 1 << (shift + point.column() as u32);
         }
         words
     }
 
     pub(crate) fn unpack(size: Size, words: &Words) -> PointSet {
-        PointSet::from_rows(size, |row| {
-            let (word, shift) = Self::of(size).place(row);
-            (words[word] >> shift) as u32
-        })
+        Self::with(
+            size,
+            #[inline(always)]
+            |layout| {
+                PointSet::from_rows(size, |row| {
+                    let (word, shift) = layout.place(row);
+                    (words[word] >> shift) as u32
+                })
+            },
+        )
     }
 }
 

@@ -7,6 +7,7 @@
 //! A backend that brings its own threads, as a GPU does, gives each a [`SingleLane`] instead.
 
 mod count;
+mod interleaved;
 mod layout;
 mod planes;
 mod scalar;
@@ -18,6 +19,7 @@ pub use crate::playout::{
     LanePosition, MarkPlace, PackedEnding, PackedMarks, PackedPosition, SingleLane,
     SingleLane as Solo, SizeClass, play, play_moves,
 };
+pub(crate) use interleaved::{Interleaved, each_vector, interleave};
 pub use layout::draw_order;
 pub(crate) use layout::{Layout, Words};
 pub(crate) use planes::{Planes, each_word, planes};
@@ -80,6 +82,19 @@ pub trait Lanes:
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         clear ^ (self & (set ^ clear))
+    }
+
+    /// `self | (first & second)`. The flood fills are long chains of these. A backend that has one instruction for it
+    /// should keep the optimiser from regrouping them, which takes more.
+    #[inline(always)]
+    fn or_and(self, first: Self, second: Self) -> Self {
+        self | (first & second)
+    }
+
+    /// The bits that are set in at least two of the three.
+    #[inline(always)]
+    fn majority(self, second: Self, third: Self) -> Self {
+        (self & second) | (third & (self | second))
     }
 
     /// Each lane shifted towards the high bits by its lane of `bits`, which is less than the width.

@@ -99,7 +99,7 @@ impl<V: Lanes, const W: usize> Planes<V, W> {
     pub(crate) fn twice_beside(&self, i: usize) -> V {
         let (left, right, above, below) =
             (self.left(i), self.right(i), self.above(i), self.below(i));
-        (left & right) | (above & below) | ((left | right) & (above | below))
+        left.majority(right, above) | (below & (left | right | above))
     }
 
     /// Word `i` of the points that have a member `rows` above them, from -2 to 2.
@@ -130,17 +130,34 @@ impl<V: Lanes, const W: usize> Planes<V, W> {
         let mut filled = planes!(|i| self[i] & within[i]);
         let mut is_whole = filled.is_empty();
         while (!is_whole).to_bits() != 0 {
+            filled.sweep(within);
             is_whole = filled.grow(within);
         }
         filled
     }
 
+    /// The union of the words. Each bit of it stands for a strip of `W` points, one above the other.
+    #[inline(always)]
+    pub(crate) fn strips(&self) -> V {
+        let mut any = V::splat(0);
+        each_word!(|i| any = any | self[i]);
+        any
+    }
+
+    /// The [strips](Self::strips) of the points that both sets have.
+    #[inline(always)]
+    pub(crate) fn common_strips(&self, other: &Self) -> V {
+        let mut any = self[0] & other[0];
+        each_word!(|i| if i > 0 {
+            any = any.or_and(self[i], other[i]);
+        });
+        any
+    }
+
     /// The mask of lanes where the set is empty.
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> V {
-        let mut any = V::splat(0);
-        each_word!(|i| any = any | self[i]);
-        any.is_zero()
+        self.strips().is_zero()
     }
 
     /// The mask of lanes where the set has at most one point.
@@ -167,14 +184,56 @@ impl<V: Lanes, const W: usize> Planes<V, W> {
     /// a rank of 0 gives an empty set.
     #[inline(always)]
     pub(crate) fn nth(&self, before: &Self, rank: V) -> Self {
-        let earlier = planes!(|i| if i == 0 { V::splat(0) } else { rank.less_than(before[i]) });
-        let (mut word, mut skipped) = (V::splat(0), V::splat(0));
-        each_word!(|i| {
-            word = earlier[i].select(word, self[i]);
-            skipped = earlier[i].select(skipped, before[i]);
+        let (word, bit) = Self::find_nth(
+            rank,
+            #[inline(always)]
+            |i| (self[i], before[i]),
+        );
+        Self::in_word(word, bit)
+    }
+
+    /// The index of the word that has a set's `rank`-th point, and the point's bit. `words` gives each word, with the
+    /// count before it.
+    #[inline(always)]
+    pub(crate) fn find_nth(rank: V, words: impl Fn(usize) -> (V, V)) -> (V, V) {
+        let (mut found, mut skipped, mut index) = (words(0).0, V::splat(0), V::splat(W as u64 - 1));
+        each_word!(|i| if i > 0 {
+            let (word, before) = words(i);
+            let is_earlier = rank.less_than(before);
+            (found, skipped) = (is_earlier.select(found, word), is_earlier.select(skipped, before));
+            // A mask of all ones is -1 as an integer.
+            index = index.plus(is_earlier);
         });
-        let bit = word.nth_one(rank.minus(skipped));
-        planes!(|i| bit & if i + 1 < W { earlier[i + 1] & !earlier[i] } else { !earlier[i] })
+        (index, found.nth_one(rank.minus(skipped)))
+    }
+
+    /// Each lane's word at its own `index`.
+    #[inline(always)]
+    pub(crate) fn word_at(&self, index: V) -> V {
+        let mut word = self[0];
+        each_word!(|i| if i > 0 {
+            word = (index ^ V::splat(i as u64)).is_zero().select(self[i], word);
+        });
+        word
+    }
+
+    /// The set that has `bits` in the word at `index`, and nothing else.
+    #[inline(always)]
+    pub(crate) fn in_word(index: V, bits: V) -> Self {
+        planes!(|i| bits & (index ^ V::splat(i as u64)).is_zero())
+    }
+
+    /// Spreads through `within`, which holds the set: left by one point, then up and down by a strip, and then right to
+    /// the end of each run, by the carry of an addition. That fills most small groups at once.
+    #[inline(always)]
+    pub(crate) fn sweep(&mut self, within: &Self) {
+        each_word!(|i| self[i] = self[i].or_and(self.right(i), within[i]));
+        each_word!(|i| {
+            let down = W - 1 - i;
+            self[i] = self[i].or_and(self.below(i), within[i]);
+            self[down] = self[down].or_and(self.above(down), within[down]);
+        });
+        each_word!(|i| self[i] = self[i].or_and(within[i], !within[i].plus(self[i])));
     }
 
     /// Spreads one step through `within`, and returns the mask of lanes where nothing was added.

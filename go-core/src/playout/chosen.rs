@@ -60,7 +60,7 @@ impl LanePosition {
         // Unrolled here, since the optimiser gives up on 19 rows. Where the size is known, every shift is a constant.
         macro_rules! rows {
             ($($row:literal)*) => {$(if $row < side {
-                let (word, shift) = self.with_layout(#[inline(always)] |layout| layout.place($row));
+                let (word, shift) = Layout::with(self.size, #[inline(always)] |layout| layout.place($row));
                 let (row, first) = (self.legal[word] >> shift & ((1 << side) - 1), (side - 1 - $row) * side);
                 bits[first / 64] |= row << (first % 64);
                 if first % 64 + side > 64 {
@@ -79,7 +79,8 @@ impl LanePosition {
         if self.captured.iter().fold(0, |any, word| any | word) == 0 {
             return;
         }
-        self.with_layout(
+        Layout::with(
+            self.size,
             #[inline(always)]
             |layout| {
                 for (word, mut bits) in self.captured.into_iter().take(layout.words).enumerate() {
@@ -92,16 +93,6 @@ impl LanePosition {
                 }
             },
         );
-    }
-
-    /// Makes the layout a constant in `work`, which then needs no divisions.
-    #[inline(always)]
-    fn with_layout<T>(&self, work: impl FnOnce(Layout) -> T) -> T {
-        match Layout::of(self.size) {
-            Layout::SMALL => work(Layout::SMALL),
-            Layout::MEDIUM => work(Layout::MEDIUM),
-            _ => work(Layout::LARGE),
-        }
     }
 }
 

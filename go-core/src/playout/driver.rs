@@ -3,14 +3,18 @@
 use core::ops::Range;
 
 use super::finished::Playout;
+use super::games::Games;
 use super::grid::Grid;
 use super::queue::{PlayoutId, Queue};
-use super::step::Games;
-use crate::lanes::{Lanes, Layout};
+use super::step::{Attempt, step};
+use crate::lanes::{Interleaved, Lanes, Layout};
 use crate::{Batch, Generator, Policy, Size};
 
-/// The most games in flight, since each is one bit of a `u32`.
-const MAX_SLOTS: usize = u32::BITS as usize;
+/// The most games in flight, since each is one bit of a `u64`.
+const MAX_SLOTS: usize = u64::BITS as usize;
+
+/// A policy is a constant parameter by its place in [`Policy::ALL`].
+const PATTERN: usize = Policy::Pattern as usize;
 
 /// Plays on the lanes of `Narrow`, which has 32-bit words, or for large boards on those of `Wide`,
 /// which has 64-bit words. A backend's [`Runner::for_each_in`](crate::Runner::for_each_in) need only
@@ -21,81 +25,76 @@ pub fn play<Narrow: Lanes<Word = u32>, Wide: Lanes<Word = u64>>(
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     let Some(size) = batch.size() else { return };
-    // A step on a small board is mostly one chain of dependent instructions, so two vectors of games
-    // are interleaved to hide its latency. Larger boards keep the CPU busy with one.
-    let play = match Layout::of(size) {
-        Layout::SMALL => play_packed::<Narrow, { Layout::SMALL.words }, 2>,
-        Layout::MEDIUM => play_packed::<Narrow, { Layout::MEDIUM.words }, 1>,
-        _ => play_packed::<Wide, { Layout::LARGE.words }, 1>,
+    // The loop is compiled once for each policy, so that a step never branches on the policy.
+    let play = match batch.policy() {
+        Policy::Uniform => driver::<Narrow, Wide, { Policy::Uniform as usize }>(size),
+        Policy::Liberty => driver::<Narrow, Wide, { Policy::Liberty as usize }>(size),
+        Policy::Pattern => driver::<Narrow, Wide, PATTERN>(size),
     };
     play(batch, size, parts, visit);
 }
 
-/// Compiles the loop once for each policy, so that a step never branches on the policy.
-fn play_packed<V: Lanes, const W: usize, const VECTORS: usize>(
+type Driver =
+    fn(&Batch<'_>, Size, &mut dyn Iterator<Item = Range<u64>>, &mut dyn FnMut(&Playout<'_>));
+
+/// Chooses how many vectors of games are in flight, to hide the latency of a step. It pays to have many only with
+/// AVX-512, which has 32 registers. There the words of two small boards fit, so those are interleaved throughout.
+/// The `Pattern` step has loops that wait for every lane, so it gains from nothing more.
+fn driver<Narrow: Lanes<Word = u32>, Wide: Lanes<Word = u64>, const POLICY: usize>(
+    size: Size,
+) -> Driver {
+    macro_rules! by_layout {
+        ($Small:ty, $small_vectors:literal, $vectors:literal) => {
+            match Layout::of(size) {
+                Layout::SMALL => enter::<$Small, { Layout::SMALL.words }, $small_vectors, POLICY>,
+                Layout::MEDIUM => enter::<Narrow, { Layout::MEDIUM.words }, $vectors, POLICY>,
+                _ => enter::<Wide, { Layout::LARGE.words }, $vectors, POLICY>,
+            }
+        };
+    }
+    // A `const` condition keeps the other branch from being compiled.
+    if const { Narrow::COUNT < 16 } {
+        if const { POLICY == PATTERN } {
+            by_layout!(Narrow, 1, 1)
+        } else {
+            by_layout!(Narrow, 2, 1)
+        }
+    } else if const { POLICY == PATTERN } {
+        by_layout!(Interleaved<Narrow, 2>, 1, 1)
+    } else {
+        by_layout!(Interleaved<Narrow, 2>, 2, 4)
+    }
+}
+
+fn enter<V: Lanes, const W: usize, const VECTORS: usize, const POLICY: usize>(
     batch: &Batch<'_>,
     size: Size,
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
-    let records = batch.records_first_plays();
-    macro_rules! drive_with {
-        (|$vectors:ident, $grid:ident| $step:expr) => {
-            V::enter(
-                #[inline(always)]
-                || {
-                    drive(
-                        batch,
-                        size,
-                        parts,
-                        visit,
-                        #[inline(always)]
-                        |$vectors, $grid: &Grid<V, W>| $step,
-                    );
-                },
-            )
-        };
-    }
-    match batch.policy() {
-        Policy::Uniform => {
-            drive_with!(|vectors, grid| step::<V, W, VECTORS>(
-                vectors,
-                grid,
-                Policy::Uniform,
-                records
-            ))
-        }
-        Policy::Liberty => {
-            drive_with!(|vectors, grid| step::<V, W, VECTORS>(
-                vectors,
-                grid,
-                Policy::Liberty,
-                records
-            ))
-        }
-        // The `Pattern` step has loops, so two vectors cannot be interleaved in it.
-        Policy::Pattern => drive_with!(|vectors, grid| pattern_step(vectors, grid, records)),
-    }
+    V::enter(
+        #[inline(always)]
+        || drive::<V, W, VECTORS, POLICY>(batch, size, parts, visit),
+    );
 }
 
-/// `step` takes one step in every lane, and returns the slots whose games ended.
 #[inline(always)]
-fn drive<V: Lanes, const W: usize, const VECTORS: usize>(
+fn drive<V: Lanes, const W: usize, const VECTORS: usize, const POLICY: usize>(
     batch: &Batch<'_>,
     size: Size,
     parts: &mut dyn Iterator<Item = Range<u64>>,
     visit: &mut dyn FnMut(&Playout<'_>),
-    step: impl Fn(&mut [Games<V, W>; VECTORS], &Grid<V, W>) -> u32,
 ) {
     const { assert!(V::COUNT >= 1 && V::COUNT * VECTORS <= MAX_SLOTS) };
     // A local copy avoids false sharing: the caller's batch may lie beside totals that a thread writes.
     let batch = &{ *batch };
     let grid = Grid::<V, W>::new(size);
     let mut queue = Queue::new(batch, parts);
-    let mut vectors = [Games::<V, W>::new(); VECTORS];
+    let (mut vectors, records) = ([Games::<V, W>::new(); VECTORS], batch.records_first_plays());
+    let mut attempts = [Attempt::new(); VECTORS];
     let mut ids = [PlayoutId::default(); MAX_SLOTS];
-    let mut busy = 0;
-    let mut free = u32::MAX >> (MAX_SLOTS - V::COUNT * VECTORS);
+    let mut busy = 0u64;
+    let mut free = u64::MAX >> (MAX_SLOTS - V::COUNT * VECTORS);
     loop {
         for slot in slots_in(free) {
             // A lane that gets no playout keeps stepping its old game, and the result is ignored.
@@ -108,9 +107,25 @@ fn drive<V: Lanes, const W: usize, const VECTORS: usize>(
         if busy == 0 {
             return;
         }
+        let in_use = busy.ilog2() as usize / V::COUNT + 1;
         free = 0;
         while free == 0 {
-            free = busy & step(&mut vectors, &grid);
+            free = busy
+                & if const { POLICY == PATTERN } {
+                    // Keeps the games in memory. The optimiser would copy them to other memory for the loop, and back.
+                    if const { V::COUNT > 16 } {
+                        core::hint::black_box(&mut vectors);
+                    }
+                    vectors[0].pattern_step(&grid, records).to_bits().into()
+                } else {
+                    step(
+                        (&mut vectors, &mut attempts),
+                        in_use,
+                        &grid,
+                        const { Policy::ALL[POLICY] },
+                        records,
+                    )
+                };
         }
         busy &= !free;
         for slot in slots_in(free) {
@@ -123,36 +138,7 @@ fn drive<V: Lanes, const W: usize, const VECTORS: usize>(
 }
 
 #[inline(always)]
-fn pattern_step<V: Lanes, const W: usize>(
-    [games]: &mut [Games<V, W>; 1],
-    grid: &Grid<V, W>,
-    records_first_plays: bool,
-) -> u32 {
-    games.pattern_step(grid, records_first_plays).to_bits()
-}
-
-/// The step of one or two vectors of games under `Uniform` or `Liberty`.
-#[inline(always)]
-fn step<V: Lanes, const W: usize, const VECTORS: usize>(
-    vectors: &mut [Games<V, W>; VECTORS],
-    grid: &Grid<V, W>,
-    policy: Policy,
-    records_first_plays: bool,
-) -> u32 {
-    let first = vectors[0].draw(grid, policy);
-    if const { VECTORS == 1 } {
-        vectors[0].play(&first, grid, policy, records_first_plays).to_bits()
-    } else {
-        let last = vectors[VECTORS - 1].draw(grid, policy);
-        let ended = vectors[0].play(&first, grid, policy, records_first_plays).to_bits();
-        ended
-            | vectors[VECTORS - 1].play(&last, grid, policy, records_first_plays).to_bits()
-                << V::COUNT
-    }
-}
-
-#[inline(always)]
-fn slots_in(mut bits: u32) -> impl Iterator<Item = usize> {
+fn slots_in(mut bits: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let slot = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -85,7 +85,9 @@ pub(super) fn reached<V: Lanes, const W: usize>(
     let (mut black, mut white) = (Planes::<V, W>::splat(black), Planes::<V, W>::splat(white));
     let layout = Planes::<V, W>::LAYOUT;
     let empty = planes!(|i| V::splat(layout.board_word(size, i)) ^ black[i] ^ white[i]);
-    while (black.grow(&empty) & white.grow(&empty)).to_bits() == 0 {}
+    // Most playouts leave no two empty points side by side, and then one step is known to be enough.
+    let is_scattered = planes!(|i| empty.right(i) | empty.above(i)).common_strips(&empty).is_zero();
+    while ((black.grow(&empty) & white.grow(&empty)) | is_scattered).to_bits() == 0 {}
     [black, white]
 }
 

@@ -1,7 +1,7 @@
 //! The playout, written once for any number of lanes.
 //!
 //! Read [`step`] first: it draws one candidate move in every lane and plays it. [`neighborhood`] finds
-//! the candidates, [`fill`] finds captures and suicide, and [`driver`] keeps the lanes busy.
+//! the candidates, [`fill`] finds captures and suicide, and [`driver`] keeps the lanes of [`games`] busy.
 //! [`pattern`] is the step of the `Pattern` policy, [`custom`] plays a closure's moves, and [`chosen`] a caller's.
 
 mod chosen;
@@ -9,6 +9,7 @@ mod custom;
 mod driver;
 mod fill;
 mod finished;
+mod games;
 mod grid;
 mod marks;
 mod neighborhood;

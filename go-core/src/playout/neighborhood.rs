@@ -3,25 +3,23 @@
 use super::grid::Grid;
 use crate::lanes::{Lanes, Planes, each_word, planes};
 
-/// The empty points that are not eyes of the side to move.
+/// The empty points that are not eyes of the side to move. `beside_empty` has the points with an empty neighbour.
 #[inline(always)]
 pub(super) fn outside_eyes<V: Lanes, const W: usize>(
     grid: &Grid<V, W>,
-    own: &Planes<V, W>,
     enemy: &Planes<V, W>,
     empty: &Planes<V, W>,
+    beside_empty: &Planes<V, W>,
 ) -> Planes<V, W> {
-    let gaps = planes!(|i| grid.points[i] ^ own[i]);
     planes!(|i| {
-        //  a . b    x is no eye if a neighbour is a gap (not the mover's), or if two diagonals are
-        //  L x .    enemies. Enemies on both a and c count as a gap at L, so one shift tests both.
-        //  c . d    The other cases are an enemy on each side, or on the edge any one enemy.
+        //  a . b    x is no eye if a neighbour is empty or an enemy, or if two diagonals are enemies.
+        //  L x .    Enemies on both a and c count as one at L, so one shift tests both. The other
+        //  c . d    cases are an enemy on each side, or on the edge any one enemy.
         let (above, below) = (enemy.above(i), enemy.below(i));
-        let (breaks_eye, one) = (gaps[i] | (above & below), above | below);
-        let (left, right) = (one.plus(one), one.shift_right(1));
-        let open =
-            breaks_eye.plus(breaks_eye) | breaks_eye.shift_right(1) | gaps.above(i) | gaps.below(i);
-        empty[i] & (open | (left & right) | (grid.edge[i] & (left | right)))
+        let (breaks_eye, one) = (enemy[i].or_and(above, below), above | below);
+        let diagonals = one.plus(one).majority(one.shift_right(1), grid.edge[i]);
+        let beside_enemy = breaks_eye.plus(breaks_eye) | breaks_eye.shift_right(1) | one;
+        empty[i] & (beside_enemy | diagonals | beside_empty[i])
     })
 }
 
@@ -40,12 +38,12 @@ impl<V: Lanes, const W: usize> Liberties<V, W> {
         each_word!(|i| {
             let (left, right) = (empty.left(i), empty.right(i));
             let (above, below) = (empty.above(i), empty.below(i));
-            let (horizontal, vertical) = (left | right, above | below);
-            one[i] = horizontal | vertical;
-            two[i] = (left & right) | (above & below) | (horizontal & vertical);
+            let (any_of_three, two_of_three) = (left | right | above, left.majority(right, above));
+            one[i] = any_of_three | below;
+            two[i] = two_of_three.or_and(any_of_three, below);
         });
         // Adjacent stones share no neighbour, so if each has a liberty, their group has two.
         let with_liberty = planes!(|i| enemy[i] & one[i]);
-        Self { one, two: planes!(|i| two[i] | (with_liberty[i] & with_liberty.beside(i))) }
+        Self { one, two: planes!(|i| two[i].or_and(with_liberty[i], with_liberty.beside(i))) }
     }
 }

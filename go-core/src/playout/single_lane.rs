@@ -1,11 +1,12 @@
 //! The playout one step at a time, for a caller that has a thread for each game.
 
-use core::fmt;
+use core::{array, fmt};
 
 use super::finished::Playout;
+use super::games::Games;
 use super::grid::Grid;
 use super::packed::{PackedEnding, PackedPosition};
-use super::step::Games;
+use super::step::{Attempt, step};
 use crate::lanes::{Lanes, Layout};
 use crate::{Generator, Komi, Policy, Size};
 
@@ -94,11 +95,11 @@ impl<V: Lanes, const W: usize> SingleLane<V, W> {
     #[inline(always)]
     pub fn step(&mut self, policy: Policy, records_first_plays: bool) -> bool {
         let (game, grid) = (&mut self.game, &self.grid);
-        let ended = match policy {
-            Policy::Pattern => game.pattern_step(grid, records_first_plays),
-            _ => game.play(&game.draw(grid, policy), grid, policy, records_first_plays),
-        };
-        ended.to_bits() != 0
+        if policy == Policy::Pattern {
+            return game.pattern_step(grid, records_first_plays).to_bits() != 0;
+        }
+        step((array::from_mut(game), &mut [Attempt::new()]), 1, grid, policy, records_first_plays)
+            != 0
     }
 
     /// The playout that has just ended.

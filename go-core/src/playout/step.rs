@@ -1,200 +1,217 @@
-//! One step of a playout in every lane: draw a candidate, then play it or reject it.
+//! One step of `Uniform` or `Liberty` in every lane: draw a candidate, then play it or reject it.
 
-use super::fill::Links;
+use super::fill::{Links, Unfilled};
+use super::games::Games;
 use super::grid::Grid;
 use super::neighborhood::{self, Liberties};
-use super::packed::{PackedEnding, PackedPosition};
-use super::pattern::PatternState;
-use crate::lanes::{Lanes, Planes, Words, each_word, planes};
+use crate::Policy;
+use crate::lanes::{
+    Interleaved, Lanes, Layout, Planes, each_vector, each_word, interleave, planes,
+};
 use crate::random::Streams;
-use crate::{Generator, Policy, Size};
 
-/// A game in each lane, seen from its side to move.
-#[derive(Clone, Copy)]
-pub(super) struct Games<V, const W: usize> {
-    pub(super) own: Planes<V, W>,
-    pub(super) enemy: Planes<V, W>,
-    /// The ko point, and the candidates rejected in this turn.
-    pub(super) rejected: Planes<V, W>,
-    /// The opponent's eyes at the start of its last turn. Any that is still empty is still an eye.
-    enemy_eyes: Planes<V, W>,
-    /// The points that an unfinished fill has shown to reach a liberty.
-    has_liberty: Planes<V, W>,
-    /// Every point played on, and those of them that the side to move played first.
-    played: Planes<V, W>,
-    own_first: Planes<V, W>,
-    pub(super) pattern: PatternState<V, W>,
-    pub(super) random: Streams<V>,
-    moves_left: V,
-    /// The mask of lanes whose last move was a pass.
-    passed: V,
+/// Takes a step in the first `in_use` of `N` vectors of games, and returns a bit for each game that has just ended.
+///
+/// The parts that work on whole boards take one vector at a time, so that its words stay in registers. The parts
+/// between them are long chains of instructions on a single word, and take all the vectors at once.
+#[inline(always)]
+pub(super) fn step<V: Lanes, const W: usize, const N: usize>(
+    (vectors, attempts): (&mut [Games<V, W>; N], &mut [Attempt<V, W>; N]),
+    in_use: usize,
+    grid: &Grid<V, W>,
+    policy: Policy,
+    records_first_plays: bool,
+) -> u64 {
+    let (in_use, mut ended) = (in_use.clamp(1, N), 0);
+    for k in 0..in_use {
+        attempts[k].find_candidates(&mut vectors[k], grid, policy);
+    }
+    draw(vectors, attempts);
+    for k in 0..in_use {
+        attempts[k].fill(&mut vectors[k], grid, policy);
+    }
+    decide(vectors, attempts, policy);
+    for k in 0..in_use {
+        ended |= u64::from(attempts[k].play(&mut vectors[k], records_first_plays).to_bits())
+            << (k * V::COUNT);
+    }
+    ended
 }
 
-impl<V: Lanes, const W: usize> Games<V, W> {
+/// What the parts of a step hand on to each other. Nothing in it lasts from one step to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<V, const W: usize> {
+    candidates: Planes<V, W>,
+    /// How many candidates come before each word, and how many there are.
+    before: Planes<V, W>,
+    count: V,
+    /// The points with an empty neighbour, before the move.
+    beside_empty: Planes<V, W>,
+
+    /// The word and the bit of the candidate that is drawn. A lane that passes has no bit.
+    word: V,
+    bit: V,
+
+    /// The [strips](Planes::strips) of its enemy neighbours that have reached no liberty, and its own if it has not.
+    threatened: V,
+    stranded: V,
+
+    unfilled: Unfilled<V>,
+    /// The mask of lanes where the candidate is not allowed.
+    rejects: V,
+
+    /// The strips in which a stone that has reached no liberty has none.
+    settled: V,
+}
+
+impl<V: Lanes, const W: usize> Attempt<V, W> {
     #[inline(always)]
     pub(super) fn new() -> Self {
         let (none, zero) = (Planes::empty(), V::splat(0));
         Self {
-            own: none,
-            enemy: none,
-            rejected: none,
-            enemy_eyes: none,
-            has_liberty: none,
-            played: none,
-            own_first: none,
-            pattern: PatternState::new(),
-            random: Streams { counter: zero, key: zero },
-            moves_left: zero,
-            passed: zero,
+            candidates: none,
+            before: none,
+            count: zero,
+            beside_empty: none,
+            word: zero,
+            bit: zero,
+
+            threatened: zero,
+            stranded: zero,
+
+            unfilled: Unfilled { frontier: zero, right: zero, up: zero },
+            rejects: zero,
+            settled: zero,
         }
     }
 
-    /// Puts a new game in `lane`.
     #[inline(always)]
-    pub(super) fn start(&mut self, lane: usize, start: &PackedPosition, generator: &Generator) {
-        let none = Words::default();
-        self.own.set_lane(lane, &start.own);
-        self.enemy.set_lane(lane, &start.enemy);
-        self.rejected.set_lane(lane, &start.ko);
-        self.enemy_eyes.set_lane(lane, &none);
-        self.has_liberty.set_lane(lane, &none);
-        self.played.set_lane(lane, &none);
-        self.own_first.set_lane(lane, &none);
-        self.pattern.start(lane, start);
-        self.random.counter.set_lane(lane, generator.0.counter.into());
-        self.random.key.set_lane(lane, generator.0.key.into());
-        self.moves_left.set_lane(lane, start.move_limit.into());
-        self.passed.set_lane(lane, 0);
-    }
-
-    /// Takes out the game in `lane`, which has ended.
-    #[inline(always)]
-    pub(super) fn ending(&self, lane: usize, size: Size, white_started: bool) -> PackedEnding {
-        let moves = size.move_limit() - self.moves_left.lane(lane) as u32;
-        let (own, enemy) = (self.own.lane(lane), self.enemy.lane(lane));
-        let (own_first, mut enemy_first) = (self.own_first.lane(lane), self.played.lane(lane));
-        each_word!(|i| enemy_first[i] ^= own_first[i]);
-        let (stones, first_plays) = if white_started == (moves % 2 == 1) {
-            ([own, enemy], [own_first, enemy_first])
-        } else {
-            ([enemy, own], [enemy_first, own_first])
-        };
-        PackedEnding { stones, first_plays, moves: moves.into() }
-    }
-
-    /// The first half of a step under `Uniform` or `Liberty`: draws a candidate in each lane.
-    #[inline(always)]
-    pub(super) fn draw(&self, grid: &Grid<V, W>, policy: Policy) -> Draw<V, W> {
-        let empty = self.empty_points(grid);
-        let open = neighborhood::outside_eyes(grid, &self.own, &self.enemy, &empty);
-        let eyes = planes!(|i| empty[i] ^ open[i]);
-        let liberties = Liberties::new(&self.enemy, &empty);
-        let suicide = planes!(|i| self.enemy_eyes[i] & liberties.two.beside(i));
-        let candidates = planes!(|i| match policy {
-            // `rejected` and `suicide` are disjoint subsets of `open` here, so `^` subtracts them.
-            Policy::Uniform => open[i] ^ self.rejected[i] ^ suicide[i],
-            _ => empty[i] & !(self.rejected[i] | suicide[i]),
+    fn find_candidates(&mut self, games: &mut Games<V, W>, grid: &Grid<V, W>, policy: Policy) {
+        let (enemy, empty) = (games.enemy, games.empty_points(grid));
+        let Liberties { one, two } = Liberties::new(&enemy, &empty);
+        let open = neighborhood::outside_eyes(grid, &enemy, &empty, &one);
+        self.beside_empty = one;
+        self.candidates = planes!(|i| {
+            let enemy_eyes = games.eyes[i] & (enemy.above(i) | enemy.below(i));
+            let suicide = enemy_eyes & two.beside(i);
+            games.eyes[i] = enemy_eyes | (empty[i] ^ open[i]);
+            games.has_liberty[i] = two[i].or_and(games.has_liberty[i], games.undecided);
+            match policy {
+                // `rejected` and `suicide` are disjoint subsets of `open` here, so `^` subtracts them.
+                Policy::Uniform => open[i] ^ games.rejected[i] ^ suicide,
+                _ => empty[i] & !(games.rejected[i] | suicide),
+            }
         });
-        let (before, count) = candidates.ranks();
-        let stone = candidates.nth(&before, self.random.peek_below(count));
-        Draw { stone, passes: count.is_zero(), eyes, liberties }
+        (self.before, self.count) = self.candidates.ranks();
     }
 
-    /// The second half of a step. Returns the mask of lanes whose game has just ended.
-    ///
-    /// Each lane plays its candidate, rejects it, or stays undecided because the flood fill has not
-    /// come far enough to tell. An undecided lane keeps its fill and draws the same candidate in the
-    /// next step. So no lane waits for another's fill, and there is no loop to mispredict.
+    /// Spreads from the liberties, on the board with the candidate.
     #[inline(always)]
-    pub(super) fn play(
-        &mut self,
-        draw: &Draw<V, W>,
-        grid: &Grid<V, W>,
-        policy: Policy,
-        records_first_plays: bool,
-    ) -> V {
-        let Draw { stone, passes, eyes, liberties } = draw;
-        let near = planes!(|i| stone.beside(i));
-        let own_after = planes!(|i| self.own[i] | stone[i]);
-        let links = Links::new(grid, &own_after);
-        // `liberties.one` was found before the move, so a neighbour of the new stone may be in it only
+    fn fill(&mut self, games: &mut Games<V, W>, grid: &Grid<V, W>, policy: Policy) {
+        let stone = Planes::in_word(self.word, self.bit);
+        let sides =
+            Planes::<V, W>::in_word(self.word, self.bit.shift_left(1) | self.bit.shift_right(1));
+        let near = planes!(|i| sides[i] | stone.above(i) | stone.below(i));
+        let enemies_near = planes!(|i| near[i] & games.enemy[i]);
+
+        let links = Links::new(grid, &games.enemy);
+        // `beside_empty` was found before the move, so a neighbour of the new stone may be in it only
         // for the liberty that has just been filled. `^` removes all those neighbours, and the fill
         // finds the ones that still have a liberty.
-        let mut has_liberty =
-            planes!(|i| self.has_liberty[i] | liberties.two[i] | (liberties.one[i] ^ near[i]));
+        let mut has_liberty = planes!(|i| games.has_liberty[i] | (self.beside_empty[i] ^ near[i]));
         links.spread(&mut has_liberty);
+        games.has_liberty = has_liberty;
+        self.unfilled = links.unfilled(&has_liberty);
 
         // Only the groups around the new stone can have lost their last liberty.
-        let no_liberty = planes!(|i| self.enemy[i] & !has_liberty[i]);
-        let captures_nothing = planes!(|i| no_liberty[i] & near[i]).is_empty();
-        let stone_has_liberty = planes!(|i| stone[i] & !has_liberty[i]).is_empty();
-        let fill_is_complete = links.is_complete(&has_liberty);
-        let decided = fill_is_complete | (captures_nothing & stone_has_liberty);
-        let mut rejects = fill_is_complete & captures_nothing & !stone_has_liberty;
+        self.threatened = planes!(|i| enemies_near[i] & !has_liberty[i]).strips();
+        self.stranded = self.bit & !has_liberty.word_at(self.word);
         if policy == Policy::Liberty {
-            let enclosed = planes!(|i| stone[i] & liberties.one[i]).is_empty();
-            let may_be_self_atari = enclosed & captures_nothing & stone_has_liberty & !*passes;
-            rejects = rejects
-                | self_atari(stone, &own_after, &self.empty_points(grid), may_be_self_atari);
+            let is_enclosed = (self.bit & self.beside_empty.word_at(self.word)).is_zero();
+            let is_quiet = (self.threatened | self.stranded).is_zero() & !self.count.is_zero();
+            let (own_after, empty) =
+                (planes!(|i| games.own[i] | stone[i]), games.empty_points(grid));
+            self.rejects = self_atari(&stone, &own_after, &empty, is_enclosed & is_quiet);
         }
-        let moves = decided & !rejects;
-        let captured = planes!(|i| no_liberty[i] & fill_is_complete);
+    }
+
+    /// Plays the candidate, or rejects it. Returns the mask of lanes whose game has just ended.
+    #[inline(always)]
+    fn play(&self, games: &mut Games<V, W>, records_first_plays: bool) -> V {
+        let (stone, rejects) = (Planes::in_word(self.word, self.bit), self.rejects);
+        let (moves, passes) = (!(games.undecided | rejects), self.count.is_zero());
+        let captured = planes!(|i| {
+            let (own, enemy) = (games.own[i], games.enemy[i]);
+            let captured = enemy & !games.has_liberty[i] & self.settled;
+            games.own[i] = moves.select(enemy ^ captured, own);
+            games.enemy[i] = moves.select(own | stone[i], enemy);
+            captured
+        });
         // A stone with no liberty and no friendly neighbour makes a ko if it captures exactly one stone.
-        // The test is skipped only with one lane: among many, some lane nearly always needs it.
-        let mut ko = moves & !stone_has_liberty;
-        if V::COUNT > 1 || ko.to_bits() != 0 {
-            ko = ko & planes!(|i| near[i] & self.own[i]).is_empty() & captured.is_at_most_one();
+        // Only among many lanes on a small board is the test needed too often for a branch to pay.
+        let mut ko = moves & !self.stranded.is_zero();
+        if const { V::COUNT > 1 && W == Layout::SMALL.words } || ko.to_bits() != 0 {
+            let is_alone = planes!(|i| stone.beside(i)).common_strips(&games.enemy).is_zero();
+            ko = ko & is_alone & captured.is_at_most_one();
         }
-
+        each_word!(|i| {
+            let rejected = games.rejected[i].or_and(stone[i], rejects);
+            games.rejected[i] = moves.select(captured[i] & ko, rejected);
+        });
         if records_first_plays {
-            self.record_first_play(stone, moves);
+            games.record_first_play(&stone, moves);
         }
-        each_word!(|i| {
-            self.own[i] = moves.select(self.enemy[i] ^ captured[i], self.own[i]);
-            self.enemy[i] = moves.select(own_after[i], self.enemy[i]);
-            self.rejected[i] =
-                moves.select(captured[i] & ko, self.rejected[i] | (stone[i] & rejects));
-            self.enemy_eyes[i] = moves.select(eyes[i], self.enemy_eyes[i]);
-            self.has_liberty[i] = has_liberty[i] & !decided;
-        });
-        self.random.advance(decided & !*passes);
-        self.count_move(moves, *passes)
-    }
-
-    /// Records `stone` as played in the lanes of `moves`. There `own_first` becomes the opponent's first
-    /// plays, since the opponent moves next.
-    #[inline(always)]
-    pub(super) fn record_first_play(&mut self, stone: &Planes<V, W>, moves: V) {
-        each_word!(|i| {
-            let enemy_first = self.played[i] ^ self.own_first[i];
-            self.own_first[i] = moves.select(enemy_first, self.own_first[i]);
-            self.played[i] = self.played[i] | (stone[i] & moves);
-        });
-    }
-
-    /// Counts a move in the lanes of `moves`, and returns the mask of lanes whose game has just ended.
-    #[inline(always)]
-    pub(super) fn count_move(&mut self, moves: V, passes: V) -> V {
-        // A mask of all ones is -1 as an integer, so adding it subtracts one.
-        self.moves_left = self.moves_left.plus(moves);
-        let ended = (passes & self.passed) | self.moves_left.is_zero();
-        self.passed = moves.select(passes, self.passed);
-        ended
-    }
-
-    #[inline(always)]
-    pub(super) fn empty_points(&self, grid: &Grid<V, W>) -> Planes<V, W> {
-        planes!(|i| grid.points[i] ^ self.own[i] ^ self.enemy[i])
+        games.random.advance(!(games.undecided | passes));
+        games.count_move(moves, passes)
     }
 }
 
-/// A candidate in each lane, with the eyes and liberties that were found on the way.
-pub(super) struct Draw<V, const W: usize> {
-    /// One point, or none in the lanes that pass.
-    stone: Planes<V, W>,
-    passes: V,
-    eyes: Planes<V, W>,
-    liberties: Liberties<V, W>,
+/// Draws one of the candidates.
+#[inline(always)]
+fn draw<V: Lanes, const W: usize, const N: usize>(
+    vectors: &[Games<V, W>; N],
+    attempts: &mut [Attempt<V, W>; N],
+) {
+    let random = Streams {
+        counter: interleave!(|k| vectors[k].random.counter),
+        key: interleave!(|k| vectors[k].random.key),
+    };
+    let rank = random.peek_below(interleave!(|k| attempts[k].count));
+    let (word, bit) = Planes::<_, W>::find_nth(
+        rank,
+        #[inline(always)]
+        |i| (interleave!(|k| attempts[k].candidates[i]), interleave!(|k| attempts[k].before[i])),
+    );
+    each_vector!(|k| (attempts[k].word, attempts[k].bit) = (word.0[k], bit.0[k]));
+}
+
+/// Finds whether each candidate is allowed.
+///
+/// A lane stays undecided if its fill has not come far enough to tell. It keeps the fill, and draws the same
+/// candidate in the next step. So no lane waits for another's fill, and there is no loop to mispredict.
+#[inline(always)]
+fn decide<V: Lanes, const W: usize, const N: usize>(
+    vectors: &mut [Games<V, W>; N],
+    attempts: &mut [Attempt<V, W>; N],
+    policy: Policy,
+) {
+    let unfilled = Unfilled {
+        frontier: interleave!(|k| attempts[k].unfilled.frontier),
+        right: interleave!(|k| attempts[k].unfilled.right),
+        up: interleave!(|k| attempts[k].unfilled.up),
+    };
+    let threatened = interleave!(|k| attempts[k].threatened);
+    let stranded = interleave!(|k| attempts[k].stranded);
+    let settled = unfilled.settled::<W>(threatened | stranded);
+    let undecided = !((threatened | stranded) & !settled).is_zero();
+    let is_suicide = threatened.is_zero() & !(stranded & settled).is_zero();
+    each_vector!(|k| {
+        vectors[k].undecided = undecided.0[k];
+        let is_self_atari =
+            if policy == Policy::Liberty { attempts[k].rejects } else { V::splat(0) };
+        attempts[k].rejects = is_self_atari | is_suicide.0[k];
+        attempts[k].settled = settled.0[k];
+    });
 }
 
 /// The mask of lanes, among `asked`, where the group of `stone` has fewer than two liberties.

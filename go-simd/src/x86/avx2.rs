@@ -31,8 +31,13 @@ impl Register for __m256i {
     }
 
     #[inline(always)]
-    fn select_masked(self, set: Self, clear: Self) -> Self {
-        self.select_8(set, clear)
+    fn majority(self, second: Self, third: Self) -> Self {
+        self.and(second).or(third.and(self.or(second)))
+    }
+
+    #[inline(always)]
+    fn or_and(self, first: Self, second: Self) -> Self {
+        self.or(first.and(second))
     }
 
     intrinsics! {
@@ -61,8 +66,10 @@ impl Register for __m256i {
         fn gt_64(self, other: Self) -> Self { _mm256_cmpgt_epi64(self, other) }
         fn signs_32(self) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(self)) as u32 }
         fn signs_64(self) -> u32 { _mm256_movemask_pd(_mm256_castsi256_pd(self)) as u32 }
-        fn byte_sums_64(self) -> Self { _mm256_sad_epu8(self, _mm256_setzero_si256()) }
+        fn byte_distance_64(self, other: Self) -> Self { _mm256_sad_epu8(self, other) }
         fn shuffle_8(self, indices: Self) -> Self { _mm256_shuffle_epi8(self, indices) }
+        fn select_32(self, set: Self, clear: Self) -> Self { _mm256_blendv_epi8(clear, set, self) }
+        fn select_64(self, set: Self, clear: Self) -> Self { _mm256_blendv_epi8(clear, set, self) }
         fn select_8(self, set: Self, clear: Self) -> Self { _mm256_blendv_epi8(clear, set, self) }
     }
 }

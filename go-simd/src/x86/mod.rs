@@ -3,12 +3,13 @@
 //! # Safety
 //!
 //! The methods here are safe to call only on a CPU that has their instructions. Nothing outside this
-//! module can reach them except through [`play`] and [`play_moves`], whose callers vouch for the CPU.
+//! module can reach them except through the `unsafe` functions below, whose callers vouch for the CPU.
 
 mod avx2;
 mod avx512;
 mod vector;
 
+use core::arch::x86_64::__m512i;
 use core::ops::Range;
 
 use go_core::lanes::{self, LanePosition};
@@ -27,6 +28,20 @@ pub(crate) unsafe fn play<R: InstructionSet>(
     visit: &mut dyn FnMut(&Playout<'_>),
 ) {
     lanes::play::<Vector<R::Register, u32>, Vector<R::Register, u64>>(batch, parts, visit);
+}
+
+/// Plays on AVX-512 with VPOPCNTDQ, which saves large boards a twentieth of their time. Small boards would gain too
+/// little for the time that it takes to compile them again.
+///
+/// # Safety
+///
+/// The CPU has the features that `enter_counting` enables for AVX-512.
+pub(crate) unsafe fn play_counting(
+    batch: &Batch<'_>,
+    parts: &mut dyn Iterator<Item = Range<u64>>,
+    visit: &mut dyn FnMut(&Playout<'_>),
+) {
+    lanes::play::<Vector<__m512i, u32>, Vector<__m512i, u64, true>>(batch, parts, visit);
 }
 
 /// # Safety
@@ -50,6 +65,16 @@ trait Register: Copy {
 
     /// Calls `work` with the register's CPU features enabled.
     fn enter(work: impl FnOnce());
+
+    /// Calls `work` with those features, and the one that [`ones_64`](Self::ones_64) needs.
+    fn enter_counting(_work: impl FnOnce()) {
+        unreachable!("only AVX-512 counts bits");
+    }
+
+    /// The population count of each element.
+    fn ones_64(self) -> Self {
+        unreachable!("only AVX-512 counts bits");
+    }
 
     fn elements(&self) -> &Self::Elements;
     fn elements_mut(&mut self) -> &mut Self::Elements;
@@ -84,15 +109,19 @@ trait Register: Copy {
     fn signs_32(self) -> u32;
     /// The top bit of each element.
     fn signs_64(self) -> u32;
-    /// The sum of the eight bytes of each element.
-    fn byte_sums_64(self) -> Self;
+    /// The sum of the absolute differences between the eight bytes of each element.
+    fn byte_distance_64(self, other: Self) -> Self;
     /// The bytes that `indices` picks from each 128 bits.
     fn shuffle_8(self, indices: Self) -> Self;
     /// The bytes of `set` where the top bit is set, and of `clear` elsewhere.
     fn select_8(self, set: Self, clear: Self) -> Self;
-    /// The bits of `set` where `self` is set, and of `clear` elsewhere. Each byte of `self` is all ones
-    /// or all zeros.
-    fn select_masked(self, set: Self, clear: Self) -> Self;
+    /// The elements of `set` where `self` has all ones, and of `clear` where it has all zeros.
+    fn select_32(self, set: Self, clear: Self) -> Self;
+    fn select_64(self, set: Self, clear: Self) -> Self;
+    /// `self | (first & second)`, as [`Lanes::or_and`](lanes::Lanes::or_and) wants it.
+    fn or_and(self, first: Self, second: Self) -> Self;
+    /// The bits that are set in at least two of the three.
+    fn majority(self, second: Self, third: Self) -> Self;
 }
 
 /// Writes methods whose bodies are intrinsics on values, with no pointers.

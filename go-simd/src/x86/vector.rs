@@ -7,9 +7,9 @@ use go_core::lanes::Lanes;
 
 use super::Register;
 
-/// The register `R`, seen as lanes of `Word`.
+/// The register `R`, seen as lanes of `Word`. With `COUNTS` they use an instruction that counts the bits of 64-bit words.
 #[derive(Clone, Copy)]
-pub(super) struct Vector<R, Word>(R, PhantomData<Word>);
+pub(super) struct Vector<R, Word, const COUNTS: bool = false>(R, PhantomData<Word>);
 
 /// A lookup table: each nibble with its `dropped` lowest set bits cleared. With `lowest_only`, just the
 /// lowest of the set bits that remain.
@@ -30,9 +30,14 @@ const fn nibble_table(dropped: u32, lowest_only: bool) -> [u8; 16] {
 }
 
 const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+const FOUR_PLUS_ONES: [u8; 16] = [4, 5, 5, 6, 5, 6, 6, 7, 5, 6, 6, 7, 6, 7, 7, 8];
+const ZEROS: [u8; 16] = [4, 3, 3, 2, 3, 2, 2, 1, 3, 2, 2, 1, 2, 1, 1, 0];
 const FIRST_ONE: [u8; 16] = nibble_table(0, true);
 const SECOND_ONE: [u8; 16] = nibble_table(1, true);
 const AFTER_TWO_ONES: [u8; 16] = nibble_table(2, false);
+/// Byte 3 of a 64-bit word in its high half. An index with its top bit set gives 0.
+const LOW_SUM_TO_HIGH: [u8; 16] =
+    [128, 128, 128, 128, 3, 3, 3, 3, 128, 128, 128, 128, 11, 11, 11, 11];
 const LOW_BYTE_OF_32: [u8; 16] = [0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12];
 const LOW_BYTE_OF_64: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8];
 
@@ -43,7 +48,7 @@ macro_rules! by_width {
     };
 }
 
-impl<R: Register, Word: Lanes<Word = Word>> Vector<R, Word> {
+impl<R: Register, Word: Lanes<Word = Word>, const COUNTS: bool> Vector<R, Word, COUNTS> {
     #[inline(always)]
     fn new(register: R) -> Self {
         Self(register, PhantomData)
@@ -80,20 +85,21 @@ impl<R: Register, Word: Lanes<Word = Word>> Vector<R, Word> {
     #[inline(always)]
     fn sums_of_lower_bytes(self) -> Self {
         by_width!(self.times(Self::splat(0x0101_0100)), {
-            let two = self.shift_left(8).plus(self.shift_left(16));
-            let four = two.plus(two.shift_left(16));
-            four.plus(four.shift_left(32))
+            let in_halves = Self::new(self.0.mul_32(R::splat_32(0x0101_0101)));
+            in_halves
+                .plus(Self::new(in_halves.0.shuffle_8(R::splat_128(LOW_SUM_TO_HIGH))))
+                .shift_left(8)
         })
     }
 }
 
-impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
+impl<R: Register, Word: Lanes<Word = Word>, const COUNTS: bool> Lanes for Vector<R, Word, COUNTS> {
     type Word = Word;
     const COUNT: usize = size_of::<R>() / size_of::<Word>();
 
     #[inline(always)]
     fn enter(work: impl FnOnce()) {
-        R::enter(work);
+        if const { COUNTS } { R::enter_counting(work) } else { R::enter(work) }
     }
 
     #[inline(always)]
@@ -172,19 +178,32 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
 
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
-        Self::new(self.0.select_masked(set.0, clear.0))
+        Self::new(by_width!(self.0.select_32(set.0, clear.0), self.0.select_64(set.0, clear.0)))
+    }
+
+    #[inline(always)]
+    fn majority(self, second: Self, third: Self) -> Self {
+        Self::new(self.0.majority(second.0, third.0))
+    }
+
+    #[inline(always)]
+    fn or_and(self, first: Self, second: Self) -> Self {
+        Self::new(self.0.or_and(first.0, second.0))
     }
 
     #[inline(always)]
     fn ones(self) -> Self {
+        if const { COUNTS && size_of::<Word>() == 8 } {
+            return Self::new(self.0.ones_64());
+        }
         let (low, high) = self.nibbles();
-        let in_bytes = low.look_up(ONES).plus(high.look_up(ONES));
         by_width!(
-            {
-                let two = in_bytes.plus(in_bytes.shift_left(8));
-                two.plus(two.shift_left(16)).shift_right(24)
-            },
-            Self::new(in_bytes.0.byte_sums_64())
+            low.look_up(ONES)
+                .plus(high.look_up(ONES))
+                .times(Self::splat(0x0101_0101))
+                .shift_right(24),
+            // (4 + low) - (4 - high) adds the nibbles' counts in the instruction that adds the bytes.
+            Self::new(low.look_up(FOUR_PLUS_ONES).0.byte_distance_64(high.look_up(ZEROS).0))
         )
     }
 
@@ -221,7 +240,7 @@ impl<R: Register, Word: Lanes<Word = Word>> Lanes for Vector<R, Word> {
 
 macro_rules! bitwise {
     ($($Operator:ident::$method:ident => $instruction:ident),*) => {$(
-        impl<R: Register, Word> $Operator for Vector<R, Word> {
+        impl<R: Register, Word, const COUNTS: bool> $Operator for Vector<R, Word, COUNTS> {
             type Output = Self;
 
             #[inline(always)]
@@ -234,7 +253,7 @@ macro_rules! bitwise {
 
 bitwise!(BitAnd::bitand => and, BitOr::bitor => or, BitXor::bitxor => xor);
 
-impl<R: Register, Word> Not for Vector<R, Word> {
+impl<R: Register, Word, const COUNTS: bool> Not for Vector<R, Word, COUNTS> {
     type Output = Self;
 
     #[inline(always)]

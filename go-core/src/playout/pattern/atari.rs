@@ -1,7 +1,6 @@
 //! Finds which groups are in atari.
 
 use crate::lanes::{Lanes, Planes, each_word, planes};
-use crate::playout::fill::Links;
 use crate::playout::grid::Grid;
 use crate::playout::neighborhood::Liberties;
 
@@ -14,9 +13,7 @@ pub(super) fn with_two_liberties<V: Lanes, const W: usize>(
 ) -> Planes<V, W> {
     let Liberties { one, two } = Liberties::new(enemy, empty);
     let with_liberty = planes!(|i| own[i] & one[i]);
-    let mut safe = planes!(|i| (two[i] & !empty[i]) | (with_liberty[i] & with_liberty.beside(i)));
-    Links::within_groups(own, enemy).spread(&mut safe);
-    safe
+    planes!(|i| (two[i] & !empty[i]).or_and(with_liberty[i], with_liberty.beside(i)))
 }
 
 /// The stones in atari among these groups: the group of `own` that holds `stone`, which is one point or
@@ -37,6 +34,7 @@ pub(super) fn groups_in_atari<V: Lanes, const W: usize>(
     let mut stones = planes!(|i| skips_own.select(others[i], own[i]));
     let mut suspects = planes!(|i| suspects[i] | stone[i]);
     while (!suspects.is_empty()).to_bits() != 0 {
+        group.sweep(&stones);
         let (mut liberties, mut added) = (Planes::<V, W>::empty(), V::splat(0));
         each_word!(|i| {
             let around = group.beside(i);
@@ -64,11 +62,13 @@ pub(in crate::playout) fn stones_in_atari<V: Lanes, const W: usize>(
 ) -> Planes<V, W> {
     let empty = planes!(|i| grid.points[i] ^ own[i] ^ enemy[i]);
     let safe = with_two_liberties(own, enemy, &empty);
-    let [own, enemy] = [own, enemy].map(|stones| {
+    let mut in_atari = Planes::empty();
+    for stones in [own, enemy] {
         let suspects = planes!(|i| stones[i] & !safe[i] & empty.beside(i));
-        groups_in_atari((&Planes::empty(), stones), (&suspects, stones), &empty)
-    });
-    planes!(|i| own[i] | enemy[i])
+        let found = groups_in_atari((&Planes::empty(), stones), (&suspects, stones), &empty);
+        in_atari = planes!(|i| in_atari[i] | found[i]);
+    }
+    in_atari
 }
 
 /// The mask of lanes where the self-atari of `group` may kill. It is either a throw-in of one or two
@@ -86,6 +86,11 @@ pub(super) fn is_sacrifice<V: Lanes, const W: usize>(
     group: &Planes<V, W>,
     safe_enemies: &Planes<V, W>,
 ) -> V {
+    let is_throw_in = planes!(|i| group.twice_beside(i)).common_strips(group).is_zero();
+    let is_inside = planes!(|i| group.beside(i)).common_strips(safe_enemies).is_zero();
+    if (is_inside & !is_throw_in).to_bits() == 0 {
+        return is_throw_in;
+    }
     let (mut three, mut four, mut square) = (V::splat(0), V::splat(0), V::splat(0));
     each_word!(|i| {
         let (left, right) = (group.left(i) & group[i], group.right(i) & group[i]);
@@ -98,6 +103,5 @@ pub(super) fn is_sacrifice<V: Lanes, const W: usize>(
     // has three neighbours in the group, whether one has four, and whether there is a square.
     // A mask of all ones is -1 as an integer, so `more = -(three + four + square)`.
     let more = (!three.is_zero()).plus(!four.is_zero()).plus(!square.is_zero());
-    let is_inside = planes!(|i| group.beside(i) & safe_enemies[i]).is_empty();
-    group.ranks().1.less_than(is_inside.select(V::splat(4).minus(more), V::splat(3)))
+    is_throw_in | (is_inside & group.ranks().1.less_than(V::splat(4).minus(more)))
 }

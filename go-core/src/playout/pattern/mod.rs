@@ -11,9 +11,9 @@ mod window;
 pub(super) use atari::stones_in_atari;
 pub(super) use placed::Placed;
 
+use super::games::Games;
 use super::grid::Grid;
 use super::packed::PackedPosition;
-use super::step::Games;
 use crate::lanes::{Lanes, Planes, Words, each_word, planes};
 use tiers::TierDraw;
 use window::Window;
@@ -65,11 +65,10 @@ impl<V: Lanes, const W: usize> Games<V, W> {
     /// game has just ended.
     #[inline(always)]
     pub(super) fn pattern_step(&mut self, grid: &Grid<V, W>, records_first_plays: bool) -> V {
-        let shapes = outlined!(Window::around(&self.pattern.last).shapes(
-            &self.own,
-            &self.enemy,
-            &self.empty_points(grid)
-        ));
+        let window = Window::around(&self.pattern.last);
+        let surroundings =
+            outlined!(window.surroundings(&self.own, &self.enemy, &self.empty_points(grid)));
+        let shapes = outlined!(window.shapes(&surroundings));
         let draw = outlined!(self.draw_from_tiers(grid, &shapes));
         outlined!(self.try_stone(draw, grid, records_first_plays))
     }

@@ -2,9 +2,9 @@
 
 use super::PatternState;
 use crate::lanes::{Lanes, Planes, each_word, planes};
+use crate::playout::games::Games;
 use crate::playout::grid::Grid;
 use crate::playout::neighborhood;
-use crate::playout::step::Games;
 
 // The chance, in percent, that a draw considers each tier. An atari by the last move is ignored more
 // often than the rest, since the escape may be a ladder that the playout cannot read.
@@ -38,7 +38,7 @@ impl<V: Lanes, const W: usize> Games<V, W> {
         let empty = self.empty_points(grid);
         let capturable = planes!(|i| enemy[i] & atari[i]);
         let gives_liberty = planes!(|i| empty[i] | capturable[i] | (own[i] & !atari[i]));
-        let open = neighborhood::outside_eyes(grid, own, enemy, &empty);
+        let open = neighborhood::outside_eyes(grid, enemy, &empty, &planes!(|i| empty.beside(i)));
         let allowed = planes!(|i| open[i] & gives_liberty.beside(i) & !self.rejected[i]);
         let candidates = planes!(|i| allowed[i] & !deferred[i]);
 

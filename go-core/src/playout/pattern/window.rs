@@ -29,22 +29,30 @@ impl<V: Lanes, const W: usize> Window<V, W> {
         }
     }
 
-    /// The eight points around the stone that fit a shape.
+    /// The neighbourhoods of the eight points around the stone. The low half of a word has the mover as X, and the
+    /// high half has it as O.
     #[inline(always)]
-    pub(super) fn shapes(
+    pub(super) fn surroundings(
         &self,
         own: &Planes<V, W>,
         enemy: &Planes<V, W>,
         empty: &Planes<V, W>,
-    ) -> Planes<V, W> {
-        let (own, enemy, empty) = (self.extract(own), self.extract(enemy), self.extract(empty));
-        // The low half of a word has the mover as X, and the high half has it as O.
-        let fits = Surroundings {
+    ) -> Surroundings<V> {
+        // Two sets tell all four kinds of point apart, since those off the board are in neither.
+        let not_enemy = self.extract(&planes!(|i| own[i] | empty[i]));
+        let not_own = self.extract(&planes!(|i| enemy[i] | empty[i]));
+        let (own, enemy, empty) = (not_enemy & !not_own, not_own & !not_enemy, not_own & not_enemy);
+        Surroundings {
             x: surroundings(own, enemy),
             o: surroundings(enemy, own),
             empty: surroundings(empty, empty),
         }
-        .fit(V::splat(0xffff));
+    }
+
+    /// The points around the stone that fit a shape, given their [`surroundings`](Self::surroundings).
+    #[inline(always)]
+    pub(super) fn shapes(&self, surroundings: &Surroundings<V>) -> Planes<V, W> {
+        let fits = surroundings.fit(V::splat(0xffff));
         self.insert(fits | fits.shift_right(16))
     }
 

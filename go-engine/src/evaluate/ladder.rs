@@ -1,71 +1,72 @@
 //! Reads ladders: chases in which every move is an atari.
 
-use go_core::{Board, Color, Point, PointSet};
+use super::bitboard::{Bitboard, Stones};
 
 /// A ladder that takes more ataris than this to read counts as an escape. One across 19x19 takes about
 /// 70, failed branches included.
 const MAX_ATARIS: u32 = 100;
 
-/// Whether `group`, which is in atari, is still caught if it extends.
-pub(super) fn extension_fails(board: &Board, group: PointSet) -> bool {
-    Ladder::of(board, group).is_some_and(|mut ladder| ladder.is_caught_after_extending(board))
+/// Whether the friendly `group`, which is in atari, is still caught if it extends.
+pub(super) fn extension_fails<const N: usize>(stones: Stones<N>, group: Bitboard<N>) -> bool {
+    Ladder { ataris_left: MAX_ATARIS }.is_caught_after_extending(stones, group)
 }
 
-/// The liberties of `group`, which has two, from which an atari catches it.
-pub(super) fn working_ataris(board: &Board, group: PointSet) -> PointSet {
-    let works = |&atari: &Point| {
-        Ladder::of(board, group).is_some_and(|mut ladder| ladder.is_caught_by(board, atari))
-    };
-    let liberties = group.neighbors() & board.empty_points();
-    PointSet::from_points(board.size(), liberties.iter().filter(works))
+/// Whether the enemy `group`, which has two liberties, is caught by an `atari` on one of them.
+pub(super) fn works<const N: usize>(
+    stones: Stones<N>,
+    group: Bitboard<N>,
+    atari: Bitboard<N>,
+) -> bool {
+    Ladder { ataris_left: MAX_ATARIS }.is_caught_by(stones, group, atari)
 }
 
 struct Ladder {
-    /// A stone of the group that runs.
-    prey: Point,
-    color: Color,
     ataris_left: u32,
 }
 
 impl Ladder {
-    fn of(board: &Board, group: PointSet) -> Option<Self> {
-        let prey = group.iter().next()?;
-        Some(Self { prey, color: board.stone(prey)?, ataris_left: MAX_ATARIS })
-    }
-
-    fn is_caught_by(&mut self, board: &Board, atari: Point) -> bool {
+    /// `stones` are seen from the side that chases.
+    fn is_caught_by<const N: usize>(
+        &mut self,
+        stones: Stones<N>,
+        prey: Bitboard<N>,
+        atari: Bitboard<N>,
+    ) -> bool {
         let Some(left) = self.ataris_left.checked_sub(1) else { return false };
         self.ataris_left = left;
-        let mut after = *board;
-        after.place(!self.color, atari).is_ok()
-            && after.liberties(self.prey).len() == 1
-            && self.is_caught_after_extending(&after)
-            && !self.can_capture(&after)
+        stones.place(atari).is_some_and(|(after, _)| {
+            after.liberties(prey).count_to_three() == 1
+                && self.is_caught_after_extending(after.turned(), prey)
+                && !has_attacker_in_atari(after, prey)
+        })
     }
 
-    fn is_caught_after_extending(&mut self, board: &Board) -> bool {
-        let mut after = *board;
-        let way_out = board.liberties(self.prey).iter().next();
-        if way_out.is_none_or(|point| after.place(self.color, point).is_err()) {
-            return true;
-        }
-        let liberties = after.liberties(self.prey);
-        match liberties.len() {
+    /// `stones` are seen from the side that runs.
+    fn is_caught_after_extending<const N: usize>(
+        &mut self,
+        stones: Stones<N>,
+        prey: Bitboard<N>,
+    ) -> bool {
+        let Some((after, prey)) = stones.place(stones.liberties(prey)) else { return true };
+        let liberties = after.liberties(prey);
+        match liberties.count_to_three() {
             1 => true,
-            2 => liberties.iter().any(|atari| self.is_caught_by(&after, atari)),
+            2 => liberties.each().any(|atari| self.is_caught_by(after.turned(), prey, atari)),
             _ => false,
         }
     }
+}
 
-    /// Whether one of the chasing groups is in atari itself.
-    fn can_capture(&self, board: &Board) -> bool {
-        let attackers = board.group(self.prey).neighbors() & board.stones(!self.color);
-        attackers.iter().any(|stone| board.liberties(stone).len() == 1)
-    }
+fn has_attacker_in_atari<const N: usize>(stones: Stones<N>, prey: Bitboard<N>) -> bool {
+    let mut attackers = (prey.neighbors() & stones.own).each();
+    attackers.any(|stone| stones.liberties(stone.fill(stones.own)).count_to_three() == 1)
 }
 
 #[cfg(test)]
 mod tests {
+    use go_core::{Board, Color, Point, PointSet};
+
+    use super::super::bitboard::FEW_WORDS;
     use super::*;
 
     #[test]
@@ -80,11 +81,13 @@ mod tests {
             .parse()
             .unwrap();
         let point = |name: &str| name.parse::<Point>().unwrap();
-        let prey = board.group(point("C5"));
-        assert_eq!(working_ataris(&board, prey).to_string(), "D5");
+        let size = board.size();
+        let only = |name| Bitboard::<FEW_WORDS>::new(&PointSet::from_points(size, [point(name)]));
+        let catches = |atari| works(Stones::new(&board, Color::Black), only("C5"), only(atari));
+        assert_eq!(["D5", "C4"].map(catches), [true, false]);
         board.place(Color::Black, point("D5")).unwrap();
-        assert!(extension_fails(&board, prey));
+        assert!(extension_fails(Stones::new(&board, Color::White), only("C5")));
         board.place(Color::White, point("E2")).unwrap();
-        assert!(!extension_fails(&board, prey));
+        assert!(!extension_fails(Stones::new(&board, Color::White), only("C5")));
     }
 }

@@ -1,6 +1,7 @@
 //! What a search learns about a leaf: from [`priors`] and [`playouts`], or from an [`evaluator`] such as a
 //! [`network`].
 
+mod bitboard;
 pub(crate) mod cache;
 pub(crate) mod evaluator;
 mod expansion;

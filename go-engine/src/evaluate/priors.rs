@@ -1,7 +1,8 @@
 //! Heuristic priors for the playout search: each move starts with some playouts won and lost.
 
-use go_core::{Board, Color, Move, Point, PointSet, Position, Size, shapes};
+use go_core::{Move, Point, PointSet, Position, Size, shapes};
 
+use super::bitboard::{ALL_WORDS, Bitboard, FEW_WORDS, Stones};
 use super::ladder;
 
 /// The priors' weights, in playouts. They were chosen on games of self-play.
@@ -28,34 +29,10 @@ mod prior {
 /// Calls `visit(move, wins, playouts)` for every legal move that does not fill an eye, and the pass.
 #[inline]
 pub(crate) fn for_each(position: &Position, mut visit: impl FnMut(Move, f32, f32)) {
-    let (board, color, size) = (position.board(), position.to_move(), position.size());
-    let empty = board.empty_points();
-    let mut priors = Priors::default();
-
-    priors.add_wins(shapes::points(board, color), prior::SHAPE);
-    if let Some(last) = position.last_move().and_then(Move::point) {
-        // This is the common fate graph distance: each group counts as one point.
-        let mut reached = board.group(last);
-        for wins in prior::NEAR {
-            let ring = reached.neighbors() - reached;
-            priors.add_wins(ring & empty, wins);
-            reached |= ring | ring.fill(board.stones(color)) | ring.fill(board.stones(!color));
-        }
-    }
-    priors.weigh_groups(board, color);
-    priors.weigh_open_edges(board);
-
-    for point in empty - board.eyes(color) {
-        let mut losses = 0.0;
-        if point.neighbors(size).filter(|&next| empty.contains(next)).count() < 2 {
-            let Ok(after) = position.after(point) else { continue };
-            if after.board().liberties(point).len() == 1 && after.ko().is_none() {
-                losses = prior::SELF_ATARI;
-            }
-        }
-        let index = index_of(size, point);
-        let wins = prior::EVEN + priors.wins[index];
-        visit(point.into(), wins, wins + prior::EVEN + priors.losses[index] + losses);
+    if Bitboard::<FEW_WORDS>::holds(position.size()) {
+        Priors::<FEW_WORDS>::for_each(position, &mut visit);
+    } else {
+        Priors::<ALL_WORDS>::for_each(position, &mut visit);
     }
     visit(Move::Pass, prior::PASS.0, prior::PASS.0 + prior::PASS.1);
 }
@@ -78,47 +55,75 @@ pub(crate) fn line_of(point: Point, side: usize) -> usize {
     (column.min(row) + 1).min(side - column.max(row))
 }
 
-fn index_of(size: Size, point: Point) -> usize {
-    point.row() * size.get() + point.column()
-}
-
-struct Priors {
+/// The wins and losses that each point has beyond [`prior::EVEN`], row by row.
+struct Priors<const N: usize> {
+    size: Size,
     wins: [f32; Size::MAX.area()],
     losses: [f32; Size::MAX.area()],
 }
 
-impl Default for Priors {
-    fn default() -> Self {
-        Self { wins: [0.0; _], losses: [0.0; _] }
-    }
-}
+impl<const N: usize> Priors<N> {
+    #[inline]
+    fn for_each(position: &Position, visit: &mut impl FnMut(Move, f32, f32)) {
+        let (board, color, size) = (position.board(), position.to_move(), position.size());
+        let only = |point: Option<Point>| Bitboard::new(&PointSet::from_points(size, point));
+        let stones = Stones::<N>::new(board, color);
+        let mut priors = Self { size, wins: [0.0; _], losses: [0.0; _] };
 
-impl Priors {
-    fn add_wins(&mut self, points: PointSet, wins: f32) {
-        points.iter().for_each(|point| self.wins[index_of(points.size(), point)] += wins);
+        priors.add_wins(Bitboard::new(&shapes::points(board, color)), prior::SHAPE);
+        priors.weigh_nearness(stones, only(position.last_move().and_then(Move::point)));
+        priors.weigh_groups(stones);
+        priors.weigh_open_edges(stones);
+        let open = stones.empty - Bitboard::new(&board.eyes(color)) - only(position.ko());
+        priors.weigh_self_ataris(stones, open).for_each(|point| {
+            let index = priors.index_of(point);
+            let wins = prior::EVEN + priors.wins[index];
+            visit(point.into(), wins, wins + prior::EVEN + priors.losses[index]);
+        });
     }
 
-    fn add_losses(&mut self, points: PointSet, losses: f32) {
-        points.iter().for_each(|point| self.losses[index_of(points.size(), point)] += losses);
+    fn index_of(&self, point: Point) -> usize {
+        point.row() * self.size.get() + point.column()
+    }
+
+    fn add_wins(&mut self, points: Bitboard<N>, wins: f32) {
+        points.for_each(|point| self.wins[self.index_of(point)] += wins);
+    }
+
+    fn add_losses(&mut self, points: Bitboard<N>, losses: f32) {
+        points.for_each(|point| self.losses[self.index_of(point)] += losses);
+    }
+
+    /// This is the common fate graph distance from the `last` move: each group counts as one point.
+    fn weigh_nearness(&mut self, Stones { own, enemy, empty }: Stones<N>, last: Bitboard<N>) {
+        let mut reached = last.fill(own) | last.fill(enemy);
+        for wins in prior::NEAR {
+            let ring = reached.neighbors() - reached;
+            self.add_wins(ring & empty, wins);
+            reached = reached | (ring & empty) | ring.fill(own) | ring.fill(enemy);
+        }
     }
 
     /// Captures, escapes and ladders.
-    fn weigh_groups(&mut self, board: &Board, color: Color) {
-        let empty = board.empty_points();
-        for owner in Color::BOTH {
-            for group in board.groups(owner) {
-                let liberties = group.neighbors() & empty;
-                let stake = prior::ATARI[usize::from(group.len() > 1)];
-                match (liberties.len(), owner == color) {
-                    (1, false) => self.add_wins(liberties, stake),
-                    (1, true) if ladder::extension_fails(board, group) => {
+    fn weigh_groups(&mut self, stones: Stones<N>) {
+        for (mut rest, is_own) in [(stones.own, true), (stones.enemy, false)] {
+            while !rest.is_empty() {
+                let group = rest.first().fill(rest);
+                rest = rest - group;
+                let liberties = stones.liberties(group);
+                let stake = prior::ATARI[usize::from(group != group.first())];
+                match (liberties.count_to_three(), is_own) {
+                    (1, true) if ladder::extension_fails(stones, group) => {
                         self.add_losses(liberties, stake)
                     }
-                    (1, true) => self.add_wins(liberties, stake),
-                    (2, false) => self.add_wins(
-                        ladder::working_ataris(board, group),
-                        stake * prior::LADDER_SHARE,
-                    ),
+                    (1, _) => self.add_wins(liberties, stake),
+                    (2, false) => {
+                        for atari in
+                            liberties.each().filter(|&atari| ladder::works(stones, group, atari))
+                        {
+                            self.add_wins(atari, stake * prior::LADDER_SHARE);
+                        }
+                    }
                     _ => {}
                 }
             }
@@ -126,19 +131,32 @@ impl Priors {
     }
 
     /// Far from any stone, the first two lines are too low and the third is right.
-    fn weigh_open_edges(&mut self, board: &Board) {
-        let size = board.size();
-        let mut near = !board.empty_points();
+    fn weigh_open_edges(&mut self, stones: Stones<N>) {
+        let (side, mut near) = (self.size.get(), stones.own | stones.enemy);
         for _ in 0..prior::OPEN_STEPS {
-            near |= near.neighbors();
+            near = near | (near.neighbors() & stones.empty);
         }
-        for point in !near {
-            let index = index_of(size, point);
-            match line_of(point, size.get()) {
-                1 | 2 if size.get() >= 7 => self.losses[index] += prior::OPEN_EDGE,
-                3 => self.wins[index] += prior::OPEN_EDGE,
-                _ => {}
+        (stones.empty - near).for_each(|point| match line_of(point, side) {
+            1 | 2 if side >= 7 => self.losses[self.index_of(point)] += prior::OPEN_EDGE,
+            3 => self.wins[self.index_of(point)] += prior::OPEN_EDGE,
+            _ => {}
+        });
+    }
+
+    /// Taking a ko is no self-atari. Returns the `open` points that are not suicide.
+    fn weigh_self_ataris(&mut self, stones: Stones<N>, mut open: Bitboard<N>) -> Bitboard<N> {
+        for stone in (open - stones.empty.neighbors_of_two()).each() {
+            match stones.place(stone) {
+                None => open = open - stone,
+                Some((after, group)) => {
+                    let takes_ko =
+                        group == stone && (stones.enemy - after.enemy).count_to_three() == 1;
+                    if after.liberties(group).count_to_three() == 1 && !takes_ko {
+                        self.add_losses(stone, prior::SELF_ATARI);
+                    }
+                }
             }
         }
+        open
     }
 }

@@ -1,7 +1,9 @@
-//! How much work a search keeps in front of a device's queue.
+//! How much work a search keeps in front of its lanes, or of a device's queue.
 
 use go_core::Size;
+use go_core::lanes::SizeClass;
 
+use super::tuning::{BATCH, GROWN_BATCH};
 use crate::Settings;
 
 /// The playouts in flight from all threads: three times what fills an H200, so that it has work while results
@@ -22,6 +24,8 @@ const MIN_LEAVES: u64 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Load {
     pub(super) leaves: u32,
+    /// The leaves once the tree is large.
+    pub(super) grown_leaves: u32,
     pub(super) playouts_per_leaf: u32,
 }
 
@@ -31,7 +35,17 @@ impl Load {
         let playouts_per_leaf =
             settings.playouts_per_leaf.unwrap_or(1).clamp(1, Settings::MAX_PLAYOUTS_PER_LEAF);
         let most = Settings::MAX_BATCH.min(PLAYOUTS_IN_FLIGHT as u32 / playouts_per_leaf);
-        Self { leaves: settings.batch.unwrap_or(leaves).clamp(1, most), playouts_per_leaf }
+        let leaves = settings.batch.unwrap_or(leaves).clamp(1, most);
+        Self { leaves, grown_leaves: leaves, playouts_per_leaf }
+    }
+
+    /// For a thread that plays on its own lanes. It is the same for any number of lanes, so that a search repeats.
+    pub(super) fn on_lanes(settings: &Settings, size: Size) -> Self {
+        let load = Self::new(settings, BATCH);
+        let grows = SizeClass::of(size) == SizeClass::Small
+            && settings.batch.is_none()
+            && load.playouts_per_leaf == 1;
+        Self { grown_leaves: if grows { GROWN_BATCH } else { load.leaves }, ..load }
     }
 
     /// For each of the `threads` that share some `cores`, in a search of at most `limit` playouts. More leaves are

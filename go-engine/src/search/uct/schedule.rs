@@ -12,7 +12,10 @@ use crate::search::Purpose;
 /// before any result is known.
 const GROWTH_DIVISOR: u64 = 32;
 
-/// The leaves of a first round. They fill the widest lanes.
+/// Beyond its usual leaves, a round grows this many times more slowly.
+const LATER_GROWTH_DIVISOR: u64 = 2;
+
+/// The leaves of a first round. They fill the widest vector.
 const FIRST_LEAVES: u64 = 16;
 
 /// Until this share of the time has gone, the pace is too uncertain to stop on.
@@ -96,7 +99,10 @@ impl Schedule {
         }
         let playouts_per_leaf =
             NonZeroU32::new(playouts.min(load.playouts_per_leaf.into()) as u32)?.get();
-        let leaves = (playouts / u64::from(playouts_per_leaf)).min(load.leaves.into()) as u32;
+        let usual = u64::from(load.leaves);
+        let most =
+            (growth / LATER_GROWTH_DIVISOR / usual * usual).clamp(usual, load.grown_leaves.into());
+        let leaves = (playouts / u64::from(playouts_per_leaf)).min(most) as u32;
         let (first, is_first) = (self.next_index, self.planned == 0);
         self.planned += u64::from(leaves * playouts_per_leaf);
         self.next_index += u64::from(leaves * playouts_per_leaf);
@@ -184,12 +190,26 @@ mod tests {
     }
 
     #[test]
+    fn rounds_grow_with_the_tree_and_more_slowly_beyond_the_usual_batch() {
+        let leaves_after = |playouts, threads| {
+            let mut totals = Totals::default();
+            totals.playouts = playouts;
+            let mut schedule = Schedule::new(vec![totals], u64::MAX, None, false, Instant::now());
+            let load = Load { leaves: 32, grown_leaves: 128, playouts_per_leaf: 1 };
+            schedule.plan_round(load, threads).unwrap().leaves
+        };
+        let on_one = [0, 640, 4095, 4096, 8192, 1 << 30].map(|playouts| leaves_after(playouts, 1));
+        assert_eq!(on_one, [16, 20, 32, 64, 128, 128]);
+        assert_eq!(leaves_after(8192, 2), 64);
+    }
+
+    #[test]
     fn the_pass_gets_its_share_in_rounds_of_any_size() {
         for (batch, playouts_per_leaf) in [(1, 1), (32, 1), (8192, 1), (100, 8)] {
             let mut schedule =
                 Schedule::new(vec![Totals::default(); 2], 640_000, None, true, Instant::now());
-            while let Some(RoundPlan { leaves, passes, playouts_per_leaf, .. }) =
-                schedule.plan_round(Load { leaves: batch, playouts_per_leaf }, 1)
+            while let Some(RoundPlan { leaves, passes, playouts_per_leaf, .. }) = schedule
+                .plan_round(Load { leaves: batch, grown_leaves: batch, playouts_per_leaf }, 1)
             {
                 let mut totals = [Totals::default(); 2];
                 totals[0].playouts = ((leaves - passes) * playouts_per_leaf).into();

@@ -11,7 +11,7 @@ use super::pool::{NodeId, Pool};
 use super::round::Round;
 use super::schedule::Schedule;
 use super::sharing::Sharing;
-use super::tuning::{BATCH, LARGE_BATCH};
+use super::tuning::LARGE_BATCH;
 use crate::evaluate::Failover;
 use crate::evaluate::playouts::{self, BatchStatus, Executor};
 use crate::search::{Request, RootView, on_threads, threads_for_device};
@@ -89,9 +89,12 @@ impl<'a> Shared<'a> {
     fn run_in_turns(&self, backend: &mut Failover) -> Result<bool, EngineError> {
         let mut round = self.new_round();
         while backend.current.team().is_none() {
-            let leaves = if backend.current.wants_large_batches() { LARGE_BATCH } else { BATCH };
+            let load = match backend.current.wants_large_batches() {
+                true => Load::new(self.settings, LARGE_BATCH),
+                false => Load::on_lanes(self.settings, self.request.game.size()),
+            };
             let mut executor = Executor::Device { backend, is_timed: self.request.time.is_some() };
-            if !self.run_round(&mut round, &mut executor, Load::new(self.settings, leaves), 1)? {
+            if !self.run_round(&mut round, &mut executor, load, 1)? {
                 return Ok(true);
             }
         }
@@ -100,7 +103,7 @@ impl<'a> Shared<'a> {
 
     fn run_on_team(&self, backend: &Failover) -> Result<(), EngineError> {
         let Some(Team { runner, threads }) = backend.current.team() else { return Ok(()) };
-        let load = Load::new(self.settings, BATCH);
+        let load = Load::on_lanes(self.settings, self.request.game.size());
         let work = || {
             let (mut round, mut executor) = (self.new_round(), Executor::Thread(runner));
             while self.run_round(&mut round, &mut executor, load, threads.get())? {}

@@ -17,9 +17,13 @@ pub(super) const EXPAND_AFTER: u32 = 6;
 /// result is certain.
 pub(super) const SCORE_SHARE: f32 = 0.04;
 
-/// The leaves in a thread's batch: enough to keep its lanes full. A device without a queue needs more.
+/// The leaves in a thread's batch. A device without a queue needs more.
 pub(super) const BATCH: u32 = 32;
 pub(super) const LARGE_BATCH: u32 = 8192;
+
+/// A batch lasts as long as its longest playout. Small boards have as many lanes as `BATCH` has leaves, and a third
+/// of them would idle, so there a batch grows to this in a large tree.
+pub(super) const GROWN_BATCH: u32 = 128;
 
 /// A prior of `n` playouts starts RAVE with `RAVE_PRIOR_SHARE * n` of them.
 pub(super) const RAVE_PRIOR_SHARE: f32 = 0.4;

@@ -6,7 +6,7 @@
 //! search with an evaluator always has its rules, and names the evaluator on a tenth line.
 
 use ggp_merge::SearchError;
-use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Ruleset, Size};
+use go_core::{Board, Color, Game, Komi, Move, Point, PointSet, Position, Ruleset, Scoring, Size};
 
 use crate::search::Request;
 
@@ -21,7 +21,7 @@ pub(super) fn write(
     &Request { game, color, komi, .. }: &Request<'_>,
     evaluator: Option<&str>,
 ) -> String {
-    let start = game.start();
+    let (start, komi) = (game.start(), komi_with_early_prisoners(game, komi));
     let stones = |color| {
         String::from_iter(start.board().stones(color).iter().map(|point| format!("{point} ")))
     };
@@ -35,6 +35,18 @@ pub(super) fn write(
         None => format!("\n{}", game.rules()),
     };
     format!("{size}\n{komi}\n{color}\n{first}\n{ko}\n{black}\n{white}\n{moves}{rules}")
+}
+
+/// Prisoners from before the history are not in the text, so under territory scoring the komi stands for them.
+fn komi_with_early_prisoners(game: &Game, komi: Komi) -> Komi {
+    if game.rules().scoring == Scoring::Area {
+        return komi;
+    }
+    let mut start = game.clone();
+    while start.undo().is_some() {}
+    let [by_black, by_white] = Color::BOTH.map(|color| start.captures(color) as f64);
+    // A komi near its limit decides the game without them.
+    Komi::new(komi.get() + by_white - by_black).unwrap_or(komi)
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Read<'_>, SearchError> {
@@ -70,6 +82,21 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::search::Purpose;
+
+    #[test]
+    fn a_worker_counts_the_prisoners_from_before_a_set_up() {
+        let mut game = Game::new(Size::NINE).with_rules(Ruleset::JAPANESE);
+        for (color, play) in [(Color::White, "A1"), (Color::Black, "A2"), (Color::Black, "B1")] {
+            game.play(color, play.parse::<Move>().unwrap()).unwrap();
+        }
+        game.restart_from(*game.position());
+        let area_komi =
+            |game, komi| Request::new(game, Color::White, komi, Purpose::Move).area_komi().get();
+        let text = write(&Request::new(&game, Color::White, Komi::default(), Purpose::Move), None);
+        let copy = read(text.as_bytes()).unwrap();
+        assert_eq!([area_komi(&game, Komi::default()), area_komi(&copy.game, copy.komi)], [8.0; 2]);
+    }
 
     #[test]
     fn any_game_reads_back_and_a_damaged_one_never_panics() {
@@ -89,7 +116,7 @@ mod tests {
                     let _ = game.play_allowing_repetition(Color::BOTH[usize::from(is_white)], play);
                 }
                 let (color, komi) = (Color::White, Komi::new(f64::from(komi) / 8.0).unwrap());
-                let request = Request::new(&game, color, komi, crate::search::Purpose::Move);
+                let request = Request::new(&game, color, komi, Purpose::Move);
                 let named = (byte % 2 == 0).then_some("1f (b6)");
                 let mut bytes = write(&request, named).into_bytes();
                 let Read { game: copy, color: copied_color, komi: copied_komi, evaluator } =

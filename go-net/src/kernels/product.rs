@@ -3,8 +3,10 @@
 use super::vector::{GROUP, Line, Simd};
 use crate::number::Number;
 
-/// The innermost loop has this many channels, so that the compiler unrolls it.
+/// The innermost loop has this many channels, so that the compiler unrolls it. With more than `MOST_UNROLLED_SUMS` it
+/// has one, since the compiler would load the inputs of all at once, and spill the sums to make room.
 const UNROLL: usize = 4;
+const MOST_UNROLLED_SUMS: usize = 18;
 
 /// Where a matrix lies in memory: a row's group of channels is the line `start + group * stride + row`.
 #[derive(Clone, Copy)]
@@ -93,15 +95,16 @@ fn multiply_block<S: Simd, const ROWS: usize, const WIDTH: usize>(
     let zero = simd.splat(0.0);
     let mut sums = [[[zero; 2]; WIDTH]; ROWS];
     let mut prefetch = block.prefetch;
+    let unroll = const { if ROWS * WIDTH * S::PARTS > MOST_UNROLLED_SUMS { 1 } else { UNROLL } };
     for input_group in 0..product.input_groups {
         let inputs = &memory[product.input.at(input_group, block.row)..][..ROWS];
         let mut panels = [&block.weights[..0]; WIDTH];
         for group in 0..WIDTH {
             panels[group] = &block.weights[group * depth + input_group * GROUP..][..GROUP];
         }
-        for run in 0..GROUP / UNROLL {
-            for offset in 0..UNROLL {
-                let channel = run * UNROLL + offset;
+        for run in 0..GROUP / unroll {
+            for offset in 0..unroll {
+                let channel = run * unroll + offset;
                 let mut weights = [[zero; 2]; WIDTH];
                 for group in 0..WIDTH {
                     simd.prefetch(prefetch.wrapping_add(group * depth));

@@ -122,6 +122,18 @@ impl Entry<'_> {
         ((high << HALF_BITS | low) as i32, high | low <= HALF)
     }
 
+    /// Asks for the slot, which will be read soon.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn prefetch(self) {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+        if let Some(slot) = self.slot {
+            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: the build has SSE, which is all that a prefetch needs.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(slot).cast()) };
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn get(self) -> Option<i32> {
         let (value, is_known) = self.read();

@@ -42,13 +42,17 @@ impl ChanceNode {
     /// Spawns in each empty cell of `board`, and looks up every slide after it in the cache.
     #[inline(always)]
     pub(crate) fn expand(&mut self, board: u64, model: &Model<'_>, cache: &Cache<'_>) {
-        let mut len = 0;
+        let prunes = model.prunes && self.branch.depth > 0;
+        let (first_read, mut len) = (cache.table(if prunes { 0 } else { self.branch.depth }), 0);
         for slides in Replies::new(board, self.branch.spawn as u16) {
             self.boards.as_chunks_mut().0[len / 4 % 16] = slides;
             len += 4;
+            for slid in slides {
+                first_read.entry(slid).prefetch();
+            }
         }
         self.len = len;
-        if model.prunes && self.branch.depth > 0 {
+        if prunes {
             self.prune(board, model, cache);
         }
         self.look_up(cache.table(self.branch.depth));

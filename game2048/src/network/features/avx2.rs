@@ -4,9 +4,9 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::{HASH, swap_neighbours};
-use crate::network::downgrade;
+use super::{HASH, sum_at, swap_neighbours};
 use crate::network::layout::{SMALL, Tuple, WALL};
+use crate::network::{Indices, downgrade};
 use crate::{Board, line};
 
 /// Returns false, and does nothing, if the CPU lacks AVX2.
@@ -39,43 +39,29 @@ fn find(tuples: &[Tuple], board: Board, indices: &mut [[u32; 8]]) {
     }
 }
 
-/// How many boards go through the tables together, so that their cache misses overlap.
-const GROUP: usize = 4;
+/// How many boards have their weights fetched together.
+const GROUP: usize = 8;
 
+/// Nearly all the time goes to cache misses. A load or a gather holds up the instructions behind it until its line
+/// comes, and a prefetch does not, so far more misses overlap if every weight is prefetched first.
 #[target_feature(enable = "avx2")]
 fn sum(tuples: &[Tuple], weights: &[i16], boards: &[Board], sums: &mut [i32]) {
+    let mut group = [Indices::default(); GROUP];
     for (boards, sums) in boards.chunks(GROUP).zip(sums.chunks_mut(GROUP)) {
-        let mut all_views = [[[splat(0); 2]; 2]; GROUP];
-        for (own, &board) in all_views.iter_mut().zip(boards) {
-            *own = views(board);
-        }
-        let (mut lanes, mut rest) = ([splat(0); GROUP], weights);
-        for tuple in tuples {
-            let table = rest.split_off(..1_usize << tuple.bits).expect("the tables lie end to end");
-            for (lanes, views) in lanes.iter_mut().zip(&all_views[..boards.len()]) {
-                *lanes = _mm256_add_epi32(*lanes, gather(table, hashes(views, tuple)));
+        for (&board, indices) in boards.iter().zip(&mut group) {
+            find(tuples, board, indices);
+            for eight in &indices[..tuples.len()] {
+                for &index in eight {
+                    _mm_prefetch::<_MM_HINT_T0>(
+                        weights.as_ptr().wrapping_add(index as usize).cast(),
+                    );
+                }
             }
         }
-        for (sum, lanes) in sums.iter_mut().zip(lanes) {
-            *sum = must_cast::<_, [i32; 8]>(lanes).iter().sum();
+        for (indices, sum) in group.iter().zip(sums) {
+            *sum = sum_at(weights, &indices[..tuples.len()]);
         }
     }
-}
-
-/// The weights at eight indices. A gather reads 32 bits, so it takes the pair that holds each, and then keeps one.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn gather(table: &[i16], indices: __m256i) -> __m256i {
-    let last_pair =
-        i32::try_from(table.len() / 2).ok().and_then(|pairs| pairs.cast_unsigned().checked_sub(1));
-    let pairs = _mm256_min_epu32(
-        _mm256_srli_epi32::<1>(indices),
-        splat(last_pair.expect("a table has a pair")),
-    );
-    // SAFETY: each lane is at most the index of the table's last whole pair, which is not negative as an `i32`.
-    let pairs = unsafe { _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), pairs) };
-    let to_high_half = _mm256_andnot_si256(_mm256_slli_epi32::<4>(indices), splat(16));
-    _mm256_srai_epi32::<16>(_mm256_sllv_epi32(pairs, to_high_half))
 }
 
 /// For each `View`, the low and the high 32 bits of the eight symmetries.

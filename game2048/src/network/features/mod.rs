@@ -36,11 +36,18 @@ pub(super) fn sum(layout: &Layout, weights: &[i16], boards: &[Board], sums: &mut
 fn sum_plainly(tuples: &[Tuple], weights: &[i16], board: Board) -> i32 {
     let mut indices = Indices::default();
     find_plainly(tuples, board, &mut indices);
-    indices[..tuples.len()]
-        .as_flattened()
-        .iter()
-        .map(|&index| i32::from(weights[index as usize]))
-        .sum()
+    sum_at(weights, &indices[..tuples.len()])
+}
+
+#[inline(always)]
+fn sum_at(weights: &[i16], indices: &[[u32; 8]]) -> i32 {
+    let mut sum = 0;
+    for eight in indices {
+        for &index in eight {
+            sum += i32::from(weights[index as usize]);
+        }
+    }
+    sum
 }
 
 fn find_plainly(tuples: &[Tuple], board: Board, indices: &mut [[u32; 8]]) {

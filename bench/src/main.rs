@@ -15,6 +15,7 @@ mod pachi;
 mod playouts;
 mod queue;
 mod race;
+mod release;
 mod report;
 mod review;
 mod rust_peer;
@@ -48,6 +49,9 @@ enum Command {
     /// Pattern playouts beside Pachi's, and the share of their rate that a tree search keeps
     #[command(after_help = "Example:\n  bench search --peer pachi=PATH")]
     Search(search::Search),
+    /// Playouts and the playout search beside another build of go-engine
+    #[command(after_help = "Example:\n  bench release --ours target/release/go-engine --base PATH")]
+    Release(release::Release),
     /// A network's evaluations per CPU-second beside KataGo's, its loading time and its memory
     #[command(after_help = "Example:\n  bench network --peer katago=DIR")]
     Network(network::Networks),
@@ -97,6 +101,7 @@ fn main() -> ExitCode {
         Command::All(all) => all.run(),
         Command::Playouts(playouts) => playouts.run(),
         Command::Search(search) => search.run(),
+        Command::Release(release) => release.run(),
         Command::Network(networks) => networks.run(),
         Command::Review(review) => review.run(),
         Command::Sgf(sgf) => sgf.run(),

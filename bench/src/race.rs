@@ -1,9 +1,12 @@
 //! Times entrants in interleaved rounds, so that noise on the machine affects all of them alike.
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, ensure};
 use cpu_time::ProcessTime;
 use go_core::{Backend, Batch, Job, Policy, Position, Size};
+use serde_json::Value;
 
 /// About how long each entrant runs in a round.
 const TURN: Duration = Duration::from_millis(250);
@@ -58,6 +61,19 @@ pub(crate) fn ours_from(
         Ok(totals.playouts as f64 / elapsed.as_secs_f64())
     };
     Entrant { name, run: Box::new(run) }
+}
+
+/// The playouts a second of a program that prints its `playouts` and `seconds` as JSON.
+pub(crate) fn printed_rate(command: &mut Command) -> anyhow::Result<f64> {
+    let output =
+        command.output().with_context(|| format!("cannot run {:?}", command.get_program()))?;
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
+    let row: Value = serde_json::from_slice(&output.stdout)?;
+    let [playouts, seconds] = ["playouts", "seconds"].map(|field| row[field].as_f64());
+    playouts
+        .zip(seconds)
+        .map(|(playouts, seconds)| playouts / seconds)
+        .context("it printed no rate")
 }
 
 /// An entrant's rate in each round.

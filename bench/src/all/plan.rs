@@ -160,6 +160,13 @@ const fn commands(
 pub(super) const PLAN: &[Experiment] = &[
     commands("playouts", &[("", "program:bench playouts --rounds 15|1 peer:libego")], &[tables::PLAYOUTS, tables::THREADS]),
     commands("search", &[("", "program:bench search --rounds 21|1 peer:pachi")], &[tables::SEARCH]),
+    commands("release", &[
+        ("", "program:bench release --rounds 31|1 --ours program:go-engine --base path:go-engine-c679984"),
+    ], &[tables::RELEASE]),
+    commands("release-strength", &[
+        ("9x9, 0.1 s a move, against release c679984",
+            "program:go-engine match --threads 1 --games 200|2 --evaluator playouts --seconds 0.1 --opponent engine:go-engine-c679984+--threads+1+--seconds+0.1"),
+    ], &[tables::RELEASE_STRENGTH]),
     commands("network", &[("", "program:bench network --rounds 9|1 peer:katago")], &[tables::NETWORK, tables::NETWORK_LOADING]),
     commands("gpu", &[("", "cuda: program:bench gpu --rounds 5|1")], &[tables::GPU, tables::GPU_SEARCH]),
     commands("queue", &[

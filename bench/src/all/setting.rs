@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-const PEERS: [&str; 17] = [
+const PEERS: [&str; 18] = [
     "libego",
     "pachi",
     "pachi-player",
@@ -24,6 +24,7 @@ const PEERS: [&str; 17] = [
     "ggp-base",
     "ggp-repository",
     "ggp-player-c679984",
+    "go-engine-c679984",
     "ptx-sim",
     "ptxas",
     "go-engine-cuda",

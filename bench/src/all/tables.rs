@@ -165,6 +165,8 @@ pub(super) const KATAGO_VISITS: Table =
     measured("katago-visits", |rows| timed_matches(rows, false));
 pub(super) const PACHI: Table = measured("pachi", |rows| timed_matches(rows, false));
 pub(super) const BUILT_IN: Table = measured("built-in", |rows| timed_matches(rows, false));
+pub(super) const RELEASE_STRENGTH: Table =
+    measured("release-strength", |rows| timed_matches(rows, false));
 pub(super) const LEAVES: Table = measured("leaves", |rows| timed_matches(rows, false));
 pub(super) const LEVELS: Table = measured("levels", matches);
 pub(super) const JAPANESE: Table = measured("japanese", |rows| timed_matches(rows, true));
@@ -382,16 +384,18 @@ pub(super) const GGP_GROUNDING: Table = measured("ggp-grounding", |rows| {
     })
 });
 
-pub(super) const GGP_LARGE: Table = measured("ggp-large", |rows| {
-    lines("Game | Release c679984 | Now | Ratio", rows, |row| {
-        vec![
-            text(&row["game"]),
-            rough(&row["base_rate"]),
-            rough(&row["rate"]),
-            spread(row, "ratio"),
-        ]
+/// The rates of the last release and of this build, for each row's `field`.
+fn beside_release(title: &str, field: &str, rows: &[Value]) -> Cells {
+    lines(&format!("{title} | Release c679984 | Now | Ratio"), rows, |row| {
+        vec![text(&row[field]), rough(&row["base_rate"]), rough(&row["rate"]), spread(row, "ratio")]
     })
-});
+}
+
+pub(super) const RELEASE: Table =
+    measured("release", |rows| beside_release("Playouts a second", "work", rows));
+
+pub(super) const GGP_LARGE: Table =
+    measured("ggp-large", |rows| beside_release("Game", "game", rows));
 
 pub(super) const GGP_MATCHES: Table = measured("ggp-matches", |rows| {
     let header = "Game | Won | Drawn | Lost | Points | 95% interval | CPU seconds: ours, theirs | Late or illegal: ours, theirs";

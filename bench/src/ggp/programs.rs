@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, ensure};
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::race::{Turn, take_turns};
+use crate::race::{Turn, printed_rate, take_turns};
 use crate::report::Report;
 
 #[derive(Args)]
@@ -49,12 +48,5 @@ impl Programs {
 fn rate(program: &Path, sheet: &Path) -> anyhow::Result<f64> {
     let mut command = Command::new(program);
     command.arg("playouts").arg(sheet).args(["--threads", "1", "--json"]).stderr(Stdio::null());
-    let output = command.output().with_context(|| format!("cannot run {program:?}"))?;
-    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
-    let row: Value = serde_json::from_slice(&output.stdout)?;
-    let [playouts, seconds] = ["playouts", "seconds"].map(|field| row[field].as_f64());
-    playouts
-        .zip(seconds)
-        .map(|(playouts, seconds)| playouts / seconds)
-        .context("it printed no rate")
+    printed_rate(&mut command)
 }

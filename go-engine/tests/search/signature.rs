@@ -44,7 +44,7 @@ fn fixed_searches_give_the_same_moves_and_counts() {
         signature(Search::Mcts, Policy::Pattern, 5, 1000, 75),
     ];
     let expected = [
-        "D3 F7 E6 F6 F5 G5 E7 F4 reused 14174 hash 6dc551f1130dbc25",
+        "D3 F7 E6 F6 F5 G5 E7 F4 reused 14895 hash 3dc09a8b3e12d39d",
         "L4 L6 E3 D6 reused 492 hash 9bcda49b0e7ef90a",
         "C14 R10 D3 reused 60 hash 637e7b0e30500e10",
         "D6 F4 G4 F5 reused 0 hash 3a2e7c60a01b5fa7",

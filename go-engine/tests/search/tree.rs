@@ -76,8 +76,11 @@ fn the_subtree_is_kept_only_while_it_fits_the_game() {
 #[test]
 fn a_full_tree_goes_on_within_its_memory() {
     let peak_bytes = |memory| {
-        let mut engine =
-            engine(|s| (s.playouts, s.memory, s.resign_below) = (Some(12_000), memory, 0.0));
+        let mut engine = engine(|s| {
+            (s.playouts, s.memory, s.resign_below) = (Some(12_000), memory, 0.0);
+            // A round's own buffers are outside the limit, and grow with its leaves and their depth.
+            s.batch = Some(32);
+        });
         let mut game = small_game();
         let moves =
             || (0..4).for_each(|_| assert_eq!(advance(&mut engine, &mut game).playouts(), 12_000));

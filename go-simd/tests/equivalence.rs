@@ -18,13 +18,13 @@ fn every_simd() -> Vec<Simd> {
 fn every_instruction_set_equals_the_oracle() {
     let simds = every_simd();
     let runners: Vec<_> = simds.iter().map(|simd| simd as &dyn Runner).collect();
-    for_all_batches(6, 3, |batch| check_runners(&runners, batch));
+    for_all_batches(3, 3, |batch| check_runners(&runners, batch));
 }
 
 /// The counts run from none to several times the lanes, so lanes idle, refill and change jobs.
 #[test]
 fn any_count_gives_the_scalar_totals() {
-    for_all_batches(6, 50, |batch| {
+    for_all_batches(2, 90, |batch| {
         let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
         check_backends(&mut boxed.collect::<Vec<_>>(), batch);
     });

@@ -92,7 +92,8 @@ impl<V: Lanes, const W: usize> SingleLane<V, W> {
 
     /// Takes one step, which makes at most one move, and says whether the playout has ended. Both
     /// arguments stay the same through a playout.
-    #[inline(always)]
+    // A GPU keeps the lane in registers only if this is inlined. On a CPU each copy would cost seconds to compile.
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), inline(always))]
     pub fn step(&mut self, policy: Policy, records_first_plays: bool) -> bool {
         let (game, grid) = (&mut self.game, &self.grid);
         if policy == Policy::Pattern {

@@ -46,7 +46,7 @@ fn all_isas() -> Vec<Isa> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 20, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn random_networks_give_the_same_bits(

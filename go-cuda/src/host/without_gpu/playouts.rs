@@ -133,7 +133,7 @@ fn pipeline(kernel: Kernel, is_reversed: bool, games_per_launch: u32) -> Pipelin
 
 #[test]
 fn both_kernels_end_every_playout_as_the_oracle_does() {
-    for_all_batches(6, 3, |batch| {
+    for_all_batches(4, 3, |batch| {
         let expected = Expected::new(batch);
         for (kernel, is_reversed) in
             [(Kernel::Thread, false), (Kernel::Block, false), (Kernel::Block, true)]

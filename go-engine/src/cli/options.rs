@@ -32,8 +32,8 @@ pub(crate) struct Options {
     /// The most time for a move
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     pub(crate) seconds: Option<Duration>,
-    /// The leaves that each thread of a tree search evaluates at once [default: 32, or what suits the GPU or the
-    /// network]
+    /// The leaves that each thread of a tree search evaluates at once [default: 32, and up to 256 on small boards,
+    /// or what suits the GPU or the network]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Settings::MAX_BATCH)))]
     batch: Option<u32>,

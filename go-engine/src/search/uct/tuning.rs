@@ -21,9 +21,9 @@ pub(super) const SCORE_SHARE: f32 = 0.04;
 pub(super) const BATCH: u32 = 32;
 pub(super) const LARGE_BATCH: u32 = 8192;
 
-/// A batch lasts as long as its longest playout. Small boards have as many lanes as `BATCH` has leaves, and a third
-/// of them would idle, so there a batch grows to this in a large tree.
-pub(super) const GROWN_BATCH: u32 = 128;
+/// A batch lasts as long as its longest playout. On small boards AVX-512 plays all of `BATCH` at once, and a third
+/// of its lanes would idle, so there a batch grows to this in a large tree.
+pub(super) const GROWN_BATCH: u32 = 256;
 
 /// A prior of `n` playouts starts RAVE with `RAVE_PRIOR_SHARE * n` of them.
 pub(super) const RAVE_PRIOR_SHARE: f32 = 0.4;

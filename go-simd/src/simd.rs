@@ -28,16 +28,15 @@ pub struct Simd {
 impl Simd {
     /// The backend for `isa`, if this CPU has it.
     pub fn new(isa: Isa) -> Result<Self, MissingIsa> {
-        if isa.is_available() {
-            Ok(Self { isa, counts_bits: isa.counts_bits() })
-        } else {
-            Err(MissingIsa(isa))
-        }
+        if isa.is_available() { Ok(Self::of_available(isa)) } else { Err(MissingIsa(isa)) }
     }
 
     /// The backend for the widest instruction set that this CPU has.
     pub fn widest() -> Self {
-        let isa = Isa::widest();
+        Self::of_available(Isa::widest())
+    }
+
+    fn of_available(isa: Isa) -> Self {
         Self { isa, counts_bits: isa.counts_bits() }
     }
 

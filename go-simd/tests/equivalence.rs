@@ -21,6 +21,19 @@ fn every_instruction_set_equals_the_oracle() {
     for_all_batches(3, 3, |batch| check_runners(&runners, batch));
 }
 
+/// Each layout gets more playouts than it has in flight. It is small enough to run on an emulated CPU.
+#[test]
+fn every_instruction_set_refills_all_its_vectors() {
+    for (size, count) in [(Size::NINE, 150), (Size::THIRTEEN, 80), (Size::NINETEEN, 40)] {
+        for &policy in Policy::ALL {
+            let jobs = [Job::new(Position::new(size), count)];
+            let batch = Batch::new(&jobs).unwrap().with_policy(policy).with_first_plays();
+            let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
+            check_backends(&mut boxed.collect::<Vec<_>>(), &batch);
+        }
+    }
+}
+
 /// The counts run from none to several times the lanes, so lanes idle, refill and change jobs.
 #[test]
 fn any_count_gives_the_scalar_totals() {

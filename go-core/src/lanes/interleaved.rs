@@ -82,6 +82,7 @@ impl<V: Lanes, const N: usize> Lanes for Interleaved<V, N> {
 
     #[inline(always)]
     fn to_bits(self) -> u32 {
+        const { assert!(Self::COUNT <= 32) };
         let mut bits = 0;
         each_vector!(|k| bits |= self.0[k].to_bits() << (k * V::COUNT));
         bits

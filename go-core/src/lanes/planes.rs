@@ -10,9 +10,6 @@ macro_rules! each_word {
     (|$word:ident| $body:expr) => {
         each_word!(@ $word, $body, 0 1 2 3 4 5 6)
     };
-    (rev |$word:ident| $body:expr) => {
-        each_word!(@ $word, $body, 6 5 4 3 2 1 0)
-    };
     (@ $word:ident, $body:expr, $($index:literal)*) => {{
         $(if const { $index < W } {
             let $word: usize = $index;

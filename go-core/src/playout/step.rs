@@ -38,7 +38,8 @@ pub(super) fn step<V: Lanes, const W: usize, const N: usize>(
     ended
 }
 
-/// What the parts of a step hand on to each other. Nothing in it lasts from one step to the next.
+/// What the parts of a step hand on to each other. Nothing in it is needed in the next step. A vector that is
+/// not in use keeps an old one, and no one looks at what comes of that.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt<V, const W: usize> {
     candidates: Planes<V, W>,
@@ -75,10 +76,8 @@ impl<V: Lanes, const W: usize> Attempt<V, W> {
             beside_empty: none,
             word: zero,
             bit: zero,
-
             threatened: zero,
             stranded: zero,
-
             unfilled: Unfilled { frontier: zero, right: zero, up: zero },
             rejects: zero,
             settled: zero,

@@ -100,9 +100,9 @@ impl Schedule {
         let playouts_per_leaf =
             NonZeroU32::new(playouts.min(load.playouts_per_leaf.into()) as u32)?.get();
         let usual = u64::from(load.leaves);
-        let most =
+        let batch =
             (growth / LATER_GROWTH_DIVISOR / usual * usual).clamp(usual, load.grown_leaves.into());
-        let leaves = (playouts / u64::from(playouts_per_leaf)).min(most) as u32;
+        let leaves = (playouts / u64::from(playouts_per_leaf)).min(batch) as u32;
         let (first, is_first) = (self.next_index, self.planned == 0);
         self.planned += u64::from(leaves * playouts_per_leaf);
         self.next_index += u64::from(leaves * playouts_per_leaf);

@@ -1,6 +1,6 @@
 //! The network that ships with the engine.
 
-use go_core::{Color, Game, Komi, Move, Ruleset, Size};
+use go_core::{Color, Game, Komi, Move, Position, Ruleset, Size};
 use go_engine::built_in_network;
 use go_engine::go_net::{Query, Session};
 
@@ -56,4 +56,24 @@ fn playouts_take_over_on_small_boards_and_give_way_again() {
         let found = [decision.is_evaluated, analysis.ownership.is_some()];
         assert_eq!(found, [is_evaluated; 2], "{side}x{side}");
     }
+}
+
+/// Black wins by 1.5 once the four white stones at the bottom are off.
+#[test]
+fn the_pass_that_ends_a_won_game_is_reported_as_a_win() {
+    let board = ". . . . . O . . .
+                 . O O . O O O O O
+                 O . . O O . O X O
+                 O O O X O O X X X
+                 O O O X X X X . .
+                 X O X . X X . . .
+                 X O X X O X X . .
+                 X X . X O O O X X
+                 X . . . X . X . .";
+    let mut game = Game::from_position(Position::from_board(board.parse().unwrap(), Color::White));
+    game.play(Color::White, Move::Pass).unwrap();
+    let mut engine = built_in(10, 1);
+    engine.settings_mut().visits = Some(1600);
+    let decision = engine.choose(&game, Color::Black, komi(7.5)).unwrap();
+    assert!(decision.best == Move::Pass && decision.win_rate > 0.5, "{decision}");
 }

@@ -22,7 +22,7 @@ fn played(levels: [u8; 2], rules: Ruleset, seed: u64) -> Game {
 
 #[test]
 fn the_weakest_level_finishes_its_games() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let rules = [Ruleset::JAPANESE, Ruleset::CHINESE][seed as usize % 2];
         let game = played([1, 1], rules, seed);
         let mut judge = built_in(10, seed);

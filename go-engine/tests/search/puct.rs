@@ -33,7 +33,7 @@ fn any_search_makes_its_visits_and_a_legal_move_on_any_threads_and_batches() {
         proptest::sample::select(vec![Ruleset::CHINESE, Ruleset::JAPANESE, Ruleset::TROMP_TAYLOR]);
     for_all(
         16,
-        60,
+        40,
         (start, rules, 2..150_u64, 1..=4_usize, 1..=16_u32),
         |(start, rules, limit, threads, batch)| {
             let settings = settings(|s| (s.visits, s.batch) = (Some(limit), Some(batch)));

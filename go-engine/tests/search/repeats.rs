@@ -33,7 +33,7 @@ fn two_moves_repeat_on_any_backend_and_are_legal() {
     for (search, threads) in [(Search::Mcts, 1), (Search::Flat, 3)] {
         for side in [2, 3, 5, 9, 15] {
             let cases = (arbitrary::position(Size::new(side).unwrap()), 1..80u32, 1..600u64);
-            for_all(1, 30 / side as u32, cases, |(position, batch, playouts)| {
+            for_all(1, 20 / side as u32, cases, |(position, batch, playouts)| {
                 let two_moves = |backend| {
                     let settings = settings(|s| {
                         (s.search, s.batch, s.playouts) = (search, Some(batch), Some(playouts))

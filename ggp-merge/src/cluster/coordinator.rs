@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::Cluster;
 use super::poller::{OpenTask, PollResult, Poller, Shared, State};
+use super::roster::{Attendance, Roster};
 use crate::exchange::Wake;
 use crate::search::MAX_MARGIN;
 use crate::warning::Warner;
-use crate::{Level, Mailbox, Task, Warning, WorkerId};
+use crate::{Level, Mailbox, Task, WorkerId};
 
 /// Searches end `min(time / MARGIN_DIVISOR, MAX_MARGIN)` early, so that the last snapshots can
 /// arrive.
@@ -33,8 +34,7 @@ pub(crate) struct Coordinator {
     cluster: Cluster,
     shared: Arc<Shared>,
     warner: Warner,
-    /// The workers that have taken part, and have not left.
-    participants: BTreeSet<WorkerId>,
+    roster: Roster,
     checked: Instant,
 }
 
@@ -53,7 +53,7 @@ impl Coordinator {
         if let Err(error) = thread::Builder::new().spawn(|| poller.run()) {
             warner.warn(cluster.warning(Some(&error.into())));
         }
-        Self { cluster, shared, warner, participants: BTreeSet::new(), checked: Instant::now() }
+        Self { cluster, shared, warner, roster: Roster::default(), checked: Instant::now() }
     }
 
     /// What tells the poller that the open task has something to send.
@@ -73,8 +73,7 @@ impl Coordinator {
         PostedTask { coordinator: self, open_task, deadline }
     }
 
-    /// Warns about the workers that have left. One that is only late, or busy with another match,
-    /// has not.
+    /// Notes who took part in a task, and warns about those who have left.
     fn check_workers(
         &mut self,
         PollResult { membership, level, refused, .. }: &PollResult,
@@ -82,23 +81,23 @@ impl Coordinator {
         mailbox: &Mailbox,
     ) {
         self.warner.mark_recovered(None);
-        // Workers need a moment to come back after the server.
         if failed > Some(std::mem::replace(&mut self.checked, Instant::now())) {
-            self.participants.clear();
+            self.roster.forget_present();
         }
-        let finished = level.snapshots().filter(|snapshot| snapshot.is_final);
-        let mut finished = BTreeSet::from_iter(finished.map(|snapshot| snapshot.worker));
-        // Workers that do jobs go on until the task is closed.
-        finished.append(&mut mailbox.mail().present);
-        finished.difference(refused).for_each(|&worker| self.warner.mark_recovered(Some(worker)));
-        self.participants.extend(level.snapshots().map(|snapshot| snapshot.worker));
-        let was_one_killed = membership.listeners < membership.alive.len();
-        let has_left = |worker: &WorkerId| {
-            !finished.contains(worker) && (was_one_killed || !membership.alive.contains(worker))
-        };
-        self.participants
-            .extract_if(.., has_left)
-            .for_each(|worker| self.warner.warn(Warning::Left(worker)));
+        let mut attendance = Attendance::default();
+        let with_jobs =
+            std::mem::take(&mut mailbox.mail().stayed).split_off(&WorkerId::FIRST_REMOTE);
+        for (worker, has_finished) in
+            level.snapshots().map(|one| (one.worker, one.is_final)).chain(with_jobs)
+        {
+            attendance.began.insert(worker);
+            attendance.finished.extend(has_finished.then_some(worker));
+        }
+        attendance
+            .finished
+            .difference(refused)
+            .for_each(|&worker| self.warner.mark_recovered(Some(worker)));
+        self.roster.update(membership, &attendance, &self.warner);
     }
 }
 
@@ -134,15 +133,13 @@ impl PostedTask<'_> {
         let coordinator = &mut *self.coordinator;
         match &poll {
             _ if is_down || failed > Some(started) => {}
-            Some(poll) if has_jobs || is_fresh(poll) => {
-                coordinator.check_workers(poll, failed, &self.open_task.mailbox)
-            }
-            // One late answer is no fault. If the server has stopped, the next move finds that out.
-            Some(_) => {}
+            // An early poll will do, after a search that overran. If the server has stopped since, the next move
+            // finds that out.
+            Some(poll) => coordinator.check_workers(poll, failed, &self.open_task.mailbox),
             None if started.elapsed() < MIN_FAIR_WAIT => {}
             None => {
                 coordinator.warner.warn(coordinator.cluster.warning(None));
-                coordinator.participants.clear();
+                coordinator.roster.forget_present();
             }
         }
         poll.map_or(Level::new(self.open_task.stamp), |poll| poll.level)

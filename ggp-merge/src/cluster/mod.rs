@@ -8,6 +8,7 @@ mod coordinator;
 mod gossip;
 mod link;
 mod poller;
+mod roster;
 mod store;
 mod worker;
 

@@ -171,8 +171,9 @@ impl<'a, Ticket> Dispatcher<'a, Ticket> {
 
     /// Ends, and gives back the tickets of the jobs that are still out.
     pub fn finish(self) -> Vec<Ticket> {
-        let present = self.workers.iter().filter(|(_, one)| !one.is_silent && !one.is_refused);
-        self.mailbox.mail().present = present.map(|(&worker, _)| worker).collect();
+        let stayed =
+            self.workers.iter().map(|(&worker, one)| (worker, !one.is_silent && !one.is_refused));
+        self.mailbox.mail().stayed = stayed.collect();
         self.out.into_values().map(|sent| sent.ticket).collect()
     }
 }

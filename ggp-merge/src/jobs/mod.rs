@@ -5,7 +5,7 @@
 
 mod dispatcher;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -65,8 +65,8 @@ pub(crate) struct Mail {
     /// Whether the task is one of jobs, and whether it has ended.
     pub(crate) is_used: bool,
     is_closed: bool,
-    /// The workers that were still answering when the dispatcher ended.
-    pub(crate) present: BTreeSet<WorkerId>,
+    /// For each worker that the dispatcher heard from, whether it was still answering at the end.
+    pub(crate) stayed: BTreeMap<WorkerId, bool>,
 }
 
 impl Mailbox {

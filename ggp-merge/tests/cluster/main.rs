@@ -1,6 +1,8 @@
 //! Teams and workers on a real server.
 
+#[path = "../arbitrary/mod.rs"]
 mod arbitrary;
+mod departures;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};

@@ -59,7 +59,7 @@ impl<'a> MoveChooser<'a> {
             self.stone_under_area(backend)?
         };
         let Some(stone) = stone else {
-            return Ok((Choice::Move(Move::Pass), Move::Pass, self.rate_after_pass()));
+            return Ok((Choice::Move(Move::Pass), Move::Pass, self.pass_rate()));
         };
         // A stone that only captures dead ones may have had no visit, and changes nothing.
         let is_unvisited = self.result.is_evaluated && stone.totals.playouts == 0;
@@ -194,16 +194,6 @@ impl<'a> MoveChooser<'a> {
 
     fn pass_rate(&self) -> f64 {
         self.pass().map_or(0.0, |pass| pass.win_rate(self.request.color))
-    }
-
-    /// An evaluator's search counts the board after two passes with dead stones still on it, unless no one could
-    /// dispute them. Where players take them off, the best move's rate is the truer one.
-    fn rate_after_pass(&self) -> f64 {
-        let Request { game, color, .. } = *self.request;
-        let is_miscounted =
-            self.result.is_evaluated && game.rules().friendly_pass && follows_pass(game, color);
-        let best = self.candidates.first().filter(|_| is_miscounted);
-        self.pass_rate().max(best.map_or(0.0, |best| best.win_rate(color)))
     }
 
     fn is_as_good(&self, one: &Candidate, other: &Candidate) -> bool {

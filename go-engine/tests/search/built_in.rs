@@ -76,4 +76,6 @@ fn the_pass_that_ends_a_won_game_is_reported_as_a_win() {
     engine.settings_mut().visits = Some(1600);
     let decision = engine.choose(&game, Color::Black, komi(7.5)).unwrap();
     assert!(decision.best == Move::Pass && decision.win_rate > 0.5, "{decision}");
+    let pass = decision.candidates.iter().find(|one| one.play == Move::Pass).unwrap();
+    assert_eq!(pass.win_rate(Color::Black), decision.win_rate);
 }

@@ -4,7 +4,7 @@ use std::iter;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use go_core::{Game, PointSet, Scoring, Symmetry};
+use go_core::{Game, Move, PointSet, Scoring, Symmetry};
 
 use super::back_up::Scratch;
 use super::bias::Observation;
@@ -142,10 +142,18 @@ impl<'a> Shared<'a> {
     }
 
     /// Whether two passes have ended the game. Where players agree on dead stones, the root's own pass does
-    /// not count as an end, since a count of the board as it stands could make it look like a win.
+    /// not count as an end, since a count of the board as it stands could make it look like a win. Play resumes
+    /// instead, and it takes two more passes to end it: one would let the opponent have its dead stones counted.
     fn is_end(&self, slot: &Slot) -> bool {
-        let min_depth = if slot.game.rules().friendly_pass { 2 } else { 1 };
-        slot.game.is_over() && slot.path.moves.len() >= min_depth
+        let (rules, path) = (slot.game.rules(), &slot.path.moves[..]);
+        let follows_pass =
+            self.game.moves().next_back().is_some_and(|(_, play)| play == Move::Pass);
+        let is_resumed = match path {
+            [_] => true,
+            [Move::Pass, _] => follows_pass && rules.scoring == Scoring::Area,
+            _ => false,
+        };
+        slot.game.is_over() && !path.is_empty() && !(rules.friendly_pass && is_resumed)
     }
 
     /// The place in `Symmetry::ALL` of the way that a leaf is shown to the evaluator.

@@ -162,6 +162,7 @@ impl Game {
     /// }
     /// let recent = game.recent(1);
     /// assert_eq!((recent.move_count(), recent.captures(Color::Black)), (1, 1));
+    /// assert_eq!([&game, &recent].map(|game| game.captures_at_start(Color::Black)), [0, 1]);
     /// assert_eq!(recent.legal_points(Color::Black), game.legal_points(Color::Black));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -178,6 +179,12 @@ impl Game {
     /// The prisoners that `color` holds: the stones it has captured, and the opponent's suicides.
     pub fn captures(&self, color: Color) -> usize {
         self.prisoners[color.index()]
+    }
+
+    /// The prisoners that `color` held at the [`start`](Self::start), as after [`restart_from`](Self::restart_from).
+    pub fn captures_at_start(&self, color: Color) -> usize {
+        let since = self.history.iter().map(|turn| usize::from(turn.prisoners[color.index()]));
+        self.captures(color) - since.sum::<usize>()
     }
 
     /// Whether the last two moves were a pass by each side. Play may still go on.

@@ -42,9 +42,7 @@ fn komi_with_early_prisoners(game: &Game, komi: Komi) -> Komi {
     if game.rules().scoring == Scoring::Area {
         return komi;
     }
-    let mut start = game.clone();
-    while start.undo().is_some() {}
-    let [by_black, by_white] = Color::BOTH.map(|color| start.captures(color) as f64);
+    let [by_black, by_white] = Color::BOTH.map(|color| game.captures_at_start(color) as f64);
     // A komi near its limit decides the game without them.
     Komi::new(komi.get() + by_white - by_black).unwrap_or(komi)
 }

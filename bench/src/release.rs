@@ -1,6 +1,5 @@
 //! The `release` command: two builds of `go-engine` do the same work in turn, on one thread.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -9,9 +8,8 @@ use anyhow::Context;
 use clap::{Args, value_parser};
 use go_core::{Game, Policy, Size};
 use go_engine::gtp::Client;
-use serde_json::json;
 
-use crate::race::{Turn, printed_rate, take_turns};
+use crate::race::{Turn, printed_rate};
 use crate::report::Report;
 use crate::search::middle_game;
 
@@ -64,14 +62,11 @@ impl Release {
         work: &str,
         turn: impl Fn(&Path) -> anyhow::Result<Turn<'static>>,
     ) -> anyhow::Result<()> {
-        let records = take_turns(vec![turn(&self.base)?, turn(&self.ours)?], self.report.rounds)?;
-        let ([base, ours], ratio) =
-            ([0, 1].map(|index| records[index].rate().median), records[1].ratio_to(&records[0]));
-        let row = match self.report.json {
-            true => json!({ "work": work, "base_rate": base, "rate": ours, "ratio": ratio.median, "quartiles": ratio.quartiles }).to_string(),
-            false => format!("{work:32}{base:12.0}{ours:12.0} playouts a second  {ratio}"),
-        };
-        Ok(writeln!(io::stdout(), "{row}")?)
+        self.report.compare_builds(
+            ("work", work),
+            "playouts",
+            [turn(&self.base)?, turn(&self.ours)?],
+        )
     }
 
     /// Each turn chooses a move with a new tree. Without a time limit, a search makes all its playouts.

@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use go_core::Size;
 use serde_json::{Value, json};
 
-use crate::race::{Clock, Entrant, Record, race};
+use crate::race::{Clock, Entrant, Record, Turn, race, take_turns};
 
 #[derive(Args, Clone)]
 pub(crate) struct Report {
@@ -31,6 +31,27 @@ impl Report {
         skipped: &[(String, &str)],
     ) -> anyhow::Result<()> {
         Ok(self.print(size, ("playouts", clock), &race(entrants, self.rounds)?, skipped)?)
+    }
+
+    /// Races two builds of a program, and prints a row under the `key` and `name` of the work.
+    pub(crate) fn compare_builds(
+        &self,
+        (key, name): (&str, &str),
+        counted: &str,
+        [base, ours]: [Turn<'_>; 2],
+    ) -> anyhow::Result<()> {
+        let records = take_turns(vec![base, ours], self.rounds)?;
+        let [base, ours] = [0, 1].map(|index| records[index].rate().median);
+        let ratio = records[1].ratio_to(&records[0]);
+        let row = match self.json {
+            true => json!({
+                key: name, "base_rate": base, "rate": ours,
+                "ratio": ratio.median, "quartiles": ratio.quartiles,
+            })
+            .to_string(),
+            false => format!("{name:32}{base:14.1}{ours:14.1} {counted} a second  {ratio}"),
+        };
+        Ok(writeln!(io::stdout(), "{row}")?)
     }
 
     pub(crate) fn with_gpu(&self, mut row: Value) -> Value {

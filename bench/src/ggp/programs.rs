@@ -1,13 +1,11 @@
 //! The `ggp programs` command: two builds of `ggp-player` play random games in turn.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::Args;
-use serde_json::json;
 
-use crate::race::{Turn, printed_rate, take_turns};
+use crate::race::{Turn, printed_rate};
 use crate::report::Report;
 
 #[derive(Args)]
@@ -31,14 +29,7 @@ impl Programs {
             let field = [&self.base, &self.ours].map(|program| -> Turn<'_> {
                 (String::new(), Box::new(move || rate(program, sheet)))
             });
-            let records = take_turns(field.into(), self.report.rounds)?;
-            let (game, ratio) = (super::name(sheet), records[1].ratio_to(&records[0]));
-            let [base, ours] = [0, 1].map(|index| records[index].rate().median);
-            let row = match self.report.json {
-                true => json!({ "game": game, "base_rate": base, "rate": ours, "ratio": ratio.median, "quartiles": ratio.quartiles }).to_string(),
-                false => format!("{game:24}{base:14.1}{ours:14.1} games a second  {ratio}"),
-            };
-            writeln!(io::stdout(), "{row}")?;
+            self.report.compare_builds(("game", &super::name(sheet)), "games", field)?;
         }
         Ok(())
     }

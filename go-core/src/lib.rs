@@ -7,6 +7,7 @@ extern crate alloc;
 
 mod backend;
 mod batch;
+mod bitboard;
 mod board;
 mod color;
 mod contract;
@@ -36,6 +37,7 @@ mod totals;
 // Earlier releases call `ThreadTeam` `Team`, which is also the name of ggp-merge's team of searches.
 pub use backend::{Backend, BackendError, Runner, Scalar, ThreadTeam, ThreadTeam as Team};
 pub use batch::{Batch, BatchError, Job};
+pub use bitboard::Bitboard;
 pub use board::{Board, IllegalMove, SetupError};
 pub use color::{Color, ParseColorError};
 pub use counts::{LeafQueue, PointCounts};

@@ -58,7 +58,8 @@ pub(super) struct Attempt<V, const W: usize> {
     stranded: V,
 
     unfilled: Unfilled<V>,
-    /// The mask of lanes where the candidate is not allowed.
+    /// The mask of lanes where the candidate is not allowed. `fill` finds the self-ataris that `Liberty` avoids, and
+    /// `decide` adds the suicides.
     rejects: V,
 
     /// The strips in which a stone that has reached no liberty has none.

@@ -1,6 +1,7 @@
 //! The rules, the playout and their text.
 
 mod batches;
+mod bitboards;
 mod contract;
 mod counts;
 mod custom;

@@ -1,6 +1,8 @@
 //! Reads ladders: chases in which every move is an atari.
 
-use super::bitboard::{Bitboard, Stones};
+use go_core::Bitboard;
+
+use super::stones::Stones;
 
 /// A ladder that takes more ataris than this to read counts as an escape. One across 19x19 takes about
 /// 70, failed branches included.
@@ -35,7 +37,7 @@ impl Ladder {
         let Some(left) = self.ataris_left.checked_sub(1) else { return false };
         self.ataris_left = left;
         stones.place(atari).is_some_and(|(after, _)| {
-            after.liberties(prey).count_to_three() == 1
+            after.liberties(prey).count_up_to(3) == 1
                 && self.is_caught_after_extending(after.turned(), prey)
                 && !has_attacker_in_atari(after, prey)
         })
@@ -49,24 +51,24 @@ impl Ladder {
     ) -> bool {
         let Some((after, prey)) = stones.place(stones.liberties(prey)) else { return true };
         let liberties = after.liberties(prey);
-        match liberties.count_to_three() {
+        match liberties.count_up_to(3) {
             1 => true,
-            2 => liberties.each().any(|atari| self.is_caught_by(after.turned(), prey, atari)),
+            2 => liberties.singles().any(|atari| self.is_caught_by(after.turned(), prey, atari)),
             _ => false,
         }
     }
 }
 
 fn has_attacker_in_atari<const N: usize>(stones: Stones<N>, prey: Bitboard<N>) -> bool {
-    let mut attackers = (prey.neighbors() & stones.own).each();
-    attackers.any(|stone| stones.liberties(stone.fill(stones.own)).count_to_three() == 1)
+    let mut attackers = (prey.neighbors() & stones.own).singles();
+    attackers.any(|stone| stones.liberties(stone.fill(stones.own)).count_up_to(3) == 1)
 }
 
 #[cfg(test)]
 mod tests {
     use go_core::{Board, Color, Point, PointSet};
 
-    use super::super::bitboard::FEW_WORDS;
+    use super::super::stones::FEW_WORDS;
     use super::*;
 
     #[test]

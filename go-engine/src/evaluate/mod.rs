@@ -1,7 +1,6 @@
 //! What a search learns about a leaf: from [`priors`] and [`playouts`], or from an [`evaluator`] such as a
 //! [`network`].
 
-mod bitboard;
 pub(crate) mod cache;
 pub(crate) mod evaluator;
 mod expansion;
@@ -10,6 +9,7 @@ mod ladder;
 pub(crate) mod network;
 pub(crate) mod playouts;
 pub(crate) mod priors;
+mod stones;
 
 use go_core::Color;
 

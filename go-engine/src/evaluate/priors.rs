@@ -1,9 +1,9 @@
 //! Heuristic priors for the playout search: each move starts with some playouts won and lost.
 
-use go_core::{Move, Point, PointSet, Position, Size, shapes};
+use go_core::{Bitboard, Move, Point, Position, Size, shapes};
 
-use super::bitboard::{ALL_WORDS, Bitboard, FEW_WORDS, Stones};
 use super::ladder;
+use super::stones::{ALL_WORDS, FEW_WORDS, Stones};
 
 /// The priors' weights, in playouts. They were chosen on games of self-play.
 mod prior {
@@ -66,7 +66,7 @@ impl<const N: usize> Priors<N> {
     #[inline]
     fn for_each(position: &Position, visit: &mut impl FnMut(Move, f32, f32)) {
         let (board, color, size) = (position.board(), position.to_move(), position.size());
-        let only = |point: Option<Point>| Bitboard::new(&PointSet::from_points(size, point));
+        let only = |point: Option<Point>| point.map_or(Bitboard::EMPTY, Bitboard::point);
         let stones = Stones::<N>::new(board, color);
         let mut priors = Self { size, wins: [0.0; _], losses: [0.0; _] };
 
@@ -112,14 +112,14 @@ impl<const N: usize> Priors<N> {
                 rest = rest - group;
                 let liberties = stones.liberties(group);
                 let stake = prior::ATARI[usize::from(group != group.first())];
-                match (liberties.count_to_three(), is_own) {
+                match (liberties.count_up_to(3), is_own) {
                     (1, true) if ladder::extension_fails(stones, group) => {
                         self.add_losses(liberties, stake)
                     }
                     (1, _) => self.add_wins(liberties, stake),
                     (2, false) => {
                         for atari in
-                            liberties.each().filter(|&atari| ladder::works(stones, group, atari))
+                            liberties.singles().filter(|&atari| ladder::works(stones, group, atari))
                         {
                             self.add_wins(atari, stake * prior::LADDER_SHARE);
                         }
@@ -145,13 +145,13 @@ impl<const N: usize> Priors<N> {
 
     /// Taking a ko is no self-atari. Returns the `open` points that are not suicide.
     fn weigh_self_ataris(&mut self, stones: Stones<N>, mut open: Bitboard<N>) -> Bitboard<N> {
-        for stone in (open - stones.empty.neighbors_of_two()).each() {
+        for stone in (open - stones.empty.neighbor_counts()[1]).singles() {
             match stones.place(stone) {
                 None => open = open - stone,
                 Some((after, group)) => {
                     let takes_ko =
-                        group == stone && (stones.enemy - after.enemy).count_to_three() == 1;
-                    if after.liberties(group).count_to_three() == 1 && !takes_ko {
+                        group == stone && (stones.enemy - after.enemy).count_up_to(3) == 1;
+                    if after.liberties(group).count_up_to(3) == 1 && !takes_ko {
                         self.add_losses(stone, prior::SELF_ATARI);
                     }
                 }

@@ -4,19 +4,19 @@
 //! that is in atari. Three liberties escape. So does any ladder that the attacker can continue only
 //! by taking a ko, unless the prey is dead in a double ko.
 
-use super::bits::Bits;
+use go_core::Bitboard;
 
 /// After this many moves, a reading gives up and the prey counts as free.
 const MOVE_BUDGET: u32 = 25_000;
 
 /// A board, seen by the owner of the hunted group.
 #[derive(Clone, Copy)]
-pub(super) struct Chase<const W: usize, const S: usize> {
-    pub(super) prey: Bits<W, S>,
+pub(super) struct Chase<const W: usize> {
+    pub(super) prey: Bitboard<W>,
     /// The defender's stones, with the prey among them.
-    pub(super) defenders: Bits<W, S>,
-    pub(super) attackers: Bits<W, S>,
-    pub(super) empty: Bits<W, S>,
+    pub(super) defenders: Bitboard<W>,
+    pub(super) attackers: Bitboard<W>,
+    pub(super) empty: Bitboard<W>,
 }
 
 /// What is left of a reading's limits.
@@ -28,7 +28,7 @@ struct Limits {
 
 struct OverBudget;
 
-impl<const W: usize, const S: usize> Chase<W, S> {
+impl<const W: usize> Chase<W> {
     /// Whether the prey is caught even though the defender moves first, on a board of `area` points.
     pub(super) fn is_caught(&self, area: usize) -> bool {
         let mut limits = Limits { moves: MOVE_BUDGET, depth: area * 3 / 2 };
@@ -36,7 +36,7 @@ impl<const W: usize, const S: usize> Chase<W, S> {
     }
 
     /// Whether an attack on `liberty` starts a ladder that works. This first move may take a ko.
-    pub(super) fn is_caught_by(&self, liberty: Bits<W, S>, area: usize) -> bool {
+    pub(super) fn is_caught_by(&self, liberty: Bitboard<W>, area: usize) -> bool {
         self.attacked(liberty).is_some_and(|(after, _)| after.is_caught(area))
     }
 
@@ -59,7 +59,7 @@ impl<const W: usize, const S: usize> Chase<W, S> {
 
     fn attack_works(
         &self,
-        ko: Bits<W, S>,
+        ko: Bitboard<W>,
         depth: usize,
         limits: &mut Limits,
     ) -> Result<bool, OverBudget> {
@@ -94,7 +94,7 @@ impl<const W: usize, const S: usize> Chase<W, S> {
 
     /// Both liberties are mouths of kos, connecting gains nothing, and there is nothing to capture.
     #[cold]
-    fn is_dead_in_double_ko(&self, liberties: [Bits<W, S>; 2]) -> bool {
+    fn is_dead_in_double_ko(&self, liberties: [Bitboard<W>; 2]) -> bool {
         let is_useless_mouth = |mouth| {
             let (connected, _) = self.defended(mouth);
             matches!(self.attacked(mouth), Some((_, true)))
@@ -106,12 +106,12 @@ impl<const W: usize, const S: usize> Chase<W, S> {
 
     /// The last liberties of the attacker's groups in atari that have a stone on `points`.
     #[inline(always)]
-    fn captures_among(&self, points: Bits<W, S>) -> Bits<W, S> {
+    fn captures_among(&self, points: Bitboard<W>) -> Bitboard<W> {
         let [_, beside_two_liberties, ..] = self.empty.neighbor_counts();
         let (mut suspects, mut captures) =
-            ((points & self.attackers) - beside_two_liberties, Bits::NONE);
+            ((points & self.attackers) - beside_two_liberties, Bitboard::EMPTY);
         while !suspects.is_empty() {
-            let (mut group, mut beside) = (suspects.first(), Bits::NONE);
+            let (mut group, mut beside) = (suspects.first(), Bitboard::EMPTY);
             while (group & beside_two_liberties).is_empty() {
                 beside = group.neighbors();
                 let added = (beside & self.attackers) - group;
@@ -132,7 +132,7 @@ impl<const W: usize, const S: usize> Chase<W, S> {
     /// The board after the defender's `stone`, and the ko that it leaves. Suicide needs no check: it
     /// leaves the prey without liberties, which loses as well.
     #[inline(always)]
-    fn defended(&self, stone: Bits<W, S>) -> (Self, Bits<W, S>) {
+    fn defended(&self, stone: Bitboard<W>) -> (Self, Bitboard<W>) {
         let (beside, empty) = (stone.neighbors(), self.empty - stone);
         let captured = smothered(beside & self.attackers, self.attackers, empty);
         let defenders = self.defenders | stone;
@@ -141,18 +141,18 @@ impl<const W: usize, const S: usize> Chase<W, S> {
             let joined = (beside & defenders) - prey;
             prey = prey | stone;
             if !joined.is_empty() {
-                prey = prey | joined.fill(defenders - prey).0;
+                prey = prey | joined.fill(defenders - prey);
             }
         }
         let is_ko = (beside & (defenders | empty)).is_empty() && !captured.has_at_least(2);
         let after =
             Self { prey, defenders, attackers: self.attackers - captured, empty: empty | captured };
-        (after, if is_ko { captured } else { Bits::NONE })
+        (after, if is_ko { captured } else { Bitboard::EMPTY })
     }
 
     /// The board after the attacker's `stone`, and whether that took a ko. `None` is for suicide.
     #[inline(always)]
-    fn attacked(&self, stone: Bits<W, S>) -> Option<(Self, bool)> {
+    fn attacked(&self, stone: Bitboard<W>) -> Option<(Self, bool)> {
         let (beside, empty) = (stone.neighbors(), self.empty - stone);
         let captured = smothered((beside & self.defenders) - self.prey, self.defenders, empty);
         let attackers = self.attackers | stone;
@@ -179,16 +179,16 @@ impl Limits {
 
 /// The groups of `stones` that hold one of `suspects` and have no liberty.
 #[inline(always)]
-fn smothered<const W: usize, const S: usize>(
-    suspects: Bits<W, S>,
-    stones: Bits<W, S>,
-    empty: Bits<W, S>,
-) -> Bits<W, S> {
+fn smothered<const W: usize>(
+    suspects: Bitboard<W>,
+    stones: Bitboard<W>,
+    empty: Bitboard<W>,
+) -> Bitboard<W> {
     if suspects.is_empty() {
         return suspects;
     }
     let breathing = empty.neighbors();
-    let (mut suspects, mut smothered) = (suspects - breathing, Bits::NONE);
+    let (mut suspects, mut smothered) = (suspects - breathing, Bitboard::EMPTY);
     while !suspects.is_empty() {
         let mut group = suspects.first();
         while (group & breathing).is_empty() {

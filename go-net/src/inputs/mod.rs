@@ -1,6 +1,5 @@
 //! Version 7 of KataGo's input features, from a game. docs/go-net.md lists them.
 
-mod bits;
 mod history;
 mod ladder;
 mod tactics;

@@ -1,8 +1,8 @@
 //! The groups of a board that are short of liberties, and those among them that a ladder catches.
 
-use go_core::{Color, PointSet, Position};
+use go_core::{Bitboard, Color, PointSet, Position};
 
-use super::{bits::Bits, ladder::Chase};
+use super::ladder::Chase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tactics {
@@ -17,21 +17,21 @@ pub(super) struct Tactics {
 impl Tactics {
     pub(super) fn new(position: &Position) -> Self {
         match position.size().get() {
-            ..=10 => Self::read::<2, 11>(position),
-            11..=13 => Self::read::<3, 14>(position),
-            _ => Self::read::<6, 20>(position),
+            ..=10 => Self::read::<2>(position),
+            11..=13 => Self::read::<3>(position),
+            _ => Self::read::<6>(position),
         }
     }
 
-    fn read<const W: usize, const S: usize>(position: &Position) -> Self {
+    fn read<const W: usize>(position: &Position) -> Self {
         let (board, size) = (position.board(), position.size());
-        let stones = Color::BOTH.map(|color| Bits::<W, S>::new(&board.stones(color)));
-        let empty = Bits::new(&board.empty_points());
+        let stones = Color::BOTH.map(|color| Bitboard::<W>::new(&board.stones(color)));
+        let empty = Bitboard::new(&board.empty_points());
         // KataGo keeps both sides off a ko's point, whichever of them is to move.
-        let ko = position.ko().map_or(Bits::NONE, Bits::point);
+        let ko = position.ko().map_or(Bitboard::EMPTY, Bitboard::point);
         let [.., three, four] = empty.neighbor_counts();
         let (mut by_liberties, mut laddered, mut ladder_moves) =
-            ([Bits::NONE; 3], Bits::NONE, Bits::NONE);
+            ([Bitboard::EMPTY; 3], Bitboard::EMPTY, Bitboard::EMPTY);
 
         for color in Color::BOTH {
             let (defenders, attackers) = (stones[color.index()], stones[(!color).index()]);
@@ -40,10 +40,10 @@ impl Tactics {
             by_liberties[2] = by_liberties[2] | (roomy - four);
             let mut rest = defenders - roomy;
             while !rest.is_empty() {
-                let (prey, beside) = rest.first().fill(rest);
+                let prey = rest.first().fill(rest);
                 rest = rest - prey;
-                let liberties = beside & empty;
-                let count = liberties.singles().take(4).count();
+                let liberties = prey.neighbors() & empty;
+                let count = liberties.count_up_to(4);
                 if let Some(class) = by_liberties.get_mut(count - 1) {
                     *class = *class | prey;
                 }

@@ -46,9 +46,11 @@ const GROUP: usize = 8;
 /// comes, and a prefetch does not, so far more misses overlap if every weight is prefetched first.
 #[target_feature(enable = "avx2")]
 fn sum(tuples: &[Tuple], weights: &[i16], boards: &[Board], sums: &mut [i32]) {
-    let mut group = [Indices::default(); GROUP];
+    // Most calls have few boards, and zeroing all 4 KB would take a twentieth of the search.
+    let mut group = [const { None::<Indices> }; GROUP];
     for (boards, sums) in boards.chunks(GROUP).zip(sums.chunks_mut(GROUP)) {
         for (&board, indices) in boards.iter().zip(&mut group) {
+            let indices = indices.get_or_insert_default();
             find(tuples, board, indices);
             for eight in &indices[..tuples.len()] {
                 for &index in eight {
@@ -58,7 +60,7 @@ fn sum(tuples: &[Tuple], weights: &[i16], boards: &[Board], sums: &mut [i32]) {
                 }
             }
         }
-        for (indices, sum) in group.iter().zip(sums) {
+        for (indices, sum) in group.iter().flatten().zip(sums) {
             *sum = sum_at(weights, &indices[..tuples.len()]);
         }
     }

@@ -105,10 +105,23 @@ pub fn case(size: Size, policy: Policy, max_count: u64) -> impl Strategy<Value =
 
 /// Runs `check` on `cases` batches for each size and policy.
 pub fn for_all_batches(cases: u32, max_count: u64, check: impl Fn(&Batch<'_>)) {
-    for size in Size::all() {
-        for (&policy, number) in Policy::ALL.iter().zip(0..) {
-            let seed = 100 * number + size.get() as u64;
-            for_all(seed, cases, case(size, policy, max_count), |case| check(&case.batch()));
+    Policy::ALL.iter().for_each(|&policy| for_batches_of(policy, cases, max_count, &check));
+}
+
+/// Runs `check` on `cases` batches for each size and policy, with a thread for each policy. Cargo runs one test
+/// program at a time, so one long test would leave the other cores idle.
+pub fn for_all_batches_in_parallel(cases: u32, max_count: u64, check: impl Fn(&Batch<'_>) + Sync) {
+    std::thread::scope(|scope| {
+        for &policy in Policy::ALL {
+            let check = &check;
+            scope.spawn(move || for_batches_of(policy, cases, max_count, check));
         }
+    });
+}
+
+fn for_batches_of(policy: Policy, cases: u32, max_count: u64, check: &dyn Fn(&Batch<'_>)) {
+    for size in Size::all() {
+        let seed = 100 * policy as u64 + size.get() as u64;
+        for_all(seed, cases, case(size, policy, max_count), |case| check(&case.batch()));
     }
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use go_core::{Backend, Batch, Job, Policy, Position, Runner, Scalar, Size, Totals};
-use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::arbitrary::{self, for_all, for_all_batches_in_parallel};
 use go_oracle::conformance::{check_backends, check_runners};
 use go_simd::{Isa, MissingIsa, Simd, Threaded};
 
@@ -17,8 +17,9 @@ fn every_simd() -> Vec<Simd> {
 #[test]
 fn every_instruction_set_equals_the_oracle() {
     let simds = every_simd();
-    let runners: Vec<_> = simds.iter().map(|simd| simd as &dyn Runner).collect();
-    for_all_batches(3, 3, |batch| check_runners(&runners, batch));
+    for_all_batches_in_parallel(3, 3, |batch| {
+        check_runners(&Vec::from_iter(simds.iter().map(|simd| simd as &dyn Runner)), batch);
+    });
 }
 
 /// Each layout gets more playouts than it has in flight. It is small enough to run on an emulated CPU.
@@ -37,7 +38,7 @@ fn every_instruction_set_refills_all_its_vectors() {
 /// The counts run from none to several times the lanes, so lanes idle, refill and change jobs.
 #[test]
 fn any_count_gives_the_scalar_totals() {
-    for_all_batches(2, 90, |batch| {
+    for_all_batches_in_parallel(2, 90, |batch| {
         let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
         check_backends(&mut boxed.collect::<Vec<_>>(), batch);
     });

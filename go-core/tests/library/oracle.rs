@@ -5,7 +5,7 @@ use std::cell::Cell;
 use go_core::{
     Batch, Color, Game, IllegalMove, Job, KoRule, Policy, Position, Scalar, Size, lanes,
 };
-use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::arbitrary::{self, for_all, for_all_batches_in_parallel};
 use go_oracle::{NaivePosition, check_actions, check_game, check_position, conformance};
 use proptest::{collection::vec, prelude::*};
 
@@ -62,7 +62,7 @@ fn fills_labels_eyes_and_scores_agree() {
 
 #[test]
 fn scalar_playouts_agree() {
-    for_all_batches(6, 3, |batch| conformance::check_runners(&[&Scalar], batch));
+    for_all_batches_in_parallel(6, 3, |batch| conformance::check_runners(&[&Scalar], batch));
 }
 
 #[test]

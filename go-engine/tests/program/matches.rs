@@ -64,10 +64,7 @@ fn an_opponent_that_misbehaves_forfeits_with_a_message() {
     for (opponent, options, message) in [
         ("false".to_owned(), "", "ended before it answered \"boardsize 5\" (exit status: 1)"),
         (scripted("genmove*", "echo no memory >&2; exit 3"), "", "3, after writing \"no memory\""),
-        (scripted("genmove*", "sleep 600"), "--timeout 1", "did not answer \"genmove"),
         (scripted("genmove*", "sleep 600"), "--time 1", "did not answer \"genmove"),
-        (scripted("genmove*", "printf '= A1\\n'"), "--timeout 1", "did not answer \"genmove"),
-        (scripted("genmove*", "yes ''"), "--timeout 1", "did not answer \"genmove"),
         (scripted("genmove*", "yes = $(printf %0999d 0)"), "", "with \"= 000"),
         (answering("genmove*", "= C3"), "", "the illegal move C3: the point is occupied"),
         (answering("genmove*", "= J9"), "", "the illegal move J9: the point is off the board"),
@@ -76,12 +73,29 @@ fn an_opponent_that_misbehaves_forfeits_with_a_message() {
         (answering("genmove*", "? no idea"), "", "refused \"genmove"),
         (answering("boardsize*", "? unacceptable size"), "", "\"unacceptable size\""),
     ] {
-        let run = play(&opponent, options, &[]);
-        assert_eq!(counts(&run), [2, 0, 0, 0, 2], "{run:?}");
-        assert_eq!(run.stderr.matches(message).count(), 2, "{run:?}");
-        assert_eq!(run.json()[0]["interval"], json!([0.0, 1.0]));
-        assert_eq!(run.json()[0]["elo"], json!(null));
+        assert_forfeits(&opponent, options, message);
     }
+}
+
+/// These mostly wait, so they do it together.
+#[test]
+fn an_opponent_that_never_ends_its_reply_forfeits() {
+    std::thread::scope(|scope| {
+        for script in ["sleep 600", "printf '= A1\\n'", "yes ''"] {
+            let opponent = scripted("genmove*", script);
+            scope.spawn(move || {
+                assert_forfeits(&opponent, "--timeout 1", "did not answer \"genmove")
+            });
+        }
+    });
+}
+
+fn assert_forfeits(opponent: &str, options: &str, message: &str) {
+    let run = play(opponent, options, &[]);
+    assert_eq!(counts(&run), [2, 0, 0, 0, 2], "{run:?}");
+    assert_eq!(run.stderr.matches(message).count(), 2, "{run:?}");
+    assert_eq!(run.json()[0]["interval"], json!([0.0, 1.0]));
+    assert_eq!(run.json()[0]["elo"], json!(null));
 }
 
 #[test]

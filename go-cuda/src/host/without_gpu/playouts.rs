@@ -10,7 +10,7 @@ use go_core::{
     Backend, BackendError, Batch, Job, PointCounts, PointTotals, Policy, Position, Scalar, Size,
     Totals,
 };
-use go_oracle::arbitrary::{self, for_all, for_all_batches};
+use go_oracle::arbitrary::{self, for_all, for_all_batches_in_parallel};
 use go_oracle::conformance::{Expected, check_backends, check_queue};
 
 use super::Loop;
@@ -133,7 +133,7 @@ fn pipeline(kernel: Kernel, is_reversed: bool, games_per_launch: u32) -> Pipelin
 
 #[test]
 fn both_kernels_end_every_playout_as_the_oracle_does() {
-    for_all_batches(4, 3, |batch| {
+    for_all_batches_in_parallel(4, 3, |batch| {
         let expected = Expected::new(batch);
         for (kernel, is_reversed) in
             [(Kernel::Thread, false), (Kernel::Block, false), (Kernel::Block, true)]
@@ -171,7 +171,7 @@ fn any_cut_into_launches_gives_the_scalar_totals() {
 
 #[test]
 fn a_leafs_counts_are_the_sums_of_its_playouts_on_every_board() {
-    for_all_batches(2, 3, |batch| {
+    for_all_batches_in_parallel(2, 3, |batch| {
         check_queue(&Scalar, batch);
         for is_reversed in [false, true] {
             let device = HostDevice { is_reversed, ..Default::default() };

@@ -27,7 +27,8 @@ pub(crate) fn may_pass(game: &Game, color: Color) -> bool {
     follows_pass(game, color) || is_mostly_divided(game.board())
 }
 
-fn follows_pass(game: &Game, color: Color) -> bool {
+/// Whether a pass by `color` would answer the opponent's.
+pub(crate) fn follows_pass(game: &Game, color: Color) -> bool {
     game.moves().next_back() == Some((!color, Move::Pass))
 }
 

@@ -11,6 +11,7 @@ use super::bias::Observation;
 use super::select::{Path, Reached};
 use super::threads::{Shared, State};
 use crate::Evaluation;
+use crate::endgame::passing::follows_pass;
 use crate::evaluate::Expansion;
 use crate::evaluate::cache::{Cache, mix};
 
@@ -143,14 +144,14 @@ impl<'a> Shared<'a> {
 
     /// Whether two passes have ended the game. Where players agree on dead stones, the root's own pass does
     /// not count as an end, since a count of the board as it stands could make it look like a win. Play resumes
-    /// instead, and it takes two more passes to end it: one would let the opponent have its dead stones counted.
+    /// instead. Under area scoring it then takes two more passes, or the opponent could have its dead stones counted.
     fn is_end(&self, slot: &Slot) -> bool {
         let (rules, path) = (slot.game.rules(), &slot.path.moves[..]);
-        let follows_pass =
-            self.game.moves().next_back().is_some_and(|(_, play)| play == Move::Pass);
         let is_resumed = match path {
             [_] => true,
-            [Move::Pass, _] => follows_pass && rules.scoring == Scoring::Area,
+            [Move::Pass, _] => {
+                rules.scoring == Scoring::Area && follows_pass(self.game, self.request.color)
+            }
             _ => false,
         };
         slot.game.is_over() && !path.is_empty() && !(rules.friendly_pass && is_resumed)

@@ -76,11 +76,10 @@ impl Coordinator {
     /// Notes who took part in a task, and warns about those who have left.
     fn check_workers(
         &mut self,
-        PollResult { membership, level, refused, .. }: &PollResult,
+        PollResult { membership, at_start, level, refused, .. }: &PollResult,
         failed: Option<Instant>,
         mailbox: &Mailbox,
     ) {
-        self.warner.mark_recovered(None);
         if failed > Some(std::mem::replace(&mut self.checked, Instant::now())) {
             self.roster.forget_present();
         }
@@ -97,7 +96,7 @@ impl Coordinator {
             .finished
             .difference(refused)
             .for_each(|&worker| self.warner.mark_recovered(Some(worker)));
-        self.roster.update(membership, &attendance, &self.warner);
+        self.roster.update(at_start, &membership.alive, &attendance, &self.warner);
     }
 }
 
@@ -126,13 +125,18 @@ impl PostedTask<'_> {
         let is_ready = |state: &State| state.is_down || state.poll.as_ref().is_some_and(is_last);
         let wait = deadline.saturating_duration_since(now);
         let mut state = shared.wait(wait, is_ready);
-        let (poll, failed, is_down) = (state.poll.take(), state.failed, state.is_down);
+        let (poll, failed) = (state.poll.take(), state.failed);
+        let has_failed = state.is_down || failed > Some(started);
+        // Under the lock, so that it cannot undo the warning about a failure that comes next.
+        if poll.is_some() && !has_failed {
+            self.coordinator.warner.mark_recovered(None);
+        }
         drop(state);
 
         // Workers are checked only if the server has answered, so that one fault gives one warning.
         let coordinator = &mut *self.coordinator;
         match &poll {
-            _ if is_down || failed > Some(started) => {}
+            _ if has_failed => {}
             // An early poll will do, after a search that overran. If the server has stopped since, the next move
             // finds that out.
             Some(poll) => coordinator.check_workers(poll, failed, &self.open_task.mailbox),
@@ -145,7 +149,10 @@ impl PostedTask<'_> {
         poll.map_or(Level::new(self.open_task.stamp), |poll| poll.level)
     }
 
-    fn is_complete(&self, PollResult { asked, membership, level, refused }: &PollResult) -> bool {
+    fn is_complete(
+        &self,
+        PollResult { asked, membership, level, refused, .. }: &PollResult,
+    ) -> bool {
         let begun = BTreeSet::from_iter(
             level.snapshots().map(|one| one.worker).chain(refused.iter().copied()),
         );

@@ -64,6 +64,8 @@ pub(super) struct PollResult {
     /// When the latest poll was sent.
     pub(super) asked: Instant,
     pub(super) membership: Membership,
+    /// The workers when the task was first posted.
+    pub(super) at_start: Membership,
     pub(super) level: Level,
     /// The workers whose last snapshot was left out.
     pub(super) refused: BTreeSet<WorkerId>,
@@ -142,8 +144,10 @@ impl Poller {
 
     fn fail(&mut self, error: &RedisError) {
         self.posted = None;
+        // The coordinator must not count a recovery after the warning, nor stop waiting before it.
+        self.shared.state().failed = Some(Instant::now());
         self.warner.warn(self.cluster.warning(Some(error)));
-        self.shared.change(|state| (state.failed, state.is_down) = (Some(Instant::now()), true));
+        self.shared.change(|state| state.is_down = true);
     }
 
     /// Closes any earlier task, posts this one, and reads its snapshots. It keeps the connection
@@ -228,6 +232,7 @@ impl Poller {
     ) {
         let mut poll = PollResult {
             asked,
+            at_start: membership.clone(),
             membership,
             level: Level::new(open_task.stamp),
             refused: BTreeSet::new(),
@@ -243,7 +248,8 @@ impl Poller {
                 // A server that has restarted no longer has what it gave before.
                 match state.poll.take() {
                     Some(earlier) => {
-                        poll.level.merge(earlier.level).expect("both are for the open task")
+                        poll.level.merge(earlier.level).expect("both are for the open task");
+                        poll.at_start = earlier.at_start;
                     }
                     None => state.round_trip = asked.elapsed(),
                 }

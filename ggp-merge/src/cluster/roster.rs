@@ -28,29 +28,32 @@ impl Roster {
     }
 
     /// Warns about the workers that have left. One that is only late, or busy with another match, has not.
+    /// `at_start` is from when the task was first posted, and `alive` has the latest heartbeats.
     pub(super) fn update(
         &mut self,
-        Membership { alive, listeners }: &Membership,
+        at_start: &Membership,
+        alive: &BTreeSet<WorkerId>,
         Attendance { began, finished }: &Attendance,
         warner: &Warner,
     ) {
         // A killed worker stops listening at once, while its last heartbeat still counts. The server says how many
-        // listen but not who, so they can be named only if no other worker is unaccounted for.
-        let killed = alive.len().saturating_sub(*listeners);
-        let are_all_killed = alive.difference(finished).count() <= killed;
+        // listen but not who, so they can be named only if all the others have begun.
+        let (absent, killed) =
+            (&at_start.alive - began, at_start.alive.len().saturating_sub(at_start.listeners));
         let has_left = |worker: &WorkerId| {
-            !finished.contains(worker) && (are_all_killed || !alive.contains(worker))
+            let was_killed = absent.len() <= killed && absent.contains(worker);
+            was_killed || !finished.contains(worker) && !alive.contains(worker)
         };
-        for &worker in began {
-            if !has_left(&worker) && self.departed.remove(&worker) {
+        let left = BTreeSet::from_iter(self.present.extract_if(.., has_left));
+        // A newcomer may have joined since the heartbeats were read, so it is checked from the next task on.
+        for &worker in began.difference(&left) {
+            if self.departed.remove(&worker) {
                 warner.mark_recovered(Some(worker));
             }
             self.present.insert(worker);
         }
-        for worker in self.present.extract_if(.., has_left) {
-            self.departed.insert(worker);
-            warner.warn(Warning::Left(worker));
-        }
+        left.iter().for_each(|&worker| warner.warn(Warning::Left(worker)));
+        self.departed.extend(left);
     }
 }
 
@@ -75,23 +78,33 @@ mod tests {
         let set = |ids: &[u64]| ids.iter().copied().map(WorkerId).collect();
         tasks.map(|(alive, listeners, began, finished)| {
             let attendance = Attendance { began: set(began), finished: set(finished) };
-            roster.update(&Membership { alive: set(alive), listeners }, &attendance, &warner);
+            let at_start = Membership { alive: set(alive), listeners };
+            roster.update(&at_start, &at_start.alive, &attendance, &warner);
             warnings.try_iter().collect()
         })
     }
 
     #[test]
-    fn a_killed_worker_is_named_at_once_unless_another_is_late() {
+    fn a_killed_worker_is_named_at_once_unless_another_is_busy() {
         let both: &[u64] = &[1, 2];
-        let start = (both, 2, both, both);
-        assert_eq!(
-            named([start, (both, 1, both, &[1]), (&[1], 1, &[1], &[1])]),
-            [&[][..], &[2], &[]]
-        );
-        assert_eq!(
-            named([start, (both, 1, both, &[]), (&[1], 1, &[1], &[])]),
-            [&[][..], &[], &[2]]
-        );
+        let (start, later): (Observed<'_>, Observed<'_>) =
+            ((both, 2, both, both), (&[1], 1, &[], &[]));
+        assert_eq!(named([start, (both, 1, &[1], &[]), later]), [&[][..], &[2], &[]]);
+        assert_eq!(named([start, (both, 1, &[], &[]), later]), [&[][..], &[], &[2]]);
+    }
+
+    #[test]
+    fn a_worker_that_joins_in_mid_search_is_missed_only_if_it_then_stays_away() {
+        let joins: Observed<'_> = (&[], 0, &[1], &[]);
+        assert_eq!(named([joins, (&[1], 1, &[], &[])]), [[]; 2]);
+        assert_eq!(named([joins, (&[], 0, &[], &[])]), [&[][..], &[1]]);
+    }
+
+    #[test]
+    fn a_worker_that_freezes_in_mid_search_is_named_once() {
+        let tasks: [Observed<'_>; 3] =
+            [(&[1], 1, &[1], &[1]), (&[], 1, &[1], &[]), (&[], 1, &[], &[])];
+        assert_eq!(named(tasks), [&[][..], &[1], &[]]);
     }
 
     #[test]

@@ -90,7 +90,9 @@ fn a_worker_is_missed_that_did_jobs_in_short_searches_only() {
 fn a_late_worker_is_not_taken_for_one_that_has_left() {
     let mut watched = Watched::new();
     let (late_id, late) = watched.start(|task: &Task, progress: &Progress| {
-        while progress.go_on(|| vec![(0, 1, 1).into()]) {}
+        while progress.go_on(|| vec![(0, 1, 1).into()]) {
+            thread::sleep(Duration::from_millis(1));
+        }
         thread::sleep(TIME / 4);
         echo(task, progress)
     });

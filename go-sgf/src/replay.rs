@@ -160,7 +160,7 @@ impl<'a> Replay<'a> {
         };
         (self.played, self.node) = (number, node);
         if self.game.move_count() == MAX_HISTORY && setup.next_move.is_some() {
-            self.shorten_history();
+            self.game = self.game.recent(KEPT_HISTORY);
         }
         self.apply(setup);
         Ok(Some((color, play)))
@@ -184,18 +184,5 @@ impl<'a> Replay<'a> {
         }
         self.game.set_to_move(setup.to_move().unwrap_or(to_move));
         self.next_move = setup.next_move;
-    }
-
-    #[cold]
-    fn shorten_history(&mut self) {
-        let kept = Vec::from_iter((0..KEPT_HISTORY).map_while(|_| self.game.undo()));
-        let rules = self.game.rules();
-        self.game.restart_from(*self.game.position());
-        // The moves may hold suicides from before a change of rules.
-        self.game.set_rules(Ruleset::NEW_ZEALAND);
-        for (color, play) in kept.into_iter().rev() {
-            self.game.play_allowing_repetition(color, play).expect("it was legal before");
-        }
-        self.game.set_rules(rules);
     }
 }

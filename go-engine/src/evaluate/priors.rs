@@ -55,7 +55,7 @@ pub(crate) fn line_of(point: Point, side: usize) -> usize {
     (column.min(row) + 1).min(side - column.max(row))
 }
 
-/// The wins and losses that each point has beyond [`prior::EVEN`], row by row.
+/// The wins and losses that each point has beyond [`prior::EVEN`], at its [`Point::index`].
 struct Priors<const N: usize> {
     size: Size,
     wins: [f32; Size::MAX.area()],
@@ -76,22 +76,18 @@ impl<const N: usize> Priors<N> {
         priors.weigh_open_edges(stones);
         let open = stones.empty - Bitboard::new(&board.eyes(color)) - only(position.ko());
         priors.weigh_self_ataris(stones, open).for_each(|point| {
-            let index = priors.index_of(point);
+            let index = point.index(size);
             let wins = prior::EVEN + priors.wins[index];
             visit(point.into(), wins, wins + prior::EVEN + priors.losses[index]);
         });
     }
 
-    fn index_of(&self, point: Point) -> usize {
-        point.row() * self.size.get() + point.column()
-    }
-
     fn add_wins(&mut self, points: Bitboard<N>, wins: f32) {
-        points.for_each(|point| self.wins[self.index_of(point)] += wins);
+        points.for_each(|point| self.wins[point.index(self.size)] += wins);
     }
 
     fn add_losses(&mut self, points: Bitboard<N>, losses: f32) {
-        points.for_each(|point| self.losses[self.index_of(point)] += losses);
+        points.for_each(|point| self.losses[point.index(self.size)] += losses);
     }
 
     /// This is the common fate graph distance from the `last` move: each group counts as one point.
@@ -137,8 +133,8 @@ impl<const N: usize> Priors<N> {
             near = near | (near.neighbors() & stones.empty);
         }
         (stones.empty - near).for_each(|point| match line_of(point, side) {
-            1 | 2 if side >= 7 => self.losses[self.index_of(point)] += prior::OPEN_EDGE,
-            3 => self.wins[self.index_of(point)] += prior::OPEN_EDGE,
+            1 | 2 if side >= 7 => self.losses[point.index(self.size)] += prior::OPEN_EDGE,
+            3 => self.wins[point.index(self.size)] += prior::OPEN_EDGE,
             _ => {}
         });
     }

@@ -146,15 +146,15 @@ impl<'a> Shared<'a> {
     /// not count as an end, since a count of the board as it stands could make it look like a win. Play resumes
     /// instead. Under area scoring it then takes two more passes, or the opponent could have its dead stones counted.
     fn is_end(&self, slot: &Slot) -> bool {
-        let (rules, path) = (slot.game.rules(), &slot.path.moves[..]);
-        let is_resumed = match path {
-            [_] => true,
-            [Move::Pass, _] => {
-                rules.scoring == Scoring::Area && follows_pass(self.game, self.request.color)
-            }
-            _ => false,
+        let (rules, path) = (slot.game.rules(), &slot.path.moves);
+        let resumes =
+            || path.first() == Some(&Move::Pass) && follows_pass(self.game, self.request.color);
+        let min_depth = match rules.friendly_pass {
+            false => 1,
+            true if rules.scoring == Scoring::Area && resumes() => 3,
+            true => 2,
         };
-        slot.game.is_over() && !path.is_empty() && !(rules.friendly_pass && is_resumed)
+        slot.game.is_over() && path.len() >= min_depth
     }
 
     /// The place in `Symmetry::ALL` of the way that a leaf is shown to the evaluator.

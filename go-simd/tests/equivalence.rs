@@ -14,6 +14,10 @@ fn every_simd() -> Vec<Simd> {
     simds
 }
 
+fn every_backend() -> Vec<Box<dyn Backend>> {
+    every_simd().into_iter().map(|simd| Box::new(simd) as _).collect()
+}
+
 #[test]
 fn every_instruction_set_equals_the_oracle() {
     let simds = every_simd();
@@ -29,8 +33,7 @@ fn every_instruction_set_refills_all_its_vectors() {
         for &policy in Policy::ALL {
             let jobs = [Job::new(Position::new(size), count)];
             let batch = Batch::new(&jobs).unwrap().with_policy(policy).with_first_plays();
-            let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
-            check_backends(&mut boxed.collect::<Vec<_>>(), &batch);
+            check_backends(&mut every_backend(), &batch);
         }
     }
 }
@@ -39,8 +42,7 @@ fn every_instruction_set_refills_all_its_vectors() {
 #[test]
 fn any_count_gives_the_scalar_totals() {
     for_all_batches_in_parallel(2, 90, |batch| {
-        let boxed = every_simd().into_iter().map(|simd| Box::new(simd) as Box<dyn Backend>);
-        check_backends(&mut boxed.collect::<Vec<_>>(), batch);
+        check_backends(&mut every_backend(), batch);
     });
 }
 

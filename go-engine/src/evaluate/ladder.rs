@@ -66,7 +66,7 @@ fn has_attacker_in_atari<const N: usize>(stones: Stones<N>, prey: Bitboard<N>) -
 
 #[cfg(test)]
 mod tests {
-    use go_core::{Board, Color, Point, PointSet};
+    use go_core::{Board, Color, Point};
 
     use super::super::stones::FEW_WORDS;
     use super::*;
@@ -83,8 +83,7 @@ mod tests {
             .parse()
             .unwrap();
         let point = |name: &str| name.parse::<Point>().unwrap();
-        let size = board.size();
-        let only = |name| Bitboard::<FEW_WORDS>::new(&PointSet::from_points(size, [point(name)]));
+        let only = |name| Bitboard::<FEW_WORDS>::point(point(name));
         let catches = |atari| works(Stones::new(&board, Color::Black), only("C5"), only(atari));
         assert_eq!(["D5", "C4"].map(catches), [true, false]);
         board.place(Color::Black, point("D5")).unwrap();

@@ -68,12 +68,21 @@ fn exp_in_range<N: Number>(x: N) -> N {
     series * rounded.low_bits_as_exponent()
 }
 
-/// A NaN stays one, so that it reaches the outputs and is reported.
+/// `max(floor, x)`, or NaN if `x` is not finite.
+///
+/// The kernels' padding multiplies an infinity by zero. If a maximum could hide one, an overflow would be
+/// an error on some backends and an answer on others.
+#[inline(always)]
+pub fn at_least<N: Number>(floor: f32, x: N) -> N {
+    x.constant(floor).greater(x).plus(0.0, x)
+}
+
+/// What is not finite stays so, so that it reaches the outputs and is reported.
 #[inline(always)]
 pub fn activate<N: Number>(activation: Activation, x: N) -> N {
     match activation {
         Activation::Identity => x,
-        Activation::Relu => x.constant(0.0).greater(x),
+        Activation::Relu => at_least(0.0, x),
         Activation::Mish => {
             // tanh(softplus(x)) = n / (n + 2), where n = e^x (e^x + 2). Beyond the bounds it rounds to 0 or 1.
             let e = exp_in_range(x.greater(x.constant(-40.0)).lesser(x.constant(20.0)));
@@ -132,8 +141,11 @@ mod tests {
             [tanh(-1e30), tanh(1e30), softplus(-1e30), softplus(1e30)],
             [-1.0, 1.0, 0.0, 1e30]
         );
-        let activated = [Activation::Relu, Activation::Mish].map(|kind| activate(kind, f32::NAN));
         assert!([exp, tanh, softplus].iter().all(|function| function(f32::NAN).is_nan()));
-        assert!(activated.iter().all(|x| x.is_nan()));
+        for kind in [Activation::Identity, Activation::Relu, Activation::Mish] {
+            for x in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+                assert!(!activate(kind, x).is_finite(), "{kind:?} of {x}");
+            }
+        }
     }
 }

@@ -114,3 +114,22 @@ fn the_bits_are_those_of_other_machines() {
     });
     assert_eq!(digests, [2_291_772_790, 221_851_977]);
 }
+
+/// The kernels' padding turns an infinity into NaN, so no activation may hide one from the plain code.
+#[test]
+fn an_overflow_is_an_error_on_all_or_on_none() {
+    let (size, mut errors) = (Size::new(4).unwrap(), 0);
+    for seed in 0..200 {
+        let thin = Recipe { seed, trunk: 1, inner: 1, pooled: 1, ..Recipe::default() };
+        let network = Network::from_bytes(&thin.file()).unwrap();
+        let mut inputs = positions(seed, size, 1, true);
+        inputs[0].global.fill(f32::MAX);
+        let expected = bits(&mut Session::plain(&network), size, &inputs, 1);
+        errors += usize::from(expected.is_err());
+        for isa in Isa::available() {
+            let mut session = Session::with_isa(&network, isa).unwrap();
+            assert_eq!(bits(&mut session, size, &inputs, 1), expected, "seed {seed} on {isa}");
+        }
+    }
+    assert!((20..=180).contains(&errors), "{errors} of 200 overflow");
+}

@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use go_net_math::math::at_least;
 use go_net_math::number::Number;
 use go_net_math::winograd::{self, NODES, OUTPUTS, Tiling};
 
@@ -31,7 +32,7 @@ impl<T: QuadThreads> Pass<'_, T> {
                 // A tile's inputs start one before its outputs.
                 let rows = unroll!(y in [0 1 2 3 4 5 6] => winograd::input(unroll!(x in [0 1 2 3 4 5 6] => {
                     match self.point(input, item, y as i32 - 1, x as i32 - 1) {
-                        Some(number) => floor.greater(number.get().fma(scale, bias)),
+                        Some(number) => at_least(floor, number.get().fma(scale, bias)),
                         None => 0.0,
                     }
                 })));

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use go_core::Size;
-use go_net::random::{Recipe, agrees, bits, positions};
+use go_net::random::{Block, Recipe, agrees, bits, positions};
 use go_net::{Network, Session};
 use go_oracle::arbitrary::for_all;
 
@@ -74,6 +74,22 @@ fn every_board_gives_them_in_a_batch_that_outnumbers_the_blocks() {
         let count = if side % 5 == 4 { 2 * network::boards_in_block(side) + 1 } else { 1 };
         let size = Size::new(side).unwrap();
         assert_eq!(agrees(&mut session(&network, is_reversed), 1, size, count), Ok(true), "{side}");
+    }
+}
+
+/// Some of these overflow only in a norm that is fused into a transform.
+#[test]
+fn an_overflow_is_an_error_just_where_it_is_one_on_the_cpu() {
+    let size = Size::new(4).unwrap();
+    for seed in 0..700 {
+        let blocks = vec![Block::Ordinary];
+        let thin = Recipe { seed, trunk: 1, inner: 1, pooled: 1, blocks, ..Recipe::default() };
+        let network = Network::from_bytes(&thin.file()).unwrap();
+        let mut inputs = positions(seed, size, 1, true);
+        inputs[0].global.fill(f32::MAX);
+        let [ours, plain] = [session(&network, false), Session::plain(&network)]
+            .map(|mut session| bits(&mut session, size, &inputs, 1));
+        assert_eq!(ours, plain, "seed {seed}");
     }
 }
 

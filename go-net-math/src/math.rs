@@ -143,7 +143,8 @@ mod tests {
         );
         assert!([exp, tanh, softplus].iter().all(|function| function(f32::NAN).is_nan()));
         for kind in [Activation::Identity, Activation::Relu, Activation::Mish] {
-            for x in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            assert!(activate(kind, f32::NAN).is_nan(), "{kind:?}");
+            for x in [f32::INFINITY, f32::NEG_INFINITY] {
                 assert!(!activate(kind, x).is_finite(), "{kind:?} of {x}");
             }
         }
